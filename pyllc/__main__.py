@@ -1,0 +1,5 @@
+"""`python -m pyllc`."""
+
+from pyllc.cli import main
+
+main()

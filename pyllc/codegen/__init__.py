@@ -1,0 +1,1 @@
+"""The passes after selection: optimisation, register allocation, frames and layout."""

@@ -1,0 +1,54 @@
+"""Block layout. Needs blocks that end in explicit branches; leaves them in their final order, falling through."""
+
+from __future__ import annotations
+
+from pyllc.codegen.branches import conditional, final_jump, swap_targets
+from pyllc.mir.cfg import Analysis, probabilities
+from pyllc.mir.code import Block
+from pyllc.mir.function import LAID_OUT, Function
+
+
+def lay_out(fn: Function) -> None:
+    if fn.level and len(fn.blocks) > 2:
+        fn.blocks = _chains(fn)
+    for block, following in zip(fn.blocks, fn.blocks[1:], strict=False):
+        branch = conditional(block)
+        if branch is not None and branch.target is following:
+            swap_targets(fn, block)
+        jump = final_jump(block)
+        if jump is not None and jump.target is following:
+            jump.erase()
+    fn.stage = LAID_OUT
+
+
+def _chains(fn: Function) -> list[Block]:
+    """After Pettis and Hansen: the edges that save the most by falling through join blocks into chains.
+
+    An edge out of a block with one successor saves a whole jump. A two-way block needs a jump only if neither of its
+    edges falls through, so they are worth less.
+    """
+    order = Analysis(fn).order
+    edges: list[tuple[float, int, int]] = []
+    for block in order:
+        jump = final_jump(block)
+        if jump is not None:
+            two_way = conditional(block) is not None
+            for succ, chance in zip(block.succs, probabilities(block), strict=True):
+                if succ is jump.target or two_way:
+                    worth = block.frequency * chance * (0.6 if two_way else 1.0)
+                    edges.append((-worth * (0.5 if two_way and succ.index <= block.index else 1.0), block.index, succ.index))
+    count = len(order)
+    after, has_before, other_end = [-1] * count, [False] * count, list(range(count))
+    for _, tail, head in sorted(edges):
+        if after[tail] < 0 and not has_before[head] and head and other_end[tail] != head:
+            after[tail], has_before[head] = head, True
+            first, last = other_end[tail], other_end[head]
+            other_end[first], other_end[last] = last, first
+    chains = []
+    for index in range(count):
+        if not has_before[index]:
+            chains.append([order[index]])
+            while after[chains[-1][-1].index] >= 0:
+                chains[-1].append(order[after[chains[-1][-1].index]])
+    chains[1:] = sorted(chains[1:], key=lambda chain: chain[0].cold or chain[0].pad is not None)
+    return [block for chain in chains for block in chain]

@@ -1,0 +1,142 @@
+"""A symbolic check of an allocation: every operand's register must hold the value that the operand named before.
+
+It follows, through all paths, the set of virtual registers whose current value is in each unit and spill slot.
+It knows nothing of how the allocator decided.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.mir import generic as G
+from pyllc.mir.code import Block, Clobbers, Instr, Reg, StackObject
+from pyllc.mir.function import Function
+
+State = dict[int, frozenset[Reg]]
+NOTHING: Final[frozenset[Reg]] = frozenset()
+
+
+def _places(operand: object) -> list[int]:
+    if isinstance(operand, StackObject):
+        return [-1 - operand.number]
+    assert isinstance(operand, Reg) and operand.unit >= 0, f"{operand} has no register"
+    return [operand.regclass.bank.first + operand.unit + n for n in range(operand.regclass.width)]
+
+
+class Checker:
+    """Made before allocation. The allocator lists the instructions that it means to remove, and its rematerialisations."""
+
+    def __init__(self, fn: Function) -> None:
+        self.before = {inst: (list(inst.defs), list(inst.args)) for inst in fn.instrs()}
+        self.removed: set[Instr] = set()
+        self.twins: dict[Instr, Instr] = {}
+        self.constants: dict[Reg, Reg] = {}  # Each register that holds the result of a removed, repeatable instruction.
+        self.last_use: dict[Reg, Instr] = {}  # Of those that never leave one block; the sets need not keep them after.
+
+    def run(self, order: list[Block]) -> None:
+        self._find_short_lives()
+        entries: dict[Block, State] = {order[0]: {}}
+        pending = {order[0]}
+        while pending:
+            for block in order:
+                if block in pending:
+                    pending.discard(block)
+                    state = dict(entries[block])
+                    for inst in block.instrs():
+                        self._step(inst, state)
+                    pending.update([succ for succ in block.succs if _meet(entries, succ, state)])
+        for inst in self.removed:
+            inst.erase()
+
+    def _find_short_lives(self) -> None:
+        homes: dict[Reg, Block | None] = {}
+        for inst, (defs, args) in self.before.items():
+            for reg in [*[arg for arg in args if isinstance(arg, Reg)], *defs]:
+                if reg.unit < 0:
+                    homes[reg] = inst.block if homes.get(reg, inst.block if reg in defs else None) is inst.block else None
+                    self.last_use[reg] = inst
+        self.last_use = {reg: inst for reg, inst in self.last_use.items() if homes[reg] is not None}
+
+    def _step(self, inst: Instr, state: State) -> None:
+        if inst not in self.before:
+            self._inserted(inst, state)
+            return
+        defs, args = self.before[inst]
+        if inst.op is G.COPY and inst in self.removed:
+            self._alias(defs[0], args[0], state)
+        elif inst in self.removed:
+            self.constants[defs[0]] = defs[0]
+        else:
+            self._execute(inst, defs, args, state)
+        for reg in [*defs, *args]:
+            if isinstance(reg, Reg) and self.last_use.get(reg) is inst:
+                _forget(reg, state)
+
+    def _inserted(self, inst: Instr, state: State) -> None:
+        if inst in self.twins:
+            origin = self.before[self.twins[inst]][0][0]
+            held = frozenset([reg for reg, source in self.constants.items() if source is origin])
+        else:
+            sources = [state.get(place, NOTHING) for place in _places(inst.args[0])]
+            held = sources[0].intersection(*sources)
+        for place in _places(inst.args[1] if inst.op is G.SPILL else inst.dest):
+            state[place] = held
+
+    def _alias(self, dest: Reg, source: object, state: State) -> None:
+        assert isinstance(source, Reg)
+        if dest is source:
+            return
+        _forget(dest, state)
+        if source in self.constants:
+            self.constants[dest] = self.constants[source]
+        if source.unit >= 0 and source not in state.get(_places(source)[0], NOTHING):
+            state[_places(source)[0]] = state.get(_places(source)[0], NOTHING) | {source}
+        for place, held in state.items():
+            if source in held:
+                state[place] = held | {dest}
+
+    def _execute(self, inst: Instr, defs: list[Reg], args: list[object], state: State) -> None:
+        for old, new in zip(args, inst.args, strict=True):
+            if isinstance(old, Reg):
+                fine = all([old in state.get(place, NOTHING) for place in _places(new)]) or self._is_given(old, inst)
+                assert fine, f"{inst.op.name} in {inst.block} reads {new}, which does not hold {old}"
+        for arg in args:
+            if isinstance(arg, Clobbers):
+                for place, held in state.items():
+                    if place >= 0 and held:
+                        kept = arg.kept[place]
+                        state[place] = frozenset([reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= kept])
+        for old in defs:
+            _forget(old, state)
+        for index, (old, new) in enumerate(zip(defs, inst.defs, strict=True)):
+            if index < len(inst.op.defs) and inst.op.defs[index].early and old not in args:
+                read = [place for reg in inst.regs() for place in _places(reg)]
+                assert not set(read) & set(_places(new)), f"{inst.op.name} writes {new} while it still reads it"
+            assert old.unit >= 0 or old.regclass.mask >> new.unit & 1, f"{new} is not in the class of {old}"
+            for place in _places(new):
+                state[place] = frozenset([old])
+
+    def _is_given(self, physical: Reg, inst: Instr) -> bool:
+        """Whether it is a physical register that is never allocated, or that nothing in the block has yet written."""
+        if physical.unit < 0 or not physical.regclass.mask >> physical.unit & 1:
+            return physical.unit >= 0
+        prev = inst.prev
+        while prev is not None:
+            if prev not in self.removed and any([_places(reg) == _places(physical) for reg in prev.defs]):
+                return False
+            prev = prev.prev
+        return True
+
+
+def _forget(reg: Reg, state: State) -> None:
+    for place, held in state.items():
+        if reg in held:
+            state[place] = held - {reg}
+
+
+def _meet(entries: dict[Block, State], block: Block, state: State) -> bool:
+    """Gives whether the block's entry state has changed."""
+    old = entries.get(block)
+    new = {place: held if old is None else held & old.get(place, NOTHING) for place, held in state.items()}
+    entries[block] = {place: held for place, held in new.items() if held}
+    return entries[block] != old

@@ -1,0 +1,74 @@
+"""Leaves SSA form: phis, tied operands and sub-register operations become copies."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
+from pyllc.mir.cfg import Analysis
+from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.function import Function, can_split_edge
+
+EXTRA_DEF: Final = 1 << 16  # The flag of a copy into a register that has another definition.
+
+
+def split_edges(fn: Function) -> None:
+    """Gives loops preheaders and exits of their own, and a block to each edge on which a copy is likely to stay."""
+    Analysis(fn)
+    edges = []
+    for block in fn.blocks:
+        if len(block.preds) < 2:
+            continue
+        shared = {phi.label(n + 1) for phi in block.phis() for n in range(0, len(phi.args), 2) if phi.reg(n).uses > 1}
+        header = block.loop is not None and block.loop.header is block
+        for pred in block.preds:
+            if len(pred.succs) > 1 and can_split_edge(pred, block) and not block.dominates(pred):
+                if header or pred in shared or (pred.loop is not None and not pred.loop.contains(block)):
+                    edges.append((pred, block))
+    fn.split_edges(edges)
+
+
+def leave_ssa(fn: Function) -> None:
+    b = Builder(fn)
+    exits: dict[Block, Instr | None] = {}
+    for inst in fn.instrs():
+        op = inst.op
+        if op is G.PHI:
+            carrier = fn.new_like(inst.dest)
+            for index in range(0, len(inst.args), 2):
+                pred = inst.label(index + 1)
+                if pred not in exits:
+                    exits[pred] = pred.exit()
+                pred.insert(Instr(G.COPY, [carrier], [inst.args[index]], pred), exits[pred]).flags = EXTRA_DEF
+            inst.op, inst.args = G.COPY, [carrier]
+        elif op.constrained:
+            b.at(inst)
+            _untie(b, inst)
+        elif op is G.EXTRACT_SUBREG or op is G.INSERT_SUBREG or op is G.SUBREG_TO_REG:
+            b.at(inst)
+            _lower_subregister(b, inst)
+
+
+def _untie(b: Builder, inst: Instr) -> None:
+    for index, role in enumerate(inst.op.uses):
+        if role.tied >= 0:
+            dest = inst.defs[role.tied]
+            b.emit(G.COPY, [dest], [inst.args[index]]).flags = EXTRA_DEF
+            inst.args[index], dest.inst = dest, inst
+
+
+def _lower_subregister(b: Builder, inst: Instr) -> None:
+    index, extracts = b.machine.registers.subregs[inst.word(-1)], inst.op is G.EXTRACT_SUBREG
+    whole, part = (inst.reg(0), inst.dest) if extracts else (inst.dest, inst.reg(-2))
+    if whole.regclass.width == 1:
+        inst.op, inst.args = G.COPY, [whole if extracts else part]
+        return
+    units: list[Reg] = [b.fn.new_in_class(index.cls) for _ in range(whole.regclass.width)]
+    if extracts:
+        units[index.offset] = part
+        inst.op, inst.defs, inst.args = G.REG_SPLIT, units, [whole]
+        return
+    b.emit(G.REG_SPLIT, list(units), [inst.args[0]])
+    units[index.offset] = part
+    inst.op, inst.args = G.REG_SEQUENCE, list(units)

@@ -1,0 +1,57 @@
+"""What the passes after selection need of a target."""
+
+from __future__ import annotations
+
+from pyllc.errors import unsupported
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Block, Instr, Reg, StackObject
+from pyllc.mir.function import Function
+
+
+class Frame:
+    """Outgoing arguments are at the bottom, then come the objects, up to `size`. The target adds what lies above."""
+
+    def __init__(self, entry: Block) -> None:
+        self.size = 0
+        self.align = 1
+        self.saved: list[Reg] = []  # The registers that the function writes and must restore.
+        self.calls = False
+        self.entry = entry  # The prologue goes at the top of this block.
+        self.exits: list[Instr] = []  # An epilogue goes before each of these.
+
+
+class Backend:
+    """After allocation, registers are physical, and hooks build with `Builder.emit`."""
+
+    def __init__(self) -> None:
+        self.save_cost = 2.0  # Instructions to save and restore one more callee-saved register.
+        self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
+
+    def reserved(self, fn: Function) -> list[Reg]:
+        """Registers of the classes' allocation orders that this function cannot use."""
+        return []
+
+    def callee_saved(self, fn: Function) -> list[Reg]:
+        return []
+
+    def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
+        """The classes may differ in bank and size; the bits of the smaller are copied."""
+        raise NotImplementedError
+
+    def spill(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
+        raise unsupported("a function that needs more registers than there are")
+
+    def reload(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
+        raise unsupported("a function that needs more registers than there are")
+
+    def can_shrink_wrap(self, fn: Function) -> bool:
+        """Whether the prologue may be in another block than the first."""
+        return False
+
+    def finish_frame(self, fn: Function, frame: Frame) -> None:
+        """Adds the prologue and the epilogues, and replaces every stack object among the operands."""
+        raise NotImplementedError
+
+    def far_jump(self, b: Builder, target: Block) -> None:
+        """For a target beyond the `reach=` of the machine's jump."""
+        raise unsupported("a function this large")

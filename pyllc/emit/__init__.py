@@ -1,0 +1,1 @@
+"""Assembly text: sections, symbols, data and functions."""

@@ -1,0 +1,159 @@
+"""Prints laid-out functions, and joins them with the data into one assembly file. Each target has a subclass."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.emit.data import DIRECTIVES, DataPrinter, number_lines
+from pyllc.emit.symbols import binding, block_address, name_of, reference, section, string_literal
+from pyllc.errors import unsupported
+from pyllc.ir import module as ir
+from pyllc.mir import generic as G
+from pyllc.mir.code import Block, Instr, JumpTable, PoolEntry, Reg, Symbol
+from pyllc.mir.function import Function
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.types import log2
+
+FIELD: Final = re.compile(r"\{(\w+)(?::(\w+))?\}")
+REFUSED_ATTRIBUTES: Final = ("gc", '"split-stack"', '"patchable-function-entry"', "safestack", "shadowcallstack")
+
+
+class PrintOptions:
+    def __init__(self) -> None:
+        self.pic = False
+        self.function_sections = False
+        self.data_sections = False
+        self.explain = False  # Whether each instruction gets the origin of its rule as a comment.
+
+
+class Syntax:
+    """An opcode's text: `pieces` has literal text around each field, `{operand}` or `{operand:style}`."""
+
+    def __init__(self, op: Opcode) -> None:
+        lines = ["\t".join(line.strip().split(" ", 1)) for line in op.syntax.split("\\n")]
+        parts = FIELD.split("\t" + "\n\t".join(lines))
+        names = [role.name for role in op.defs + op.uses]
+        self.pieces: list[str] = parts[::3]
+        self.operands = [names.index(name) for name in parts[1::3]]
+        self.styles: list[str] = [style or "" for style in parts[2::3]]
+
+
+class Printer:
+    def __init__(self, module: ir.Module, options: PrintOptions) -> None:
+        self.module = module
+        self.options = options
+        self.comment = "#"
+        self.function_alignment = 4
+        self._syntaxes: dict[Opcode, Syntax] = {}
+
+    def label(self, fn: Function, item: Block | PoolEntry | JumpTable) -> str:
+        kind = "BB" if isinstance(item, Block) else "CPI" if isinstance(item, PoolEntry) else "JTI"
+        return f".L{kind}{fn.source.number}_{item.number}"
+
+    def operand(self, fn: Function, operand: object, style: str) -> str:
+        """A target adds the styles that its syntax names."""
+        if isinstance(operand, Reg):
+            return operand.name
+        if isinstance(operand, Symbol):
+            return reference(operand)
+        if isinstance(operand, Block | PoolEntry | JumpTable):
+            return self.label(fn, operand)
+        return hex(operand) if style == "hex" and isinstance(operand, int) else str(operand)
+
+    def instruction(self, fn: Function, inst: Instr) -> str:
+        op = inst.op
+        if op is G.DIRECTIVE:
+            return f"\t{inst.word(0)}"
+        syntax = self._syntaxes.get(op)
+        if syntax is None:
+            syntax = self._syntaxes[op] = Syntax(op)
+        text, results = [syntax.pieces[0]], len(op.defs)
+        for index, position in enumerate(syntax.operands):
+            operand = inst.defs[position] if position < results else inst.args[position - results]
+            text.append(self.operand(fn, operand, syntax.styles[index]))
+            text.append(syntax.pieces[index + 1])
+        return "".join(text)
+
+    def text_section(self, fn: Function) -> str:
+        return section(self.module, fn.source, ".text", self.options.function_sections)
+
+    def function(self, fn: Function) -> str:
+        source, name = fn.source, name_of(fn.source)
+        for word in [*REFUSED_ATTRIBUTES, "prefix", "prologue"]:
+            if source.attributes.has(word) or word in source.extras:
+                raise unsupported(f"the attribute {word}")
+        lines = [self.text_section(fn), *self.before_function(fn), *binding(source)]
+        lines += [f"\t.p2align\t{log2(max(source.align, self.function_alignment))}", f"\t.type\t{name},@function", f"{name}:"]
+        lines += self.body(fn)
+        end = f".Lfunc_end{source.number}"
+        lines += [f"{end}:", f"\t.size\t{name}, {end}-{name}", *self.after_function(fn), "", ""]
+        return "\n".join(lines)
+
+    def body(self, fn: Function) -> list[str]:
+        lines = []
+        named = {target for block in fn.blocks for inst in block.instrs() if inst.op.effects for target in inst.args if isinstance(target, Block)}
+        named.update([block for table in fn.tables for block in table.blocks])
+        for block in fn.blocks:
+            if block.align > 1:
+                lines.append(f"\t.p2align\t{log2(block.align)}")
+            if block.address:
+                lines.append(f"{block_address(fn.source, block.address)}:")
+            if block in named:
+                lines.append(f"{self.label(fn, block)}:")
+            inst = block.first
+            while inst is not None:
+                text = self.instruction(fn, inst)
+                lines.append(f"{text}\t{self.comment} {inst.origin}" if self.options.explain and inst.origin else text)
+                inst = inst.next
+        return lines
+
+    def before_function(self, fn: Function) -> list[str]:
+        return []
+
+    def after_function(self, fn: Function) -> list[str]:
+        """By default, its pool and its jump tables, in a read-only section."""
+        pool, tables = used_data(fn)
+        lines = [self.data_section(fn)] if pool or tables else []
+        for entry in sorted(pool, key=lambda entry: -entry.size):
+            lines += [f"\t.p2align\t{log2(entry.size & -entry.size)}", f"{self.label(fn, entry)}:"]
+            value = entry.value
+            lines += number_lines(value, entry.size) if isinstance(value, int) else [f"\t{DIRECTIVES[entry.size]}\t{reference(value)}"]
+        for table in tables:
+            lines += self.jump_table(fn, table)
+        return lines
+
+    def data_section(self, fn: Function) -> str:
+        """For read-only data that belongs to a function, and is discarded with it."""
+        holder = ir.Global(fn.name, "constant", ir.Attributes({"comdat": fn.source.attributes.get("comdat")}))
+        return section(self.module, holder, ".rodata", self.options.function_sections)
+
+    def jump_table(self, fn: Function, table: JumpTable) -> list[str]:
+        size = fn.word.bits // 8
+        entries = [f"\t{DIRECTIVES[size]}\t{self.label(fn, block)}" for block in table.blocks]
+        return [f"\t.p2align\t{log2(size)}", f"{self.label(fn, table)}:", *entries]
+
+    def data(self) -> list[str]:
+        printer = DataPrinter(self.module, self.options.pic, self.options.data_sections)
+        for item in self.module.globals.values():
+            printer.item(item)
+        return printer.lines
+
+    def header(self) -> list[str]:
+        source = self.module.source_name.encode(errors="surrogateescape")
+        named = [f"\t.file\t{string_literal(source)}"] if source not in (b"", b"<string>") else []
+        return [*named, "\t.text", *self.module.assembly]
+
+    def footer(self) -> list[str]:
+        return ['\t.section\t".note.GNU-stack","",@progbits']
+
+    def file(self, functions: list[str]) -> str:
+        """From the text of each function, in the module's order."""
+        return "\n".join([*self.header(), "".join(functions), *self.data(), *self.footer(), ""])
+
+
+def used_data(fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:
+    """What the code still refers to."""
+    args = [arg for inst in fn.instrs() for arg in inst.args] if fn.pool or fn.tables else []
+    pool = dict.fromkeys([arg for arg in args if isinstance(arg, PoolEntry)])
+    return list(pool), list(dict.fromkeys([arg for arg in args if isinstance(arg, JumpTable)]))

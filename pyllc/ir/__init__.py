@@ -1,0 +1,1 @@
+"""LLVM IR: the guarded parse, the reader, types and the data layout."""

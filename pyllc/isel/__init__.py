@@ -1,0 +1,1 @@
+"""The GlobalISel stages, from LLVM IR to selected instructions."""

@@ -1,0 +1,288 @@
+"""Translates the generic intrinsics. Names here lack `llvm.` and their type suffixes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.errors import unsupported
+from pyllc.ir import module as ir
+from pyllc.ir import types
+from pyllc.ir.layout import align_up
+from pyllc.isel import overflow
+from pyllc.isel.calls import Calls, copy_memory
+from pyllc.isel.values import Values
+from pyllc.mir import generic as G
+from pyllc.mir.code import Memory, Reg
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.types import ones
+
+IGNORED: Final = tuple(
+    f"llvm.{name}"
+    for name in "lifetime. dbg. assume donothing sideeffect experimental.noalias. invariant.end var.annotation "
+    "pseudoprobe fake.use prefetch codeview.".split()
+)
+
+
+def _opcodes(names: str) -> dict[str, Opcode]:
+    """From `name` or `name=OPCODE`."""
+    pairs = [(word.split("=")[0], word.split("=")[-1]) for word in names.split()]
+    return {name: G.BY_NAME["G_" + op.upper().replace(".", "")] for name, op in pairs}
+
+
+INTEGER: Final = _opcodes(
+    "smin smax umin umax abs ctlz cttz ctpop bswap bitreverse fshl fshr uadd.sat sadd.sat usub.sat ssub.sat ushl.sat "
+    "sshl.sat"
+)
+FLOAT: Final = _opcodes(
+    "fabs fma sqrt=FSQRT copysign=FCOPYSIGN ceil=FCEIL floor=FFLOOR rint=FRINT nearbyint=FNEARBYINT "
+    "trunc=INTRINSIC_TRUNC round=INTRINSIC_ROUND roundeven=INTRINSIC_ROUNDEVEN minnum=FMINNUM maxnum=FMAXNUM "
+    "minimum=FMINIMUM maximum=FMAXIMUM fptosi.sat=FPTOSI_SAT fptoui.sat=FPTOUI_SAT"
+)
+LIBM: Final = frozenset(
+    "sin cos tan asin acos atan atan2 sinh cosh tanh pow powi exp exp2 exp10 log log2 log10 ldexp".split()
+)
+TO_INTEGER: Final = {"lround": G.INTRINSIC_ROUND, "llround": G.INTRINSIC_ROUND, "lrint": G.FRINT, "llrint": G.FRINT}
+REDUCTIONS: Final = _opcodes("add mul and or xor smin smax umin umax fmin=FMINNUM fmax=FMAXNUM fminimum fmaximum fadd fmul")
+FIRST_OPERAND: Final = frozenset(
+    "expect annotation ptr.annotation ssa.copy launder.invariant.group strip.invariant.group threadlocal.address "
+    "arithmetic.fence".split()
+)
+CONSTANTS: Final = {
+    "is.constant": 0, "invariant.start": 0, "allow.runtime.check": 1, "allow.ubsan.check": 1,
+    "experimental.widenable.condition": 1,
+}  # fmt: skip
+TRANSFERS: Final = {"memcpy": G.MEMCPY, "memmove": G.MEMMOVE, "memset": G.MEMSET}
+
+
+def is_ignored(i: ir.Instruction) -> bool:
+    """Whether it is a hint, with no effect on what the program does."""
+    callee = i.operands[0] if i.opcode == "call" else None
+    return isinstance(callee, ir.Address) and callee.name.startswith(IGNORED)
+
+
+class Intrinsics:
+    def __init__(self, values: Values, calls: Calls) -> None:
+        self.values = values
+        self.calls = calls
+        self.b = values.b
+        self.name = ""
+
+    def translate(self, full_name: str, i: ir.Instruction) -> list[Reg]:
+        values = self.values
+        own = values.target.intrinsic(full_name)
+        if own is None and is_ignored(i):
+            return []
+        name = full_name
+        while own is None and name not in HANDLERS:
+            if "." not in name:
+                raise unsupported(f"the intrinsic llvm.{full_name}")
+            name = name.rpartition(".")[0]
+        self.name = name
+        args = [reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)]
+        return HANDLERS[name](self, i, args) if own is None else own(self.b, i, args)
+
+    def integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        op = INTEGER[self.name]
+        return [self.b.make(op, args[0].ty, [*args[: len(op.arguments)]])]
+
+    def floating(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        if self.name in LIBM:
+            return [self.values.floating(G.LIBM, i, [self.name], i.operands[1:])]
+        return [self.values.floating(FLOAT[self.name], i, [], i.operands[1:])]
+
+    def to_integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        if i.operands[1].type.element is types.BFLOAT:
+            raise unsupported(f"llvm.{self.name} of bfloat")
+        return [self.b.make(G.FPTOSI, self.values.low(i.type), [self.b.unary(TO_INTEGER[self.name], args[0])])]
+
+    def multiply_add(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        values = self.values
+        if i.type.element is types.BFLOAT or values.target.is_fast(G.FMA, args[0].ty):
+            return [values.floating(G.FMA, i, [], i.operands[1:])]
+        return [self.b.binary(G.FADD, self.b.binary(G.FMUL, args[0], args[1]), args[2])]
+
+    def least_number(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """minimumnum and maximumnum: a NaN gives way to the other operand."""
+        b, (x, y) = self.b, args
+        if i.type.element is types.BFLOAT:
+            raise unsupported(f"llvm.{self.name} of bfloat")
+        x, y = b.select(b.fcmp("uno", x, x), y, x), b.select(b.fcmp("uno", y, y), x, y)
+        return [b.binary(G.FMINIMUM if self.name == "minimumnum" else G.FMAXIMUM, x, y)]
+
+    def canonicalize(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        return [self.values.floating(G.FMINIMUM, i, [], [i.operands[1]] * 2)]
+
+    def two_results(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """frexp and modf, whose C functions give their second result through a pointer; and sincos."""
+        b, ty, other = self.b, i.type.fields[0], i.type.fields[1]
+        if self.name == "sincos" and ty.element is not types.BFLOAT:
+            return [b.make(G.LIBM, args[0].ty, [name, args[0]]) for name in ("sin", "cos")]
+        suffix = {"float": "f", "double": "", "fp128": "l"}.get(ty.text)
+        if suffix is None:
+            raise unsupported(f"llvm.{self.name} of {ty.text}")
+        low = self.values.low(types.I32 if self.name == "frexp" else other)
+        size = low.bits // 8
+        address = b.frame_address(b.fn.new_stack_object("local", size, size))
+        first = self.calls.library(self.name + suffix, ty, [ty, types.PTR], [args[0], address])
+        return [first[0], b.sext(b.load(low, address, Memory(size, size)), self.values.low(other))]
+
+    def with_overflow(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        return overflow.compute(self.b, self.name[:4], args[0], args[1])
+
+    def three_way(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        b, ty, sign = self.b, self.values.low(i.type), self.name[0]
+        return [b.sub(b.zext(b.icmp(sign + "gt", args[0], args[1]), ty), b.zext(b.icmp(sign + "lt", args[0], args[1]), ty))]
+
+    def float_class(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """Each class is a range of the bits without the sign."""
+        b, x, wanted = self.b, args[0], args[1].value
+        bits = x.ty.lane_bits
+        fraction = 7 if i.operands[1].type.element is types.BFLOAT else {16: 10, 32: 23, 64: 52, 128: 112}[bits]
+        infinity, quiet, sign = ones(bits - 1) & ~ones(fraction), 1 << (fraction - 1), 1 << (bits - 1)
+        ranges = [(infinity + 1, infinity + quiet - 1), (infinity + quiet, sign - 1)]
+        magnitudes = [(0, 0), (1, ones(fraction)), (1 << fraction, infinity - 1), (infinity, infinity)]
+        tests = [(b.and_(x, sign - 1), low, high) for n, (low, high) in enumerate(ranges) if wanted >> n & 1]
+        for n, (low, high) in enumerate(magnitudes):
+            positive, negative = wanted >> (6 + n) & 1, wanted >> (5 - n) & 1
+            if positive and negative:
+                tests.append((b.and_(x, sign - 1), low, high))
+            elif positive or negative:
+                tests.append((x, low + negative * sign, high + negative * sign))
+        result = b.const(b.flag_type(x.ty), 0)
+        for value, low, high in tests:
+            result = b.or_(result, b.icmp("eq", value, low) if low == high else b.icmp("ule", b.sub(value, low), high - low))
+        return [result]
+
+    def reduce(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        b, op, vector = self.b, REDUCTIONS[self.name.rpartition(".")[2]], args[-1]
+        if i.type is types.BFLOAT:
+            raise unsupported("a reduction of bfloat")
+        if len(args) == 2 and "reassoc" not in i.words and "fast" not in i.words:
+            total = args[0]
+            for lane in b.lanes(vector):
+                total = b.binary(op, total, lane)
+            return [total]
+        total = b.make(G.VECREDUCE, vector.ty.element, [op.name, vector]) if vector.ty.vector else vector
+        return [b.binary(op, args[0], total) if len(args) == 2 else total]
+
+    def rearrange(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        b, x, count = self.b, args[0], args[0].ty.lanes
+        name, lanes = self.name.rpartition(".")[2], range(count)
+        if name == "deinterleave2":
+            return [b.shuffle(x, x, list(range(start, count, 2))) for start in (0, 1)]
+        if name == "reverse":
+            return [b.shuffle(x, x, list(lanes)[::-1])]
+        if name == "interleave2":
+            return [b.shuffle(x, args[1], [n // 2 + n % 2 * count for n in range(2 * count)])]
+        start = args[-1].value
+        if name == "extract":
+            return [b.shuffle(x, x, list(range(start, start + i.type.count)))]
+        if name == "splice":
+            start = start if start < count else count - (-start & args[-1].ty.mask)
+            return [b.shuffle(x, args[1], [start + n for n in lanes])]
+        part = args[1]
+        spread = b.shuffle(part, part, [n - start if 0 <= n - start < part.ty.lanes else -1 for n in lanes])
+        return [b.shuffle(x, spread, [n + count if 0 <= n - start < part.ty.lanes else n for n in lanes])]
+
+    def masked(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """A branch around each lane's access."""
+        b, name = self.b, self.name.rpartition(".")[2]
+        loads = name in ("load", "gather", "expandload")
+        data, address, mask = (args[2], args[0], args[1]) if loads else (args[0], args[1], args[2])
+        assert i.signature is not None
+        align = int(i.signature.attributes[not loads].get("align") or "1")
+        size, packed, lanes = data.ty.lane_bits // 8, name.startswith(("expand", "compress")), b.lanes(data)
+        if data.ty.lane_bits % 8:
+            raise unsupported(f"llvm.{self.name} of lanes that are not whole bytes")
+        for n, enabled in enumerate(b.lanes(mask)):
+            start, access, after = b.block, b.fn.new_block(), b.fn.new_block()
+            if name in ("gather", "scatter"):
+                place, mem = b.zext(b.lane(address, n), b.fn.pointer), Memory(size, align)
+            else:
+                place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align).part(size, size)
+            if packed:
+                address = b.offset(address, b.mul(b.zext(enabled, b.fn.word), size))
+            b.branch(enabled, access, after)
+            b.at_end(access)
+            loaded = b.load(lanes[n].ty, place, mem) if loads else None
+            if loaded is None:
+                b.store(lanes[n], place, mem)
+            b.jump(after)
+            b.at_end(after)
+            if loaded is not None:
+                lanes[n] = b.phi(loaded.ty, [lanes[n], start, loaded, access]).dest
+        return [b.join(data.ty, lanes)] if loads else []
+
+    def transfer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        assert i.signature is not None
+        dest, source = [int(attributes.get("align") or "1") for attributes in i.signature.attributes[:2]]
+        mem = Memory(0, dest, args[0].ty.space, bool(args[3].value))
+        op = TRANSFERS[self.name.partition(".")[0]]
+        inst = self.b.emit(op, [], [args[0], args[1], self.b.zext(args[2], self.b.fn.word), source], mem)
+        inst.flags = int(self.name.endswith(".inline"))
+        return []
+
+    def va_start(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        offset = 0
+        for field in self.calls.va_list:
+            size = field.ty.bits // 8
+            offset = align_up(offset, size)
+            self.b.store(field, self.b.offset(args[0], offset), Memory(size, size))
+            offset += size
+        return []
+
+    def va_copy(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        copy_memory(self.b, args[0], args[1], self.calls.convention.va_list_size(), self.b.fn.word.bits // 8)
+        return []
+
+    def stack_save(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        self.b.fn.facts["dynamic"] = 1
+        if args:
+            self.b.copy(self.calls.convention.stack_pointer, args[0])
+        return [] if args else [self.b.read(self.calls.convention.stack_pointer, self.b.fn.pointer)]
+
+    def trap(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        self.b.emit(G.DEBUGTRAP if self.name == "debugtrap" else G.TRAP, [], [])
+        return []
+
+    def constant(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        value = args[1].value - 1 if self.name == "objectsize" else CONSTANTS[self.name]
+        return [self.b.const(self.values.low(i.type), value)]
+
+    def pointer_mask(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        return [self.b.zext(self.b.and_(self.b.to_int(args[0]), args[1]), args[0].ty)]
+
+    def load_relative(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        b, word = self.b, self.b.fn.word
+        distance = b.load(self.values.low(types.I32), b.offset(args[0], b.sext(args[1], word)), Memory(4, 4))
+        return [b.offset(args[0], b.sext(distance, word))]
+
+
+Handler = Callable[[Intrinsics, ir.Instruction, list[Reg]], list[Reg]]
+_GROUPS: Final[list[tuple[list[str], Handler]]] = [
+    (list(INTEGER), Intrinsics.integer),
+    ([*FLOAT, *LIBM], Intrinsics.floating),
+    (list(TO_INTEGER), Intrinsics.to_integer),
+    (["fmuladd"], Intrinsics.multiply_add),
+    (["minimumnum", "maximumnum"], Intrinsics.least_number),
+    (["canonicalize"], Intrinsics.canonicalize),
+    (["frexp", "modf", "sincos"], Intrinsics.two_results),
+    ([f"{sign}{op}.with.overflow" for sign in "su" for op in ("add", "sub", "mul")], Intrinsics.with_overflow),
+    (["scmp", "ucmp"], Intrinsics.three_way),
+    (["is.fpclass"], Intrinsics.float_class),
+    ([f"vector.reduce.{name}" for name in REDUCTIONS], Intrinsics.reduce),
+    ([f"vector.{name}" for name in "reverse extract insert splice interleave2 deinterleave2".split()], Intrinsics.rearrange),
+    ([f"masked.{name}" for name in "load store gather scatter expandload compressstore".split()], Intrinsics.masked),
+    ([*TRANSFERS, "memcpy.inline", "memset.inline"], Intrinsics.transfer),
+    (["va_start"], Intrinsics.va_start),
+    (["va_copy"], Intrinsics.va_copy),
+    (["va_end"], lambda self, i, args: []),
+    (["stacksave", "stackrestore"], Intrinsics.stack_save),
+    (["trap", "debugtrap", "ubsantrap"], Intrinsics.trap),
+    ([*CONSTANTS, "objectsize"], Intrinsics.constant),
+    (list(FIRST_OPERAND), lambda self, i, args: args[:1]),
+    (["ptrmask"], Intrinsics.pointer_mask),
+    (["load.relative"], Intrinsics.load_relative),
+]
+HANDLERS: Final = {name: handler for names, handler in _GROUPS for name in names}

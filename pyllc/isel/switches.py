@@ -1,0 +1,136 @@
+"""Lowers a switch to a balanced tree of compares, with jump tables and bit tests where the cases are dense."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Block, Reg
+from pyllc.mir.types import ones, signed
+
+LONGEST_CHAIN: Final = 3
+LOOKAHEAD: Final = 64  # How many sparse cases a table may skip in search of a dense end.
+
+
+class Cluster:
+    """The cases from `low` to `high`: one range to `block`, or the `ranges` of a table or of bit tests."""
+
+    def __init__(self, low: int, high: int, block: Block) -> None:
+        self.low = low
+        self.high = high
+        self.block = block
+        self.ranges: list[Cluster] = []
+        self.table = False
+
+
+def _group(ranges: list[Cluster], table: bool) -> Cluster:
+    group = Cluster(ranges[0].low, ranges[-1].high, ranges[0].block)
+    group.ranges, group.table = ranges, table
+    return group
+
+
+def _fits_bit_tests(ranges: list[Cluster], word_bits: int) -> bool:
+    if ranges[-1].high - ranges[0].low >= word_bits:
+        return False
+    compares = sum([1 if each.low == each.high else 2 for each in ranges])
+    return len(ranges) > 1 and compares >= {1: 3, 2: 5, 3: 6}.get(len({each.block for each in ranges}), 1 << 30)
+
+
+def _cluster(ranges: list[Cluster], smallest_table: int, density: int, word_bits: int) -> list[Cluster]:
+    """Greedily from the left. `density` is the least percentage of a table's entries that are cases."""
+    clusters, start = [], 0
+    while start < len(ranges):
+        dense, covered = start, 0
+        for end in range(start, len(ranges)):
+            covered += ranges[end].high - ranges[end].low + 1
+            if 100 * covered >= density * (ranges[end].high - ranges[start].low + 1):
+                dense = end
+            elif end - dense > LOOKAHEAD:
+                break
+        tested = start
+        for end in range(start + 1, min(len(ranges), start + word_bits)):
+            if ranges[end].high - ranges[start].low >= word_bits:
+                break
+            if _fits_bit_tests(ranges[start : end + 1], word_bits):
+                tested = end
+        table = dense > tested and 0 < smallest_table <= dense - start + 1
+        end = dense if table else tested
+        clusters.append(ranges[start] if end == start else _group(ranges[start : end + 1], table))
+        start = end + 1
+    return clusters
+
+
+class Switch:
+    """`default` is None where no other value can occur."""
+
+    def __init__(self, b: Builder, value: Reg, default: Block | None) -> None:
+        self.b = b
+        self.value = value
+        self.default = default
+
+    def lower(self, cases: list[tuple[int, Block]], smallest_table: int) -> None:
+        b, bits = self.b, self.value.ty.bits
+        ranges: list[Cluster] = []
+        for value, block in sorted([(signed(value, bits), block) for value, block in cases], key=lambda case: case[0]):
+            if ranges and ranges[-1].block is block and ranges[-1].high + 1 == value:
+                ranges[-1].high = value
+            else:
+                ranges.append(Cluster(value, value, block))
+        clusters = _cluster(ranges, smallest_table, 40 if b.fn.small else 10, b.fn.word.bits)
+        work = [(b.block, clusters, -(1 << (bits - 1)), ones(bits - 1))]
+        while work:
+            block, clusters, low, high = work.pop()
+            b.at_end(block)
+            if len(clusters) <= LONGEST_CHAIN:
+                self._chain(clusters, low, high)
+                continue
+            middle = len(clusters) // 2
+            pivot, left, right = clusters[middle].low, b.fn.new_block(), b.fn.new_block()
+            b.branch(b.icmp("slt", self.value, pivot), left, right)
+            work += [(right, clusters[middle:], pivot, high), (left, clusters[:middle], low, pivot - 1)]
+
+    def _chain(self, clusters: list[Cluster], low: int, high: int) -> None:
+        """The value is known to be between `low` and `high`."""
+        b = self.b
+        for cluster in clusters:
+            last = cluster is clusters[-1]
+            certain = last and (self.default is None or (cluster.low <= low and high <= cluster.high))
+            otherwise = (self.default or cluster.block) if last else b.fn.new_block()
+            if cluster.ranges:
+                self._dispatch(cluster, None if certain else otherwise)
+            elif certain:
+                b.jump(cluster.block)
+            elif cluster.low == cluster.high:
+                b.branch(b.icmp("eq", self.value, cluster.low), cluster.block, otherwise)
+            else:
+                inside = b.icmp("ule", b.sub(self.value, cluster.low), cluster.high - cluster.low)
+                b.branch(inside, cluster.block, otherwise)
+            b.at_end(otherwise)
+
+    def _dispatch(self, cluster: Cluster, outside: Block | None) -> None:
+        b, word = self.b, self.b.fn.word
+        from_zero = 0 < cluster.low and (cluster.low <= 2 if cluster.table else cluster.high < word.bits)
+        base = 0 if from_zero and (outside is None or outside is self.default) else cluster.low
+        index = b.sub(self.value, base)
+        if outside is not None:
+            inside = b.fn.new_block()
+            b.block.odds = 0.1 if cluster.table else 0.5
+            b.branch(b.icmp("ugt", index, cluster.high - base), outside, inside)
+            b.at_end(inside)
+        index = b.zext(index, word)
+        missing = self.default or cluster.block
+        if cluster.table:
+            blocks = [missing] * (cluster.high - base + 1)
+            for each in cluster.ranges:
+                blocks[each.low - base : each.high - base + 1] = [each.block] * (each.high - each.low + 1)
+            b.emit(G.BRJT, [], [index, b.fn.new_table(blocks)])
+            return
+        masks: dict[Block, int] = {}
+        for each in cluster.ranges:
+            masks[each.block] = masks.get(each.block, 0) | ones(each.high - each.low + 1) << (each.low - base)
+        bit = b.shl(b.const(word, 1), index)
+        for position, (block, mask) in enumerate(masks.items(), 1):
+            otherwise = missing if position == len(masks) else b.fn.new_block()
+            b.branch(b.icmp("ne", b.and_(bit, mask), 0), block, otherwise)
+            b.at_end(otherwise)

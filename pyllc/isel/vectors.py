@@ -1,0 +1,256 @@
+"""Splits, pads and scalarizes vector operations, and expands the ones that move lanes."""
+
+from __future__ import annotations
+
+from pyllc.isel.expander import Expander
+from pyllc.isel.plans import LEGAL, PAD, SCALARIZE, SPLIT, WIDEN
+from pyllc.isel.widen import EXTENSIONS
+from pyllc.mir import generic as G
+from pyllc.mir.code import Instr, Memory, Reg
+from pyllc.mir.types import LLT, S1, is_power_of_two, log2, scalar
+
+
+def _is_vector(arg: object) -> bool:
+    return isinstance(arg, Reg) and arg.ty.vector
+
+
+def scalarize(b: Expander, i: Instr) -> Reg:
+    """A lanewise operation, lane by lane."""
+    columns = [b.lanes(arg) if isinstance(arg, Reg) and arg.ty.vector else None for arg in i.args]
+    compares, lanes = i.op is G.ICMP or i.op is G.FCMP, []
+    for n in range(i.ty.lanes):
+        args = [arg if column is None else column[n] for arg, column in zip(i.args, columns, strict=True)]
+        if i.op is G.SELECT and columns[0] is not None:
+            args[0] = b.trunc(columns[0][n], S1)
+        lanes.append(b.sext(b.again(i, S1 if compares else i.ty.element, args), i.ty.element))
+    return b.join(i.ty, lanes)
+
+
+def split(b: Expander, i: Instr) -> Reg:
+    """A lanewise operation, half by half."""
+    half, first = i.ty.lanes // 2, i.args[0]
+    if half == 1:
+        return scalarize(b, i)
+    if i.op in (G.ANYEXT, G.ZEXT, G.SEXT) and isinstance(first, Reg) and b.plans.holds(first.ty):
+        if not b.plans.holds(first.ty.with_lanes(half)):
+            return b.resize(i.op, b.resize(i.op, first, first.ty.with_lane_bits(2 * first.ty.lane_bits)), i.ty)
+    halves = []
+    for start in (0, half):
+        args = [b.subvector(arg, start, half) if isinstance(arg, Reg) and _is_vector(arg) else arg for arg in i.args]
+        halves.append(b.again(i, i.ty.with_lanes(half), args))
+    return b.join(i.ty, halves)
+
+
+def pad(b: Expander, i: Instr) -> Reg:
+    """A lanewise operation, on more lanes. What may trap or call gets only the real ones."""
+    if i.op is G.LIBM or (i.op.slow and not b.legality.supports(i.op, b.plans.of(i.ty).part)):
+        return scalarize(b, i)
+    args = [b.parts(arg)[0] if isinstance(arg, Reg) and _is_vector(arg) else arg for arg in i.args]
+    return b.subvector(b.again(i, b.plans.of(i.ty).part, args), 0, i.ty.lanes)
+
+
+def build(b: Expander, i: Instr) -> Reg:
+    ty, lanes, plan = i.ty, i.regs(), b.plans.of(i.ty)
+    if plan.kind == SCALARIZE:
+        return b.join(ty, [b.trunc(lane, ty.element) for lane in lanes])
+    if plan.kind == PAD:
+        return b.subvector(b.join(plan.part, lanes + [b.undef(lanes[0].ty)] * (plan.part.lanes - ty.lanes)), 0, ty.lanes)
+    if plan.kind == SPLIT:
+        return b.join(ty, [b.join(plan.part, lanes[: ty.lanes // 2]), b.join(plan.part, lanes[ty.lanes // 2 :])])
+    carrier = b.plans.leaf_types(scalar(max(lanes[0].ty.bits, plan.part.lane_bits)))[0]
+    if plan.kind == WIDEN or carrier is not lanes[0].ty:
+        widened = {lane: b.anyext(lane, carrier) for lane in dict.fromkeys(lanes)}
+        return b.trunc(b.join(plan.part, [widened[lane] for lane in lanes]), ty)
+    result = b.undef(ty)
+    for n, lane in enumerate(lanes):
+        if not lane.undefined:
+            result = b.make(G.INSERT_VECTOR_ELT, ty, [result, lane, b.const(b.fn.word, n)])
+    return result
+
+
+def concatenate(b: Expander, i: Instr) -> Reg:
+    parts, plan = i.regs(), b.plans.of(i.reg(0).ty)
+    if len(parts) > 2 and len(parts) % 2 == 0:
+        half = i.ty.with_lanes(i.ty.lanes // 2)
+        return b.join(i.ty, [b.join(half, parts[: len(parts) // 2]), b.join(half, parts[len(parts) // 2 :])])
+    if len(parts) == 2 and plan.kind == WIDEN:
+        return b.trunc(b.join(plan.part.with_lanes(i.ty.lanes), [b.parts(part)[0] for part in parts]), i.ty)
+    return b.join(i.ty, [lane for part in parts for lane in b.lanes(part)])
+
+
+def subvector(b: Expander, i: Instr) -> Reg:
+    x, start, ty = i.reg(0), i.imm(1), i.ty
+    source, result, half = b.plans.of(x.ty), b.plans.of(ty), x.ty.lanes // 2
+    if source.kind == PAD:
+        return b.subvector(b.parts(x)[0], start, ty.lanes)
+    if source.kind == SPLIT and start % half + ty.lanes <= half:
+        return b.subvector(b.parts(x)[start // half], start % half, ty.lanes)
+    if source.kind == WIDEN:
+        return b.trunc(b.subvector(b.parts(x)[0], start, ty.lanes), ty)
+    if source.kind == LEGAL and result.kind == WIDEN:
+        return b.trunc(b.subvector(b.anyext(x, result.part.with_lanes(x.ty.lanes)), start, ty.lanes), ty)
+    if source.kind == SCALARIZE or source.kind == result.kind == LEGAL:
+        return b.join(ty, [b.lane(x, start + n) for n in range(ty.lanes)])
+    return b.shuffle(x, b.undef(x.ty), list(range(start, start + ty.lanes)))
+
+
+def _on_stack(b: Expander, x: Reg, index: Reg) -> tuple[Reg, Reg, Memory]:
+    """The addresses of a copy and of one of its lanes, and the access to the whole."""
+    size = x.ty.bits // 8
+    address, mem = b.frame_address(b.fn.new_stack_object("local", size, size)), Memory(size, size)
+    b.store(x, address, mem)
+    return address, b.offset(address, b.shl(b.and_(index, x.ty.lanes - 1), log2(x.ty.lane_bits // 8))), mem
+
+
+def extract(b: Expander, i: Instr) -> Reg:
+    x, index, ty = i.reg(0), i.reg(1), i.ty
+    plan, carrier = b.plans.of(x.ty), b.plans.leaf_types(ty)[0]
+    if plan.kind == PAD or plan.kind == WIDEN:
+        return b.trunc(b.again(i, scalar(max(ty.bits, plan.part.lane_bits)), [b.parts(x)[0], index]), ty)
+    if plan.kind == LEGAL and carrier is not ty:
+        return b.trunc(b.again(i, carrier, [x, index]), ty)
+    if plan.kind == LEGAL:
+        size = x.ty.lane_bits // 8
+        return b.anyext(b.load(x.ty.element, _on_stack(b, x, index)[1], Memory(size, size)), ty)
+    parts, each = b.parts(x), plan.part.lanes
+    within = b.and_(index, each - 1)
+    choices = [parts[index.value // each]] if index.constant else parts
+    values = [b.again(i, ty, [part, within]) if each > 1 else b.anyext(part, ty) for part in choices]
+    result = values[0]
+    for n in range(1, len(values)):
+        result = b.select(b.icmp("eq" if each == 1 else "uge", index, n * each), values[n], result)
+    return result
+
+
+def insert(b: Expander, i: Instr) -> Reg:
+    x, lane, index, ty = i.reg(0), i.reg(1), i.reg(2), i.ty
+    plan = b.plans.of(ty)
+    if plan.kind == PAD:
+        return b.subvector(b.again(i, plan.part, [b.parts(x)[0], lane, index]), 0, ty.lanes)
+    if plan.kind == WIDEN or (plan.kind == LEGAL and not b.plans.holds(lane.ty)):
+        carrier = b.plans.leaf_types(scalar(max(lane.ty.bits, plan.part.lane_bits)))[0]
+        return b.trunc(b.again(i, plan.part, [b.anyext(x, plan.part), b.anyext(lane, carrier), index]), ty)
+    if plan.kind == LEGAL:
+        whole, place, mem = _on_stack(b, x, index)
+        b.store(lane, place, Memory(ty.lane_bits // 8, ty.lane_bits // 8))
+        return b.load(ty, whole, mem)
+    parts, each = b.parts(x), plan.part.lanes
+    for n, part in enumerate(parts):
+        if not index.constant or index.value // each == n:
+            changed = b.again(i, part.ty, [part, lane, b.and_(index, each - 1)]) if each > 1 else b.trunc(lane, part.ty)
+            parts[n] = b.select(b.icmp("eq", b.lshr(index, log2(each)), n), changed, part)
+    return b.join(ty, parts)
+
+
+def mask_of(i: Instr) -> list[int]:
+    mask = i.args[2]
+    assert isinstance(mask, tuple)
+    return list(mask)
+
+
+def shuffle(b: Expander, i: Instr) -> Reg:
+    x, y, mask, ty = i.reg(0), i.reg(1), mask_of(i), i.ty
+    count, source, result = x.ty.lanes, b.plans.of(x.ty), b.plans.of(ty)
+    mask = [-1 if n < 0 or (x if n < count else y).undefined else n for n in mask]
+    for start, whole in ((0, x), (count, y)):
+        if whole.ty is ty and all([n < 0 or n == start + at for at, n in enumerate(mask)]):
+            return whole
+    if source.kind == SCALARIZE or result.kind == SCALARIZE or (source.kind == LEGAL and x.ty is ty):
+        return b.join(ty, [b.undef(ty.element) if n < 0 else b.lane(x if n < count else y, n % count) for n in mask])
+    if source.kind == PAD:
+        return b.shuffle(b.parts(x)[0], b.parts(y)[0], [n if n < count else n - count + source.part.lanes for n in mask])
+    if result.kind == PAD:
+        return b.subvector(b.shuffle(x, y, mask + [-1] * (result.part.lanes - ty.lanes)), 0, ty.lanes)
+    if result.kind == SPLIT:
+        return b.join(ty, [b.shuffle(x, y, mask[: ty.lanes // 2]), b.shuffle(x, y, mask[ty.lanes // 2 :])])
+    if source.kind == SPLIT:
+        return _shuffle_quarters(b, b.parts(x) + b.parts(y), mask)
+    if source.kind == WIDEN:
+        return b.trunc(b.shuffle(b.parts(x)[0], b.parts(y)[0], mask), ty)
+    if ty.lanes < count:
+        return b.subvector(b.shuffle(x, y, mask + [-1] * (count - ty.lanes)), 0, ty.lanes)
+    both = b.join(x.ty.with_lanes(2 * count), [x, y if max(mask) >= count else b.undef(x.ty)])
+    return b.shuffle(both, b.undef(both.ty), mask)
+
+
+def _shuffle_quarters(b: Expander, quarters: list[Reg], mask: list[int]) -> Reg:
+    each = quarters[0].ty.lanes
+    used = sorted({n // each for n in mask if n >= 0}) or [0]
+    if len(used) <= 2:
+        remapped = [-1 if n < 0 else used.index(n // each) * each + n % each for n in mask]
+        return b.shuffle(quarters[used[0]], quarters[used[1]] if used[1:] else b.undef(quarters[0].ty), remapped)
+    low = b.shuffle(quarters[0], quarters[1], [n if n < 2 * each else -1 for n in mask])
+    high = b.shuffle(quarters[2], quarters[3], [max(n - 2 * each, -1) for n in mask])
+    return b.shuffle(low, high, [-1 if n < 0 else at + len(mask) * (n >= 2 * each) for at, n in enumerate(mask)])
+
+
+def reduce(b: Expander, i: Instr) -> Reg:
+    op, x, ty = G.BY_NAME[i.word(0)], i.reg(1), i.ty
+    plan, half, carrier = b.plans.of(x.ty), x.ty.lanes // 2, b.plans.leaf_types(ty)[0]
+    if plan.kind == WIDEN and op in EXTENSIONS:
+        extend = G.SEXT if x.ty.lane_bits == 1 else EXTENSIONS[op][0]
+        wide = b.widened(x, extend, plan.part)
+        return b.trunc(b.again(i, scalar(max(ty.bits, wide.ty.lane_bits)), [op.name, wide]), ty)
+    if plan.kind == LEGAL and carrier is not ty and op in EXTENSIONS:
+        return b.trunc(b.again(i, carrier, [op.name, x]), ty)
+    if plan.kind == SPLIT or (plan.kind == LEGAL and half > 1 and b.plans.holds(x.ty.with_lanes(half))):
+        return b.again(i, ty, [op.name, b.binary(op, b.subvector(x, 0, half), b.subvector(x, half, half))])
+    return b.anyext(b.tree(op, b.lanes(x)), ty)
+
+
+def bitcast(b: Expander, i: Instr) -> Reg:
+    x, ty = i.reg(0), i.ty
+    kinds = (b.plans.of(x.ty).kind, b.plans.of(ty).kind)
+    if SPLIT in kinds and (x.ty.lanes % 2 == 0 or not x.ty.vector) and (ty.lanes % 2 == 0 or not ty.vector):
+        half = x.ty.lanes // 2
+        halves = [b.subvector(x, 0, half), b.subvector(x, half, half)] if half else b.unmerge(x, scalar(ty.bits // 2))
+        part = ty.with_lanes(ty.lanes // 2) if ty.vector else scalar(ty.bits // 2)
+        return b.join(ty, [b.bitcast(each, part) for each in halves])
+    if x.ty.vector and ty.vector:
+        return b.bitcast(b.bitcast(x, scalar(ty.bits)), ty)
+    lanes = x.ty if x.ty.vector else ty
+    piece = scalar(min(ty.bits, b.plans.word.bits))
+    room = _register_for(b, lanes, piece)
+    if room is None:
+        return b.join(ty, b.lanes(x) if x.ty.vector else b.unmerge(x, ty.element))
+    pieces, count = piece.with_lanes(room.bits // piece.bits), ty.bits // piece.bits
+    if ty.vector:
+        whole = b.join(pieces, b.unmerge(x, piece) + [b.undef(piece)] * (pieces.lanes - count))
+        return b.subvector(b.bitcast(whole, room), 0, ty.lanes)
+    whole = b.bitcast(b.join(room, [x] + [b.undef(x.ty)] * (room.bits // ty.bits - 1)), pieces)
+    return b.join(ty, [b.lane(whole, n) for n in range(count)])
+
+
+def _register_for(b: Expander, lanes: LLT, piece: LLT) -> LLT | None:
+    """A vector register with the lanes of a vector that is read or written as scalar pieces."""
+    if is_power_of_two(lanes.bits) and lanes.lane_bits < piece.bits:
+        for room in b.plans.vectors:
+            if room.lane_bits == lanes.lane_bits and room.bits >= lanes.bits:
+                return room
+    return None
+
+
+def merge(b: Expander, i: Instr) -> Reg:
+    """Scalars into one, where they are not the words of its plan."""
+    parts, word = i.regs(), b.plans.word
+    bits = parts[0].ty.bits
+    if bits % word.bits == 0:
+        return b.join(i.ty, [each for part in parts for each in b.unmerge(part, word)])
+    if word.bits % bits == 0 and i.ty.bits % word.bits == 0 and i.ty is not word:
+        step = word.bits // bits
+        return b.join(i.ty, [b.join(word, parts[n : n + step]) for n in range(0, len(parts), step)])
+    return b.tree(G.OR, [b.shl(b.zext(part, i.ty), n * bits) for n, part in enumerate(parts)])
+
+
+def unmerge(b: Expander, i: Instr) -> Reg:
+    x, ty, word = i.reg(0), i.ty, b.plans.word
+    if x.ty.bits % word.bits == 0 and ty.bits % word.bits == 0:
+        words, step = b.parts(x), ty.bits // word.bits
+        parts = [b.join(ty, words[n : n + step]) for n in range(0, len(words), step)]
+    elif x.ty.bits % word.bits == 0 and word.bits % ty.bits == 0 and x.ty is not word:
+        parts = [part for each in b.parts(x) for part in b.unmerge(each, ty)]
+    else:
+        parts = [b.trunc(b.lshr(x, n * ty.bits), ty) for n in range(len(i.defs))]
+    for old, new in zip(i.defs[1:], parts[1:], strict=True):
+        old.replace_with(new)
+    return parts[0]

@@ -1,0 +1,1 @@
+"""Machine IR: its data structures, text form and analyses."""

@@ -1,0 +1,99 @@
+"""What machine IR needs to know of a target: its registers, its opcodes and its branches."""
+
+from __future__ import annotations
+
+from pyllc.mir import generic as G
+from pyllc.mir.code import Block, Clobbers, Instr, Reg
+from pyllc.mir.opcodes import Bank, Opcode, RegClass
+from pyllc.mir.types import LLT, UNTYPED
+
+
+class SubregIndex:
+    """The low part, of class `cls`, of the unit at `offset` in a larger register."""
+
+    def __init__(self, name: str, cls: RegClass, offset: int = 0) -> None:
+        self.name = name
+        self.cls = cls
+        self.offset = offset
+
+    def fits(self, whole: RegClass) -> bool:
+        return whole.bank is self.cls.bank and whole.size > self.cls.size and self.offset < whole.width
+
+
+class Registers:
+    """A target's register files. Where several classes hold a type in a bank, the first is its default."""
+
+    def __init__(self, classes: list[RegClass], subregs: list[SubregIndex], clobbers: list[Clobbers]) -> None:
+        self.classes = {cls.name: cls for cls in classes}
+        self.banks = {cls.bank.name: cls.bank for cls in classes}
+        self.units = sum([bank.units for bank in self.banks.values()])
+        self.subregs = {index.name: index for index in subregs}
+        self.clobbers = {entry.name: entry for entry in clobbers}
+        self._views: dict[RegClass, list[Reg]] = {}
+        self._defaults = {(cls.bank, ty): cls for cls in reversed(classes) for ty in cls.types}
+        self._named = {name: (cls, unit) for cls in reversed(classes) for unit, name in enumerate(cls.names)}
+
+    def physical(self, cls: RegClass, unit: int) -> Reg:
+        view = self._views.get(cls)
+        if view is None:
+            view = self._views[cls] = [Reg(-1, cls.types[0] if cls.types else UNTYPED) for _ in cls.names]
+            for number, reg in enumerate(view):
+                reg.bank, reg.cls, reg.unit, reg.name = cls.bank, cls, number, cls.names[number]
+        return view[unit]
+
+    def has(self, name: str) -> bool:
+        return name in self._named
+
+    def __getitem__(self, name: str) -> Reg:
+        cls, unit = self._named[name]
+        return self.physical(cls, unit)
+
+    def class_for(self, bank: Bank, ty: LLT) -> RegClass | None:
+        return self._defaults.get((bank, ty.plain))
+
+
+class InstructionSet:
+    """Opcodes by name. `rules.declarations` fills one from a file."""
+
+    def __init__(self, registers: Registers) -> None:
+        self.registers = registers
+        self.opcodes = dict(G.BY_NAME)
+
+    def find(self, name: str) -> Opcode | None:
+        return self.opcodes.get(name)
+
+    def __getitem__(self, name: str) -> Opcode:
+        opcode = self.find(name)
+        if opcode is None:
+            raise KeyError(name)
+        return opcode
+
+
+class Machine:
+    """One target with one set of features."""
+
+    def __init__(self, isa: InstructionSet, features: frozenset[str], pic: bool) -> None:
+        self.isa = isa
+        self.registers = isa.registers
+        self.features = features
+        self.pic = pic
+        self.true_value = 1  # Of a scalar boolean wider than a bit: 1 or -1.
+        self.instruction_size = 4
+
+    def has(self, feature: str) -> bool:
+        return feature in self.features
+
+    def jump(self, block: Block, target: Block) -> Instr:
+        """A new unconditional branch, for the caller to insert."""
+        raise NotImplementedError
+
+    def reverse(self, branch: Instr) -> bool:
+        """Makes a conditional branch test the opposite, if it can. By default, the opcode's `reverse=` tag says how."""
+        opposite = branch.op.tags.get("reverse")
+        if opposite is not None:
+            branch.op = self.isa[opposite]
+        return opposite is not None
+
+    def size(self, inst: Instr) -> int:
+        """Bytes, at most."""
+        return 0 if inst.op.generic else inst.op.size or self.instruction_size

@@ -1,0 +1,100 @@
+"""Opcodes, generic and target ones alike, and the register classes that their operands name."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import Final
+
+from pyllc.mir.types import LLT
+
+_NUMBERS: Final = count()
+TRAITS: Final = frozenset(
+    "loads stores effects call branch jump indirect return terminator commutes lanewise remat slow".split()
+)
+
+
+class Bank:
+    """A file of registers. Its `units` are numbered from `first` among all those of the machine."""
+
+    def __init__(self, name: str, first: int, units: int) -> None:
+        self.name = name
+        self.first = first
+        self.units = units
+
+
+class RegClass:
+    """A view of a bank's units: `w3` and `x3` are one unit, seen through two classes.
+
+    `names` has one for each unit of the bank, and `order` has the ones to allocate, by preference. A value takes
+    `width` neighbouring units. A class of `size` 0 (flags) is never copied or spilled, so its values stay short-lived.
+    """
+
+    def __init__(self, name: str, bank: Bank, size: int, types: list[LLT], names: list[str], order: list[int]) -> None:
+        self.name = name
+        self.bank = bank
+        self.size = size
+        self.types = types
+        self.names = names
+        self.order = order
+        self.mask = sum([1 << unit for unit in order])
+        self.width = 1
+        self.zero = ""  # The register that reads as zero, which stands in for that constant.
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class Role:
+    """One operand in an instruction's declaration."""
+
+    def __init__(self, name: str, cls: RegClass | None = None) -> None:
+        self.name = name
+        self.cls = cls  # None for an operand that is no register.
+        self.tied = -1  # For a use: the def that overwrites it.
+        self.early = False  # For a def: it is written before the uses are read.
+        self.takes_zero = False  # For a use: the class's zero register may stand here.
+
+
+class Opcode:
+    """A generic opcode has a `signature`, and a target instruction has `defs`, `uses` and a `syntax`.
+
+    A signature has a letter for each result, `=`, and one for each argument. Equal letters are equal types, a capital
+    is read as a float, `i` is no register, and a final `*` repeats the last argument or, after `?`, allows any.
+    """
+
+    def __init__(self, name: str, traits: str = "", signature: str = "") -> None:
+        words = traits.split()
+        self.name = name
+        self.index = next(_NUMBERS)
+        self.generic = signature != ""
+        self.results, _, self.arguments = signature.partition("=")
+        self.second = self.arguments.lower().find("b")  # The argument with the second type of a legality query.
+        self.loads = "loads" in words
+        self.stores = "stores" in words
+        self.call = "call" in words
+        self.branch = "branch" in words  # Conditional, to one block.
+        self.jump = "jump" in words  # Unconditional, to one block.
+        self.returns = "return" in words
+        self.barrier = self.jump or self.returns or "indirect" in words  # Control does not fall out of it.
+        self.terminator = self.barrier or self.branch or "terminator" in words
+        self.effects = self.terminator or self.call or "effects" in words
+        self.pure = not (self.effects or self.loads or self.stores)
+        self.commutes = "commutes" in words
+        self.lanewise = "lanewise" in words
+        self.remat = "remat" in words  # Reads no virtual register, and is cheaper to repeat than to reload.
+        self.slow = "slow" in words  # May trap or take long, so it is not run ahead of its condition.
+        self.defs: list[Role] = []
+        self.uses: list[Role] = []
+        self.syntax = ""
+        self.size = 0  # In bytes, at most; 0 is the machine's usual size.
+        self.tags: dict[str, str] = {}  # The `key=value` words of its declaration.
+        self.constrained = False  # Whether an operand is tied or early.
+        self.declaration = ""  # The text that declares an opcode of one function alone, such as inline assembly.
+
+    def letter(self, index: int) -> str:
+        """Of a generic opcode's argument, in lower case."""
+        letters = self.arguments.rstrip("*")
+        return letters[min(index, len(letters) - 1)].lower()
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,87 @@
+"""The passes, in order, and what a target is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.codegen.branches import fold_branches
+from pyllc.codegen.frames import build_frame
+from pyllc.codegen.layout import lay_out
+from pyllc.codegen.regalloc.rewrite import allocate_registers
+from pyllc.codegen.relax import relax_branches
+from pyllc.codegen.target import Backend
+from pyllc.emit.printer import Printer, PrintOptions
+from pyllc.ir import module as ir
+from pyllc.isel.combiner import combine
+from pyllc.isel.legalizer import legalize
+from pyllc.isel.regbank import select_banks
+from pyllc.isel.selector import select
+from pyllc.isel.target import Lowering
+from pyllc.isel.translator import translate
+from pyllc.mir.function import Function
+from pyllc.mir.machine import Machine
+
+
+class Pass:
+    """`optional` passes do not run at -O0."""
+
+    def __init__(self, name: str, run: Callable[[Function, Subtarget], None], optional: bool = False) -> None:
+        self.name = name
+        self.run = run
+        self.optional = optional
+
+
+class Subtarget:
+    """A target with one set of features."""
+
+    def __init__(self, machine: Machine, lowering: Lowering, backend: Backend) -> None:
+        self.machine = machine
+        self.lowering = lowering
+        self.backend = backend
+
+
+class Target:
+    """A folder under `targets` has one of these, as `TARGET` in its `target` module."""
+
+    def __init__(self, cpus: dict[str, str], features: str) -> None:
+        self.cpus = cpus  # The features of each, between spaces. The first is the default.
+        self.features = frozenset(features.split())  # All that `-mattr` may name.
+
+    def cpu_of(self, triple: str) -> str:
+        """The CPU that a triple implies. Refuses a triple that the target does not serve."""
+        return next(iter(self.cpus))
+
+    def subtarget(self, features: frozenset[str], pic: bool) -> Subtarget:
+        raise NotImplementedError
+
+    def printer(self, module: ir.Module, machine: Machine, options: PrintOptions) -> Printer:
+        raise NotImplementedError
+
+    def functions(self, module: ir.Module) -> list[ir.Function]:
+        """The ones to compile."""
+        return module.definitions()
+
+    def passes(self) -> list[Pass]:
+        """A target may add to the shared ones, or leave some out; see `inserted`."""
+        return PASSES
+
+
+def inserted(passes: list[Pass], before: str, *new: Pass) -> list[Pass]:
+    at = [each.name for each in passes].index(before)
+    return [*passes[:at], *new, *passes[at:]]
+
+
+PASSES: Final = [
+    Pass("irtranslator", lambda fn, t: translate(fn, t.lowering)),
+    Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering), optional=True),
+    Pass("legalizer", lambda fn, t: legalize(fn, t.lowering)),
+    Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
+    Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering)),
+    Pass("instruction-select", lambda fn, t: select(fn, t.lowering)),
+    Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend)),
+    Pass("frame", lambda fn, t: build_frame(fn, t.backend)),
+    Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
+    Pass("block-placement", lambda fn, t: lay_out(fn)),
+    Pass("branch-relaxation", lambda fn, t: relax_branches(fn, t.backend)),
+]

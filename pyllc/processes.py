@@ -1,0 +1,90 @@
+"""Work in forked processes. A child inherits everything; only its result, made of plain data, travels back."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import signal
+from collections.abc import Callable
+from typing import Any, Final
+
+from pyllc.errors import CompileError
+
+MOST_BATCHES: Final = 1024  # Their numbers must fit in a pipe at once.
+
+
+class Child:
+    """Runs `work` in a process of its own, from now until `result` or `stop`."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._pipe, writer = os.pipe()
+        self._pid = os.fork()
+        if not self._pid:
+            try:
+                os.close(self._pipe)
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                with open(writer, "wb") as stream:
+                    stream.write(marshal.dumps(_outcome(work)))
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(writer)
+
+    def result(self) -> Any:
+        """What `work` returned. Raises its CompileError, or ChildProcessError if the process died."""
+        with open(self._pipe, "rb", closefd=False) as stream:
+            data = stream.read()
+        status = self._reap()
+        if status:
+            raise ChildProcessError(signal.strsignal(-status) if status < 0 else f"exit status {status}")
+        succeeded, value = marshal.loads(data)
+        if not succeeded:
+            raise CompileError(*value)
+        return value
+
+    def stop(self) -> None:
+        if self._pid:
+            os.kill(self._pid, signal.SIGKILL)
+            self._reap()
+
+    def _reap(self) -> int:
+        status = os.waitpid(self._pid, 0)[1]
+        self._pid = 0
+        os.close(self._pipe)
+        return os.waitstatus_to_exitcode(status)
+
+
+def _outcome(work: Callable[[], object]) -> Any:
+    try:
+        return True, work()
+    except CompileError as error:
+        return False, (error.message, error.file, error.line, error.column, error.source)
+
+
+def map_in_parallel(work: Callable[[int], object], costs: list[int], workers: int) -> list[Any]:
+    """`work(n)` for each index of `costs`, the costliest first, in this process and `workers` - 1 others."""
+    order = sorted(range(len(costs)), key=lambda n: -costs[n])
+    batches = min(len(order), MOST_BATCHES)
+    queue, filler = os.pipe()
+    os.write(filler, b"".join([batch.to_bytes(2, "little") for batch in range(batches)]))
+    os.close(filler)
+
+    def drain() -> dict[int, object]:
+        done = {}
+        while ticket := os.read(queue, 2):
+            for n in order[int.from_bytes(ticket, "little") :: batches]:
+                done[n] = work(n)
+        return done
+
+    children: list[Child] = []
+    try:
+        for _ in range(workers - 1):
+            children.append(Child(drain))
+        results = drain()
+        for child in children:
+            results.update(child.result())
+    finally:
+        os.close(queue)
+        for child in children:
+            child.stop()
+    return [results[n] for n in range(len(costs))]

@@ -1,0 +1,1 @@
+"""The rule language, which declares instructions, combines and selection."""

@@ -1,0 +1,164 @@
+"""Copies, spills, prologues and epilogues.
+
+From the top, a frame has the saved registers, with x29 and x30 lowest, then the objects and the outgoing arguments.
+A small frame with no outgoing arguments has its objects above the saved registers, so that one store makes it all.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.codegen.target import Backend, Frame
+from pyllc.ir.layout import align_up
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Instr, Reg, StackObject
+from pyllc.mir.function import Function
+from pyllc.targets.aarch64.immediates import fits_offset, is_arithmetic
+from pyllc.targets.aarch64.registers import FP, FPR, GPR, LR, REGISTERS, SCRATCH, SP, D, Q, S, W, X
+
+BASE: Final = REGISTERS["x19"]  # Points at the objects where sp moves.
+CALLEE_SAVED: Final = [REGISTERS[f"x{n}"] for n in range(19, 29)] + [REGISTERS[f"d{n}"] for n in range(8, 16)]
+LARGEST_PUSH: Final = 240
+
+
+def emit(b: Builder, name: str, defs: list[Reg], *args: object) -> Instr:
+    return b.emit(b.machine.isa[name], defs, list(args))
+
+
+def add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
+    name, size = "SUBXri" if offset < 0 else "ADDXri", abs(offset)
+    if size >> 24:
+        emit(b, "MOVXi", [SCRATCH], offset)
+        emit(b, "ADDXrr", [dest], source, SCRATCH)
+    elif not is_arithmetic(size):
+        emit(b, name, [dest], source, size & ~0xFFF)
+        emit(b, name, [dest], dest, size & 0xFFF)
+    elif size:
+        emit(b, name, [dest], source, size)
+    elif dest is not source:
+        emit(b, "MOVXr", [dest], source)
+
+
+class AArch64Backend(Backend):
+    def __init__(self) -> None:
+        super().__init__()
+        self.save_cost = 1.0
+        self.spare_registers = 16
+
+    def reserved(self, fn: Function) -> list[Reg]:
+        return [BASE] if fn.fact("dynamic") else []
+
+    def callee_saved(self, fn: Function) -> list[Reg]:
+        return CALLEE_SAVED
+
+    def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
+        size = min(dest.regclass.size, source.regclass.size)
+        to, start = [({4: W, 8: X} if reg.bank is GPR else {4: S, 8: D, 16: Q})[size] for reg in (dest, source)]
+        if to is start:
+            name = "MOVQ" if to is Q else f"FMOV{to.name.upper()}" if to.bank is FPR else f"MOV{to.name.upper()}r"
+        else:
+            name = f"FMOV{to.name}{start.name}".upper()
+        emit(b, name, [REGISTERS.physical(to, dest.unit)], REGISTERS.physical(start, source.unit))
+
+    def spill(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
+        emit(b, f"STR{reg.name[0].upper()}i", [], reg, slot, offset)
+
+    def reload(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
+        emit(b, f"LDR{reg.name[0].upper()}i", [reg], slot, offset)
+
+    def can_shrink_wrap(self, fn: Function) -> bool:
+        return True
+
+    def finish_frame(self, fn: Function, frame: Frame) -> None:
+        FrameCode(fn, frame).insert()
+
+
+class FrameCode:
+    def __init__(self, fn: Function, frame: Frame) -> None:
+        self.fn = fn
+        self.frame = frame
+        self.b = Builder(fn)
+        self.dynamic = bool(fn.fact("dynamic"))
+        self.realigned = frame.align > 16
+        wanted = fn.source.attributes.get('"frame-pointer"')
+        asked = wanted == "all" or (wanted.startswith("non-leaf") and frame.calls)
+        self.has_fp = asked or self.dynamic or self.realigned
+        general = [FP, LR] if self.has_fp else [LR] if frame.calls else []
+        general += [BASE] * self.dynamic + [reg for reg in frame.saved if reg.bank is GPR]
+        floats = [reg for reg in frame.saved if reg.bank is FPR]
+        self.groups = [regs[n : n + 2] for regs in (general, floats) for n in range(0, len(regs), 2)]
+        saves = 8 * (len(general) + len(floats))
+        self.objects = 0  # From sp.
+        self.pushed = align_up(saves, 16)
+        self.below = align_up(frame.size, 16)
+        start = align_up(saves, frame.align)
+        if saves and not (fn.fact("outgoing") or self.dynamic or self.realigned) and start + frame.size <= LARGEST_PUSH:
+            self.objects, self.pushed, self.below = start, align_up(start + frame.size, 16), 0
+
+    def insert(self) -> None:
+        for inst in self.fn.instrs():
+            for index, arg in enumerate(inst.args):
+                if isinstance(arg, StackObject):
+                    self._resolve(inst, index, arg)
+        self.b.block, self.b.before, self.b.place = self.frame.entry, self.frame.entry.first, ""
+        self._prologue()
+        for inst in self.frame.exits:
+            self.b.at(inst)
+            self._epilogue()
+
+    def _offsets(self) -> list[tuple[list[Reg], int]]:
+        found, offset = [], 0
+        for group in self.groups:
+            found.append((group, offset))
+            offset += 8 * len(group)
+        return found
+
+    def _prologue(self) -> None:
+        b = self.b
+        for group, offset in self._offsets():
+            kind, pair = group[0].name[0].upper(), len(group) == 2
+            if offset:
+                emit(b, f"{'STP' if pair else 'STR'}{kind}i", [], *group, SP, offset)
+            else:
+                emit(b, f"{'PUSHP' if pair else 'PUSH'}{kind}", [], *group, self.pushed)
+        if self.has_fp:
+            add_offset(b, FP, SP, 0)
+        if self.realigned:
+            add_offset(b, SCRATCH, SP, -self.below)
+            emit(b, "ANDXri", [SP], SCRATCH, -self.frame.align % 2**64)
+        else:
+            add_offset(b, SP, SP, -self.below)
+        if self.dynamic:
+            add_offset(b, BASE, SP, 0)
+
+    def _epilogue(self) -> None:
+        b = self.b
+        if self.dynamic or self.realigned:
+            add_offset(b, SP, FP, 0)
+        else:
+            add_offset(b, SP, SP, self.below)
+        for group, offset in reversed(self._offsets()):
+            kind, pair = group[0].name[0].upper(), len(group) == 2
+            if offset:
+                emit(b, f"{'LDP' if pair else 'LDR'}{kind}i", list(group), SP, offset)
+            else:
+                emit(b, f"{'POPP' if pair else 'POP'}{kind}", list(group), self.pushed)
+
+    def _resolve(self, inst: Instr, index: int, slot: StackObject) -> None:
+        b, base, offset = self.b, SP, slot.offset + inst.imm(index + 1)
+        if slot.kind == "fixed":
+            moves = self.dynamic or self.realigned
+            base, offset = (FP, offset + self.pushed) if moves else (SP, offset + self.pushed + self.below)
+        elif slot.kind != "outgoing":
+            base, offset = BASE if self.dynamic else SP, offset + self.objects
+        b.at(inst)
+        if "access" not in inst.op.tags:
+            add_offset(b, inst.dest, base, offset)
+            inst.erase()
+            return
+        size = int(inst.op.tags["access"])
+        if not fits_offset(offset, size):
+            low = offset & 0xFFF if offset > 0 and fits_offset(offset & 0xFFF, size) else 0
+            add_offset(b, SCRATCH, base, offset - low)
+            base, offset = SCRATCH, low
+        inst.args[index : index + 2] = [base, offset]

@@ -1,0 +1,125 @@
+"""Extractors for the rules: addressing modes, and shifted and extended operands."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.mir import generic as G
+from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.function import Function
+from pyllc.mir.types import log2, signed
+from pyllc.targets.aarch64.immediates import fits_offset
+
+SHIFTS: Final = {G.SHL: "lsl", G.LSHR: "lsr", G.ASHR: "asr"}
+WIDTHS: Final = {8: "b", 16: "h", 32: "w"}
+MASK_WIDTHS: Final = {0xFF: "b", 0xFFFF: "h", 0xFFFFFFFF: "w"}
+
+
+def _base(address: Reg) -> object:
+    slot = address.made_by(G.FRAME_INDEX)
+    return address if slot is None else slot.args[0]
+
+
+def based(address: Reg, size: int) -> tuple[object, object]:
+    """A register or a stack object, and an offset or the low bits of a symbol. It always matches."""
+    inst = address.inst
+    if inst is not None and inst.op is G.PTR_ADD and inst.reg(1).constant:
+        base, offset = _base(inst.reg(0)), signed(inst.reg(1).value, 64)
+        if fits_offset(offset, size) or (not isinstance(base, Reg) and abs(offset) < 1 << 31):
+            return base, offset
+    if inst is not None and inst.op.name == "G_ADD_LOW":
+        symbol = inst.symbol(1)
+        if symbol.target is not None and symbol.target.align >= size and symbol.offset % size == 0:
+            return inst.args[0], symbol
+    return _base(address), 0
+
+
+def _scaled(index: Reg, size: int) -> tuple[Reg, int]:
+    shift = index.made_by(G.SHL)
+    if shift is not None and shift.reg(1).constant and shift.reg(1).value == log2(size):
+        return shift.reg(0), log2(size)
+    return index, 0
+
+
+def _sum(address: Reg, size: int) -> Instr | None:
+    """Of two registers, unless the sum is needed anyway."""
+    inst = address.made_by(G.PTR_ADD)
+    if inst is None or (inst.reg(1).constant and based(address, size)[0] is not address):
+        return None
+    return inst if address.uses == 1 or (address.uses < 8 and all([_accesses(u, address) for u in address.users()])) else None
+
+
+def _accesses(user: Instr, address: Reg) -> bool:
+    return user.mem is not None and address not in user.args[:-1] and not user.op.effects
+
+
+def indexed(address: Reg, size: int) -> tuple[Reg, Reg, int] | None:
+    inst = _sum(address, size)
+    if inst is None:
+        return None
+    index, shift = _scaled(inst.reg(1), size)
+    return inst.reg(0), index, shift
+
+
+def word_indexed(address: Reg, size: int) -> tuple[Reg, Reg, str, int] | None:
+    found = indexed(address, size)
+    extension = None if found is None else _extension(found[1])
+    if found is None or extension is None or not extension[1].endswith("w"):
+        return None
+    return found[0], extension[0], extension[1], found[2]
+
+
+def shifted(x: Reg) -> tuple[Reg, str, int] | None:
+    inst = x.inst
+    if inst is None or inst.op not in SHIFTS or not inst.reg(1).constant or inst.reg(1).value >= x.ty.bits:
+        return None
+    return inst.reg(0), SHIFTS[inst.op], inst.reg(1).value
+
+
+def _extension(x: Reg) -> tuple[Reg, str] | None:
+    inst = x.inst
+    if inst is None:
+        return None
+    if inst.op is G.SEXT or inst.op is G.ZEXT:
+        inner = _extension(inst.reg(0)) if inst.op is G.ZEXT else None
+        return inner if inner is not None and inner[1][0] == "u" else (inst.reg(0), "sxtw" if inst.op is G.SEXT else "uxtw")
+    if inst.op is G.SEXT_INREG and inst.imm(1) in WIDTHS:
+        return inst.reg(0), "sxt" + WIDTHS[inst.imm(1)]
+    if inst.op is G.AND and inst.reg(1).constant and inst.reg(1).value in MASK_WIDTHS:
+        return inst.reg(0), "uxt" + MASK_WIDTHS[inst.reg(1).value]
+    return None
+
+
+def extended(x: Reg) -> tuple[Reg, str, int] | None:
+    """The low 32 bits of the register are what is extended."""
+    shift = shifted(x)
+    scales = shift is not None and shift[1] == "lsl" and shift[2] <= 4
+    extension = _extension(shift[0] if shift is not None and scales else x)
+    return None if extension is None else (extension[0], extension[1], shift[2] if shift is not None and scales else 0)
+
+
+def word(x: Reg, kind: str) -> tuple[Reg] | None:
+    """The operand of a 32-bit multiply that gives 64 bits; `kind` is `sxtw` or `uxtw`."""
+    if x.constant:
+        return (x,) if (x.value < 1 << 32 if kind == "uxtw" else -(1 << 31) <= signed(x.value, 64) < 1 << 31) else None
+    inst = x.made_by(G.SEXT if kind == "sxtw" else G.ZEXT)
+    extension = _extension(x) if inst is None else (inst.reg(0), kind)
+    return (extension[0],) if extension is not None and extension[1] == kind else None
+
+
+def amount(x: Reg, bits: int) -> tuple[Reg]:
+    """Of a shift, without what the instruction ignores."""
+    while (inst := x.inst) is not None:
+        masks = inst.op is G.AND and inst.reg(1).constant and not ~inst.reg(1).value & (bits - 1)
+        if not masks and inst.op is not G.ZEXT and inst.op is not G.SEXT and inst.op is not G.TRUNC:
+            break
+        x = inst.reg(0)
+    return (x,)
+
+
+def is_near(symbol: Symbol, fn: Function) -> bool:
+    """Whether `adrp` can name it; if not, its address comes from the GOT."""
+    target = symbol.target
+    if symbol.block or (target is not None and target.local):
+        return True
+    return not fn.machine.pic and target is not None and target.defined

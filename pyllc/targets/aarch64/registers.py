@@ -1,0 +1,40 @@
+"""The registers. x17 is the scratch register of frame code; x29 and x30 are never allocated."""
+
+from typing import Final
+
+from pyllc.mir.code import Clobbers
+from pyllc.mir.machine import Registers, SubregIndex
+from pyllc.mir.opcodes import Bank, RegClass
+from pyllc.mir.types import S32, S64, vector
+
+GPR: Final = Bank("gpr", 0, 33)
+FPR: Final = Bank("fpr", 33, 32)
+FLAGS: Final = Bank("flags", 65, 1)
+GPR_ORDER: Final = [*range(8, 17), 18, *range(8), *range(19, 29)]
+FPR_ORDER: Final = [*range(8), *range(16, 32), *range(8, 16)]
+HALF_VECTORS: Final = [vector(64 // bits, bits) for bits in (8, 16, 32)]
+FULL_VECTORS: Final = [vector(128 // bits, bits) for bits in (8, 16, 32, 64)]
+
+
+def _names(letter: str, count: int) -> list[str]:
+    return [f"{letter}{n}" for n in range(count)]
+
+
+W: Final = RegClass("w", GPR, 4, [S32], [*_names("w", 31), "wzr", "wsp"], GPR_ORDER)
+X: Final = RegClass("x", GPR, 8, [S64], [*_names("x", 31), "xzr", "sp"], GPR_ORDER)
+W.zero, X.zero = "wzr", "xzr"
+S: Final = RegClass("s", FPR, 4, [S32], _names("s", 32), FPR_ORDER)
+D: Final = RegClass("d", FPR, 8, [S64, *HALF_VECTORS], _names("d", 32), FPR_ORDER)
+Q: Final = RegClass("q", FPR, 16, FULL_VECTORS, _names("q", 32), FPR_ORDER)
+NZCV: Final = RegClass("nzcv", FLAGS, 0, [], ["nzcv"], [0])
+
+CALL_CLOBBERS: Final = Clobbers("aapcs", [0] * 19 + [8] * 11 + [0, 8, 8] + [0] * 8 + [8] * 8 + [0] * 17)
+REGISTERS: Final = Registers(
+    [W, X, S, D, Q, NZCV],
+    [SubregIndex("sub_32", W), SubregIndex("ssub", S), SubregIndex("dsub", D)],
+    [CALL_CLOBBERS],
+)
+SP: Final = REGISTERS["sp"]
+FP: Final = REGISTERS["x29"]
+LR: Final = REGISTERS["x30"]
+SCRATCH: Final = REGISTERS["x17"]
