@@ -21,7 +21,11 @@ class ParallelBuild(build_ext):
 
         def compile_each(sources, **options):
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                return [file for files in pool.map(lambda source: compile_files([source], **options), sources) for file in files]
+                return [
+                    file
+                    for files in pool.map(lambda source: compile_files([source], **options), sources)
+                    for file in files
+                ]
 
         self.compiler.compile = compile_each
         super().build_extensions()
@@ -35,7 +39,9 @@ def extensions():
 
     roots = [Path("pyllc", name) for name in COMPILED]
     files = [str(file) for root in roots for file in sorted(root.rglob("*.py")) or [root] if file.name not in PLAIN]
-    return mypycify(files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc.core")
+    return mypycify(
+        files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc.core"
+    )
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

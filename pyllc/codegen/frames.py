@@ -18,7 +18,9 @@ def build_frame(fn: Function, backend: Backend) -> None:
     used: dict[StackObject, float] = {}
     for inst in fn.instrs():
         for reg in inst.defs:
-            written.update(range(reg.regclass.bank.first + reg.unit, reg.regclass.bank.first + reg.unit + reg.regclass.width))
+            written.update(
+                range(reg.regclass.bank.first + reg.unit, reg.regclass.bank.first + reg.unit + reg.regclass.width)
+            )
         for arg in inst.args:
             if isinstance(arg, StackObject) and arg.kind in ("local", "spill"):
                 used[arg] = used.get(arg, 0.0) + 1.0
@@ -41,7 +43,9 @@ def _units(reg: Reg, registers: Registers) -> list[Reg]:
     if cls.width == 1:
         return [reg]
     size = cls.size // cls.width
-    part = next(each for each in registers.classes.values() if each.bank is cls.bank and each.size == size and each.width == 1)
+    part = next(
+        each for each in registers.classes.values() if each.bank is cls.bank and each.size == size and each.width == 1
+    )
     return [registers.physical(part, reg.unit + n) for n in range(cls.width)]
 
 

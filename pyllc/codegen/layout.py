@@ -36,7 +36,9 @@ def _chains(fn: Function) -> list[Block]:
             for succ, chance in zip(block.succs, probabilities(block), strict=True):
                 if succ is jump.target or two_way:
                     worth = block.frequency * chance * (0.6 if two_way else 1.0)
-                    edges.append((-worth * (0.5 if two_way and succ.index <= block.index else 1.0), block.index, succ.index))
+                    edges.append(
+                        (-worth * (0.5 if two_way and succ.index <= block.index else 1.0), block.index, succ.index)
+                    )
     count = len(order)
     after, has_before, other_end = [-1] * count, [False] * count, list(range(count))
     for _, tail, head in sorted(edges):

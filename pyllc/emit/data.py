@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.emit.symbols import binding, name_of, reference, section, string_literal
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout
-from pyllc.emit.symbols import binding, name_of, reference, section, string_literal
 from pyllc.mir.code import Symbol
 from pyllc.mir.types import log2, ones, signed
 
@@ -87,7 +87,12 @@ class DataPrinter:
         elif item.kind == "constant":
             usual = ".data.rel.ro" if self.pic and _has_address(value) else ".rodata"
             mergeable = item.private and item.attributes.has("unnamed_addr") and not item.attributes.has("comdat")
-            if mergeable and isinstance(value, ir.Data) and value.data.find(0) == len(value.data) - 1 and not self.separate:
+            if (
+                mergeable
+                and isinstance(value, ir.Data)
+                and value.data.find(0) == len(value.data) - 1
+                and not self.separate
+            ):
                 usual, entry_size = f".rodata.str1.{self.alignment(item)}", 1
         return section(self.module, item, usual, self.separate, entry_size)
 
@@ -111,10 +116,20 @@ class DataPrinter:
         size = 0
         if isinstance(value, ir.Data):
             size = len(value.data)
-            lines.append(f"\t.asciz\t{string_literal(value.data[:-1])}" if value.data[-1] == 0 else f"\t.ascii\t{string_literal(value.data)}")
-        elif isinstance(value, ir.Aggregate) and ty.kind == types.VECTOR and layout.bits(ty.element) != 8 * layout.size(ty.element):
+            lines.append(
+                f"\t.asciz\t{string_literal(value.data[:-1])}"
+                if value.data[-1] == 0
+                else f"\t.ascii\t{string_literal(value.data)}"
+            )
+        elif (
+            isinstance(value, ir.Aggregate)
+            and ty.kind == types.VECTOR
+            and layout.bits(ty.element) != 8 * layout.size(ty.element)
+        ):
             size, bits = (layout.bits(ty) + 7) // 8, layout.bits(ty.element)
-            lines += number_lines(sum([int(self.expression(lane)) << (n * bits) for n, lane in enumerate(value.items)]), size)
+            lines += number_lines(
+                sum([int(self.expression(lane)) << (n * bits) for n, lane in enumerate(value.items)]), size
+            )
         elif isinstance(value, ir.Aggregate):
             for index, item in enumerate(value.items):
                 end = layout.offset(ty, index + 1) if index + 1 < len(value.items) else size + layout.size(item.type)

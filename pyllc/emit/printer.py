@@ -84,7 +84,11 @@ class Printer:
             if source.attributes.has(word) or word in source.extras:
                 raise unsupported(f"the attribute {word}")
         lines = [self.text_section(fn), *self.before_function(fn), *binding(source)]
-        lines += [f"\t.p2align\t{log2(max(source.align, self.function_alignment))}", f"\t.type\t{name},@function", f"{name}:"]
+        lines += [
+            f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
+            f"\t.type\t{name},@function",
+            f"{name}:",
+        ]
         lines += self.body(fn)
         end = f".Lfunc_end{source.number}"
         lines += [f"{end}:", f"\t.size\t{name}, {end}-{name}", *self.after_function(fn), "", ""]
@@ -92,7 +96,14 @@ class Printer:
 
     def body(self, fn: Function) -> list[str]:
         lines = []
-        named = {target for block in fn.blocks for inst in block.instrs() if inst.op.effects for target in inst.args if isinstance(target, Block)}
+        named = {
+            target
+            for block in fn.blocks
+            for inst in block.instrs()
+            if inst.op.effects
+            for target in inst.args
+            if isinstance(target, Block)
+        }
         named.update([block for table in fn.tables for block in table.blocks])
         for block in fn.blocks:
             if block.align > 1:
@@ -118,7 +129,11 @@ class Printer:
         for entry in sorted(pool, key=lambda entry: -entry.size):
             lines += [f"\t.p2align\t{log2(entry.size & -entry.size)}", f"{self.label(fn, entry)}:"]
             value = entry.value
-            lines += number_lines(value, entry.size) if isinstance(value, int) else [f"\t{DIRECTIVES[entry.size]}\t{reference(value)}"]
+            lines += (
+                number_lines(value, entry.size)
+                if isinstance(value, int)
+                else [f"\t{DIRECTIVES[entry.size]}\t{reference(value)}"]
+            )
         for table in tables:
             lines += self.jump_table(fn, table)
         return lines

@@ -45,15 +45,25 @@ def block_address(function: ir.Global, block: str) -> str:
 
 def reference(symbol: Symbol) -> str:
     target = symbol.target
-    name = quoted(symbol.name) if target is None else block_address(target, symbol.block) if symbol.block else name_of(target)
+    name = (
+        quoted(symbol.name)
+        if target is None
+        else block_address(target, symbol.block)
+        if symbol.block
+        else name_of(target)
+    )
     return f"{name}{symbol.offset:+}" if symbol.offset else name
 
 
 def binding(item: ir.Global) -> list[str]:
     """The directives for its linkage and visibility."""
     words = item.attributes.words
-    kinds = ["weak"] if any([word in words for word in WEAK]) else ["globl"] if item.defined and not item.internal else []
-    return [f"\t.{kind}\t{name_of(item)}" for kind in kinds + [word for word in ("hidden", "protected") if word in words]]
+    kinds = (
+        ["weak"] if any([word in words for word in WEAK]) else ["globl"] if item.defined and not item.internal else []
+    )
+    return [
+        f"\t.{kind}\t{name_of(item)}" for kind in kinds + [word for word in ("hidden", "protected") if word in words]
+    ]
 
 
 def section(module: ir.Module, item: ir.Global | None, usual: str, separate: bool, entry_size: int = 0) -> str:

@@ -41,7 +41,9 @@ def _canonical_text(data: bytes, layout: str, log: int) -> str:
     import llvmlite.binding as llvm  # type: ignore[import-untyped]
 
     try:
-        module = llvm.parse_bitcode(data) if data.startswith(BITCODE_MAGICS) else llvm.parse_assembly(_text(data, layout))
+        module = (
+            llvm.parse_bitcode(data) if data.startswith(BITCODE_MAGICS) else llvm.parse_assembly(_text(data, layout))
+        )
         module.verify()
     except RuntimeError as error:
         place = PLACE.search(str(error))

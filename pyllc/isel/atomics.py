@@ -80,7 +80,9 @@ def library(b: Expander, i: Instr) -> Reg | None:
         raise unsupported(f"an atomic access of {mem.size} bytes with an alignment of {mem.align}")
     ty, integer, order = scalar(8 * mem.size), types.integer(8 * mem.size), b.const(S32, C_ORDERINGS[mem.ordering])
     if i.op is G.ATOMIC_LOAD:
-        return b.anyext(b.calls.library(f"__atomic_load_{mem.size}", integer, [types.PTR, types.I32], [i.reg(0), order])[0], i.ty)
+        return b.anyext(
+            b.calls.library(f"__atomic_load_{mem.size}", integer, [types.PTR, types.I32], [i.reg(0), order])[0], i.ty
+        )
     parameters = [types.PTR, integer, types.I32]
     if i.op is G.ATOMIC_STORE:
         b.calls.library(f"__atomic_store_{mem.size}", types.VOID, parameters, [i.reg(1), b.trunc(i.reg(0), ty), order])
@@ -90,7 +92,9 @@ def library(b: Expander, i: Instr) -> Reg | None:
         b.store(b.trunc(i.reg(1), ty), seen, plain)
         failure = b.const(S32, C_ORDERINGS[ON_FAILURE.get(mem.ordering, mem.ordering)])
         arguments = [i.reg(0), seen, b.trunc(i.reg(2), ty), order, failure]
-        b.calls.library(f"__atomic_compare_exchange_{mem.size}", types.VOID, [types.PTR, *parameters, types.I32], arguments)
+        b.calls.library(
+            f"__atomic_compare_exchange_{mem.size}", types.VOID, [types.PTR, *parameters, types.I32], arguments
+        )
         return b.anyext(b.load(ty, seen, plain), i.ty)
     if i.word(0) != "xchg" and i.word(0) not in FETCHES:
         return swap_loop(b, i)

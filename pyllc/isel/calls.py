@@ -34,7 +34,9 @@ def load_value(b: Builder, ty: types.Type, address: Reg, mem: Memory) -> list[Re
     values = []
     for leaf, offset in flatten(ty, layout):
         low = low_level(leaf, layout)
-        values.append(b.load(low, b.offset(address, offset) if offset else address, mem.part(offset, (low.bits + 7) // 8)))
+        values.append(
+            b.load(low, b.offset(address, offset) if offset else address, mem.part(offset, (low.bits + 7) // 8))
+        )
     return values
 
 
@@ -90,7 +92,9 @@ class Calls:
         pieces: list[Reg] = []
         for value, (leaf, _) in zip(values, flatten(parameter.type, self.layout), strict=True):
             carried = self.b.bitcast(value, self.convention.carrier(self.fn, leaf))
-            pieces += self.plans.disassemble(self.b, carried, G.ZEXT if leaf is types.I1 and extend is G.ANYEXT else extend)
+            pieces += self.plans.disassemble(
+                self.b, carried, G.ZEXT if leaf is types.I1 and extend is G.ANYEXT else extend
+            )
         return pieces
 
     def _values(self, parameter: Parameter, pieces: list[Reg]) -> list[Reg]:
@@ -114,17 +118,23 @@ class Calls:
         """The values of the function's own parameters."""
         b = self.b
         result, parameters, self.incoming_size = self._place(self.fn.source.signature, False)
-        arrived = {place: b.read(place.reg, place.ty) for p in parameters for place in p.places if place.reg is not None}
+        arrived = {
+            place: b.read(place.reg, place.ty) for p in parameters for place in p.places if place.reg is not None
+        }
         if starts_va_list:
             self.va_list = self.convention.save_variadics(b, parameters, self.incoming_size)
         values = []
         for parameter in parameters:
-            pieces = [arrived[place] if place.reg is not None else self._load_incoming(place) for place in parameter.places]
+            pieces = [
+                arrived[place] if place.reg is not None else self._load_incoming(place) for place in parameter.places
+            ]
             if parameter.size >= 0:
                 values.append([self._receive_copy(parameter, pieces)])
                 continue
             ty, attributes = parameter.type, parameter.attributes
-            promise = G.ASSERT_SEXT if attributes.has("signext") else G.ASSERT_ZEXT if attributes.has("zeroext") else None
+            promise = (
+                G.ASSERT_SEXT if attributes.has("signext") else G.ASSERT_ZEXT if attributes.has("zeroext") else None
+            )
             if promise is not None and self.convention.extends_arguments and 0 < ty.bits < pieces[0].ty.bits:
                 pieces = [b.make(promise, pieces[0].ty, [pieces[0], ty.bits])]
             values.append(self._values(parameter, pieces))
@@ -149,7 +159,9 @@ class Calls:
     def leave(self, values: list[Reg]) -> None:
         signature, uses = self.fn.source.signature, []
         if self.result_address is not None:
-            store_value(self.b, signature.result, values, self.result_address, Memory(0, self.layout.align(signature.result)))
+            store_value(
+                self.b, signature.result, values, self.result_address, Memory(0, self.layout.align(signature.result))
+            )
         elif values:
             result = self._parameter(signature.result, signature.result_attributes)
             self.convention.place_result(self.fn, result, False)

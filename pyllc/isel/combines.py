@@ -8,13 +8,13 @@ from types import ModuleType
 
 import pyllc
 from pyllc.isel.target import Lowering
-from pyllc.mir import generic as G
 from pyllc.mir import code, knownbits
+from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
-from pyllc.mir.types import LLT, is_power_of_two, log2, ones, signed, trailing_zeros
 from pyllc.mir.machine import Registers
+from pyllc.mir.types import LLT, is_power_of_two, log2, ones, signed, trailing_zeros
 from pyllc.rules.book import Book
 
 
@@ -108,6 +108,11 @@ def reload(b: Builder, load: Reg, name: str, ty: LLT) -> Reg:
 def narrow_load(x: Reg) -> tuple[int] | None:
     """The bits of an extending load that nothing else reads."""
     inst = x.inst
-    if inst is None or x.uses != 1 or (inst.op is not G.ZEXTLOAD and inst.op is not G.SEXTLOAD) or not inst.memory.simple:
+    if (
+        inst is None
+        or x.uses != 1
+        or (inst.op is not G.ZEXTLOAD and inst.op is not G.SEXTLOAD)
+        or not inst.memory.simple
+    ):
         return None
     return (8 * inst.memory.size,)

@@ -43,7 +43,9 @@ LIBM: Final = frozenset(
     "sin cos tan asin acos atan atan2 sinh cosh tanh pow powi exp exp2 exp10 log log2 log10 ldexp".split()
 )
 TO_INTEGER: Final = {"lround": G.INTRINSIC_ROUND, "llround": G.INTRINSIC_ROUND, "lrint": G.FRINT, "llrint": G.FRINT}
-REDUCTIONS: Final = _opcodes("add mul and or xor smin smax umin umax fmin=FMINNUM fmax=FMAXNUM fminimum fmaximum fadd fmul")
+REDUCTIONS: Final = _opcodes(
+    "add mul and or xor smin smax umin umax fmin=FMINNUM fmax=FMAXNUM fminimum fmaximum fadd fmul"
+)
 FIRST_OPERAND: Final = frozenset(
     "expect annotation ptr.annotation ssa.copy launder.invariant.group strip.invariant.group threadlocal.address "
     "arithmetic.fence".split()
@@ -79,7 +81,9 @@ class Intrinsics:
                 raise unsupported(f"the intrinsic llvm.{full_name}")
             name = name.rpartition(".")[0]
         self.name = name
-        args = [reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)]
+        args = [
+            reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)
+        ]
         return HANDLERS[name](self, i, args) if own is None else own(self.b, i, args)
 
     def integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
@@ -132,7 +136,9 @@ class Intrinsics:
 
     def three_way(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         b, ty, sign = self.b, self.values.low(i.type), self.name[0]
-        return [b.sub(b.zext(b.icmp(sign + "gt", args[0], args[1]), ty), b.zext(b.icmp(sign + "lt", args[0], args[1]), ty))]
+        return [
+            b.sub(b.zext(b.icmp(sign + "gt", args[0], args[1]), ty), b.zext(b.icmp(sign + "lt", args[0], args[1]), ty))
+        ]
 
     def float_class(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         """Each class is a range of the bits without the sign."""
@@ -151,7 +157,9 @@ class Intrinsics:
                 tests.append((x, low + negative * sign, high + negative * sign))
         result = b.const(b.flag_type(x.ty), 0)
         for value, low, high in tests:
-            result = b.or_(result, b.icmp("eq", value, low) if low == high else b.icmp("ule", b.sub(value, low), high - low))
+            result = b.or_(
+                result, b.icmp("eq", value, low) if low == high else b.icmp("ule", b.sub(value, low), high - low)
+            )
         return [result]
 
     def reduce(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
@@ -272,7 +280,10 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["scmp", "ucmp"], Intrinsics.three_way),
     (["is.fpclass"], Intrinsics.float_class),
     ([f"vector.reduce.{name}" for name in REDUCTIONS], Intrinsics.reduce),
-    ([f"vector.{name}" for name in "reverse extract insert splice interleave2 deinterleave2".split()], Intrinsics.rearrange),
+    (
+        [f"vector.{name}" for name in "reverse extract insert splice interleave2 deinterleave2".split()],
+        Intrinsics.rearrange,
+    ),
     ([f"masked.{name}" for name in "load store gather scatter expandload compressstore".split()], Intrinsics.masked),
     ([*TRANSFERS, "memcpy.inline", "memset.inline"], Intrinsics.transfer),
     (["va_start"], Intrinsics.va_start),

@@ -214,6 +214,10 @@ def _is_float(op: Opcode) -> bool:
 
 
 def _refusal(i: Instr) -> Exception:
-    name = f"llvm.{i.word(0)}" if i.op is G.LIBM or i.op.name in ("G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS") else i.op.name
+    name = (
+        f"llvm.{i.word(0)}"
+        if i.op is G.LIBM or i.op.name in ("G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS")
+        else i.op.name
+    )
     types = " and ".join(dict.fromkeys([reg.ty.name for reg in i.defs + i.regs()]))
     return unsupported(f"{name} on {types}" if types else name)

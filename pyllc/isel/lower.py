@@ -141,7 +141,11 @@ def division_loop(b: Expander, i: Instr) -> Reg:
     quotient, remainder, rounds = [phi.dest.current() for phi in phis]
     shifted = b.or_(b.shl(remainder, 1), b.lshr(quotient, ty.bits - 1))
     fits = b.or_(b.icmp("uge", shifted, y), b.icmp("slt", remainder, 0))
-    values = [b.or_(b.shl(quotient, 1), b.zext(fits, ty)), b.select(fits, b.sub(shifted, y), shifted), b.add(rounds, -1)]
+    values = [
+        b.or_(b.shl(quotient, 1), b.zext(fits, ty)),
+        b.select(fits, b.sub(shifted, y), shifted),
+        b.add(rounds, -1),
+    ]
     for phi, value in zip(phis, values, strict=True):
         phi.add_arg(value)
         phi.add_arg(b.block)

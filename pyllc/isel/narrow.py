@@ -60,7 +60,9 @@ def _multiply(b: Expander, i: Instr) -> list[Reg]:
     total = [zero] * count
     for row, y in enumerate(ys):
         total[row:] = _carrying(b, G.ADD, total[row:], [b.mul(x, y) for x in xs[: count - row]])
-        total[row + 1 :] = _carrying(b, G.ADD, total[row + 1 :], [b.binary(G.UMULH, x, y) for x in xs[: count - row - 1]])
+        total[row + 1 :] = _carrying(
+            b, G.ADD, total[row + 1 :], [b.binary(G.UMULH, x, y) for x in xs[: count - row - 1]]
+        )
     return total
 
 
@@ -72,7 +74,9 @@ def _shift(b: Expander, i: Instr) -> list[Reg]:
     count, within = len(words), b.and_(amount, word.bits - 1)
     if not within.constant or within.value:
         pairs = [(words[n], words[n + 1]) if left else (words[n + 1], words[n]) for n in range(count - 1)]
-        words = [b.make(G.FSHL if left else G.FSHR, word, [*pair, within]) for pair in pairs] + [b.binary(i.op, words[-1], within)]
+        words = [b.make(G.FSHL if left else G.FSHR, word, [*pair, within]) for pair in pairs] + [
+            b.binary(i.op, words[-1], within)
+        ]
     possible = possible_bits(amount, b.machine)
     for step in [1 << n for n in range((count - 1).bit_length())]:
         if possible & step * word.bits:
@@ -118,7 +122,9 @@ def _count(b: Expander, i: Instr) -> list[Reg]:
     total = b.unary(i.op, words[0])
     for word in words[1:]:
         here = b.unary(i.op, word)
-        total = b.add(total, here) if i.op is G.CTPOP else b.select(b.icmp("ne", word, 0), here, b.add(total, word.ty.bits))
+        total = (
+            b.add(total, here) if i.op is G.CTPOP else b.select(b.icmp("ne", word, 0), here, b.add(total, word.ty.bits))
+        )
     return [total] + [b.const(total.ty, 0)] * (len(words) - 1)
 
 

@@ -93,8 +93,14 @@ class Selector:
                 return
         rule = rules.match(inst, b)
         if rule is None:
-            name = f"llvm.{inst.args[0]}" if inst.op is G.INTRINSIC or inst.op is G.INTRINSIC_W_SIDE_EFFECTS else inst.op.name
-            raise unsupported(f"{name} on {', '.join([reg.ty.name for reg in inst.defs + inst.regs()]) or 'this target'}")
+            name = (
+                f"llvm.{inst.args[0]}"
+                if inst.op is G.INTRINSIC or inst.op is G.INTRINSIC_W_SIDE_EFFECTS
+                else inst.op.name
+            )
+            raise unsupported(
+                f"{name} on {', '.join([reg.ty.name for reg in inst.defs + inst.regs()]) or 'this target'}"
+            )
         value = rules.apply(rule, inst, b)
         if value is not None and inst.defs:
             self._replace(inst, value)
@@ -109,7 +115,13 @@ class Selector:
             value.bank = dest.bank
         have = self.class_of(value)
         fresh = source is not None and not value.uses and source is inst.prev
-        if source is not None and fresh and have.bank is wanted.bank and have.size == wanted.size and have.mask & wanted.mask:
+        if (
+            source is not None
+            and fresh
+            and have.bank is wanted.bank
+            and have.size == wanted.size
+            and have.mask & wanted.mask
+        ):
             source.defs[source.defs.index(value)] = dest
             dest.inst, dest.cls = source, have if have.mask & ~wanted.mask == 0 else wanted
         elif have is wanted and value.unit < 0 and not _is_constant(value):
@@ -146,7 +158,9 @@ class Selector:
         if model.undefined:
             block.insert(Instr(G.UNDEF, [reg], [], block), before)
         else:
-            note_constant(block.insert(Instr(G.CONSTANT, [reg], [model.inst.imm(0) & ((1 << reg.ty.bits) - 1)], block), before))
+            note_constant(
+                block.insert(Instr(G.CONSTANT, [reg], [model.inst.imm(0) & ((1 << reg.ty.bits) - 1)], block), before)
+            )
         return reg
 
     def localize_incoming(self, phi: Instr) -> None:

@@ -67,7 +67,9 @@ class Convention:
         """False if it does not fit in registers; it then goes through a hidden `sret` pointer."""
         raise NotImplementedError
 
-    def call(self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature) -> Instr:
+    def call(
+        self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
+    ) -> Instr:
         """Emits a call, with `uses` and `defs` as implicit operands."""
         raise NotImplementedError
 

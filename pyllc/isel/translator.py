@@ -148,7 +148,9 @@ class Translator:
         if i.type.element is types.BFLOAT or (i.type.kind == types.VECTOR and operation != "xchg"):
             raise unsupported(f"atomicrmw on {i.type.text}")
         args: list[object] = [operation, address, self.b.bitcast(value, value.ty.plain)]
-        return [self.b.bitcast(self.b.make(G.ATOMICRMW, value.ty.plain, args, self._memory(i, address, i.type)), value.ty)]
+        return [
+            self.b.bitcast(self.b.make(G.ATOMICRMW, value.ty.plain, args, self._memory(i, address, i.type)), value.ty)
+        ]
 
     def compare_exchange(self, i: ir.Instruction) -> list[Reg] | None:
         b = self.b
@@ -174,7 +176,9 @@ class Translator:
 
     def va_arg(self, i: ir.Instruction) -> list[Reg] | None:
         address = self.target.convention.va_arg(self.b, self.values.one(i.operands[0]), i.type)
-        return load_value(self.b, i.type, address, Memory(0, min(self.values.layout.align(i.type), self.fn.word.bits // 8)))
+        return load_value(
+            self.b, i.type, address, Memory(0, min(self.values.layout.align(i.type), self.fn.word.bits // 8))
+        )
 
     # Calls.
 
@@ -238,7 +242,10 @@ class Translator:
             caught = [self.values.symbol(item) if isinstance(item, ir.Address) else 0 for item in [operand, *items]]
             clauses.append(tuple(caught[1:]) if operand.type.aggregate else caught[0])
         b.block.pad = [*clauses, "cleanup"] if "cleanup" in i.words else clauses
-        values = [b.read(reg, ty if ty.space >= 0 else reg.ty) for reg, ty in zip(registers, self.values.leaf_types(i.type), strict=False)]
+        values = [
+            b.read(reg, ty if ty.space >= 0 else reg.ty)
+            for reg, ty in zip(registers, self.values.leaf_types(i.type), strict=False)
+        ]
         return [b.zext(value, ty) for value, ty in zip(values, self.values.leaf_types(i.type), strict=True)]
 
     def resume(self, i: ir.Instruction) -> list[Reg] | None:

@@ -149,7 +149,9 @@ class Values:
         if opcode in ("ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast"):
             return [b.zext(self.one(operands[0]), self.low(i.type))]
         if opcode == "freeze":
-            return [x if x.made_by(G.ICMP) or x.made_by(G.FCMP) else b.unary(G.FREEZE, x) for x in self.all(operands[0])]
+            return [
+                x if x.made_by(G.ICMP) or x.made_by(G.FCMP) else b.unary(G.FREEZE, x) for x in self.all(operands[0])
+            ]
         return self._member(i) if opcode.endswith("value") else [self._lanes(i)]
 
     def _member(self, i: ir.Instruction) -> list[Reg]:

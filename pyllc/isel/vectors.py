@@ -54,7 +54,9 @@ def build(b: Expander, i: Instr) -> Reg:
     if plan.kind == SCALARIZE:
         return b.join(ty, [b.trunc(lane, ty.element) for lane in lanes])
     if plan.kind == PAD:
-        return b.subvector(b.join(plan.part, lanes + [b.undef(lanes[0].ty)] * (plan.part.lanes - ty.lanes)), 0, ty.lanes)
+        return b.subvector(
+            b.join(plan.part, lanes + [b.undef(lanes[0].ty)] * (plan.part.lanes - ty.lanes)), 0, ty.lanes
+        )
     if plan.kind == SPLIT:
         return b.join(ty, [b.join(plan.part, lanes[: ty.lanes // 2]), b.join(plan.part, lanes[ty.lanes // 2 :])])
     carrier = b.plans.leaf_types(scalar(max(lanes[0].ty.bits, plan.part.lane_bits)))[0]
@@ -158,7 +160,9 @@ def shuffle(b: Expander, i: Instr) -> Reg:
     if source.kind == SCALARIZE or result.kind == SCALARIZE or (source.kind == LEGAL and x.ty is ty):
         return b.join(ty, [b.undef(ty.element) if n < 0 else b.lane(x if n < count else y, n % count) for n in mask])
     if source.kind == PAD:
-        return b.shuffle(b.parts(x)[0], b.parts(y)[0], [n if n < count else n - count + source.part.lanes for n in mask])
+        return b.shuffle(
+            b.parts(x)[0], b.parts(y)[0], [n if n < count else n - count + source.part.lanes for n in mask]
+        )
     if result.kind == PAD:
         return b.subvector(b.shuffle(x, y, mask + [-1] * (result.part.lanes - ty.lanes)), 0, ty.lanes)
     if result.kind == SPLIT:

@@ -116,10 +116,14 @@ class Builder:
         if len(args) == 1:
             return self._simplify_cast(op, ty, first, source)
         if op is G.SELECT:
-            chosen = args[1] if args[1] is last or (first.constant and first.value) else last if first.constant else None
+            chosen = (
+                args[1] if args[1] is last or (first.constant and first.value) else last if first.constant else None
+            )
             return chosen if isinstance(chosen, Reg) else None
         if op is G.SEXT_INREG and isinstance(last, int):
-            return self.const(ty, signed(first.value, last)) if first.constant else first if last >= ty.lane_bits else None
+            return (
+                self.const(ty, signed(first.value, last)) if first.constant else first if last >= ty.lane_bits else None
+            )
         if op is G.EXTRACT_VECTOR_ELT and isinstance(last, Reg) and last.constant:
             return self._known_lanes(first, last.value, ty, 1)
         if op is G.EXTRACT_SUBVECTOR and isinstance(last, int):

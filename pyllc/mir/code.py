@@ -225,7 +225,7 @@ class Instr:
         return [arg for arg in self.args if isinstance(arg, Reg)]
 
     def reads(self, reg: Reg) -> bool:
-        for arg in self.args:  # noqa: SIM110
+        for arg in self.args:
             if arg is reg:
                 return True
         return False

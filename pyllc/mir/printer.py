@@ -48,7 +48,11 @@ def instruction_text(inst: Instr) -> str:
 
 
 def _block_header(block: Block) -> str:
-    notes = ["cold"] * block.cold + [f"odds {block.odds!r}"] * (block.odds >= 0) + [f"align {block.align}"] * (block.align > 0)
+    notes = (
+        ["cold"] * block.cold
+        + [f"odds {block.odds!r}"] * (block.odds >= 0)
+        + [f"align {block.align}"] * (block.align > 0)
+    )
     notes += [f"address {json.dumps(block.address)}"] * (block.address != "")
     if block.pad is not None:
         notes.append(f"pad {operand_text(tuple(block.pad))}")

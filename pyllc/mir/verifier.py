@@ -47,7 +47,9 @@ def _shape_fault(inst: Instr, fn: Function, blocks: set[Block]) -> str:
         return "it names a block that is not in the function"
     if fn.stage >= SELECTED and op.name.startswith("G_"):
         return "it is not selected"
-    if fn.stage >= FRAMED and ((op.generic and op is not G.DIRECTIVE) or any([isinstance(arg, StackObject) for arg in inst.args])):
+    if fn.stage >= FRAMED and (
+        (op.generic and op is not G.DIRECTIVE) or any([isinstance(arg, StackObject) for arg in inst.args])
+    ):
         return "it should have gone with frame layout"
     return ""
 
@@ -63,7 +65,10 @@ def _operand_fault(inst: Instr, fn: Function) -> str:
         return _type_fault(inst) if op.name.startswith("G_") else ""
     if len(inst.defs) < len(op.defs) or len(inst.args) < len(op.uses):
         return "it lacks operands"
-    pairs: list[tuple[object, object]] = [*zip(inst.defs, op.defs, strict=False), *zip(inst.args, op.uses, strict=False)]
+    pairs: list[tuple[object, object]] = [
+        *zip(inst.defs, op.defs, strict=False),
+        *zip(inst.args, op.uses, strict=False),
+    ]
     for (operand, _), role in zip(pairs, op.defs + op.uses, strict=True):
         cls = role.cls
         if cls is not None and isinstance(operand, Reg) and fn.stage >= SELECTED:
@@ -74,7 +79,9 @@ def _operand_fault(inst: Instr, fn: Function) -> str:
 
 def _type_fault(inst: Instr) -> str:
     op = inst.op
-    if ("*" not in op.arguments and len(inst.args) != len(op.arguments)) or (op.results != "?" and len(inst.defs) != len(op.results)):
+    if ("*" not in op.arguments and len(inst.args) != len(op.arguments)) or (
+        op.results != "?" and len(inst.defs) != len(op.results)
+    ):
         return "it has the wrong number of operands"
     if (op.loads or op.stores) and inst.mem is None and op.results != "?":
         return "it does not say what it accesses"

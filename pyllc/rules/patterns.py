@@ -112,7 +112,7 @@ class Operation(Matcher):
         args, items = inst.args, self.items
         if (self.size and inst.memory.size != self.size) or (len(args) != len(items) and not self.rest):
             return False
-        for index in range(len(items)):  # noqa: SIM110
+        for index in range(len(items)):
             if not items[index].match(args[index], env):
                 return False
         return True
@@ -142,7 +142,7 @@ class Extractor(Matcher):
         parts = self.function(operand, *self.fixed) if self.fixed else self.function(operand)
         if parts is None:
             return False
-        for index in range(len(self.items)):  # noqa: SIM110
+        for index in range(len(self.items)):
             if not self.items[index].match(parts[index], env):
                 return False
         return True
@@ -164,7 +164,9 @@ def variants(term: Term, scope: Scope, text: str) -> list[Term]:
     """The pattern with the operands of commuting opcodes in each order that can match something new."""
     if term.items is None:
         return [term]
-    found = [Term(term.word, list(items), term.name) for items in product(*[variants(i, scope, text) for i in term.items])]
+    found = [
+        Term(term.word, list(items), term.name) for items in product(*[variants(i, scope, text) for i in term.items])
+    ]
     if term.head[0].isupper() and scope.opcode(opcode_name(term)).commutes and len(term.items) == 2:
         a, b = term.items
         once = all([text.replace(")", " ").split().count(item.word) == 1 for item in term.items])

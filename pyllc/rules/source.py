@@ -42,7 +42,11 @@ def statements(text: str, file: str, sets: dict[str, str]) -> list[Statement]:
 
 
 def _expand(
-    lines: list[tuple[int, int, str]], bound: list[tuple[str, str]], file: str, sets: dict[str, str], out: list[Statement]
+    lines: list[tuple[int, int, str]],
+    bound: list[tuple[str, str]],
+    file: str,
+    sets: dict[str, str],
+    out: list[Statement],
 ) -> None:
     at = 0
     while at < len(lines):

@@ -189,7 +189,9 @@ class Assigner:
             if victims:
                 best, chosen, limit = unit, victims, max([victim.weight for victim in victims])
         for victim in chosen:
-            for each in range(victim.cls.bank.first + victim.unit, victim.cls.bank.first + victim.unit + victim.cls.width):
+            for each in range(
+                victim.cls.bank.first + victim.unit, victim.cls.bank.first + victim.unit + victim.cls.width
+            ):
                 for segment in victim.segments:
                     del self.taken[each][first_after(self.taken[each], segment.start)]
             victim.unit = -1

@@ -53,7 +53,9 @@ class Checker:
         for inst, (defs, args) in self.before.items():
             for reg in [*[arg for arg in args if isinstance(arg, Reg)], *defs]:
                 if reg.unit < 0:
-                    homes[reg] = inst.block if homes.get(reg, inst.block if reg in defs else None) is inst.block else None
+                    homes[reg] = (
+                        inst.block if homes.get(reg, inst.block if reg in defs else None) is inst.block else None
+                    )
                     self.last_use[reg] = inst
         self.last_use = {reg: inst for reg, inst in self.last_use.items() if homes[reg] is not None}
 
@@ -64,6 +66,8 @@ class Checker:
         defs, args = self.before[inst]
         if inst.op is G.COPY and inst in self.removed:
             self._alias(defs[0], args[0], state)
+            if inst.dest.unit < 0 and inst.reg(0) in self.constants:
+                self.constants[inst.dest] = self.constants[inst.reg(0)]
         elif inst in self.removed:
             self.constants[defs[0]] = defs[0]
         else:
@@ -87,8 +91,6 @@ class Checker:
         if dest is source:
             return
         _forget(dest, state)
-        if source in self.constants:
-            self.constants[dest] = self.constants[source]
         if source.unit >= 0 and source not in state.get(_places(source)[0], NOTHING):
             state[_places(source)[0]] = state.get(_places(source)[0], NOTHING) | {source}
         for place, held in state.items():
@@ -105,7 +107,9 @@ class Checker:
                 for place, held in state.items():
                     if place >= 0 and held:
                         kept = arg.kept[place]
-                        state[place] = frozenset([reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= kept])
+                        state[place] = frozenset(
+                            [reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= kept]
+                        )
         for old in defs:
             _forget(old, state)
         for index, (old, new) in enumerate(zip(defs, inst.defs, strict=True)):

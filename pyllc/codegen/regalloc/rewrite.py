@@ -56,10 +56,15 @@ class Rewriter:
             self._save(web, calls)
         for copy, stores in folded.items():
             root, other = assigner.splitter.folded[copy], copy.reg(0) if stores else copy.dest
-            self._transfer(root, other.unit, stores, copy.block, copy if stores else copy.next)
+            self._transfer(root, other.unit, stores, copy.block, copy.next if stores else copy)
             self._drop(copy)
         for copy in live.copies:
-            if copy.live and copy.op is G.COPY and copy.dest.unit == copy.reg(0).unit and copy.dest.bank is copy.reg(0).bank:
+            if (
+                copy.live
+                and copy.op is G.COPY
+                and copy.dest.unit == copy.reg(0).unit
+                and copy.dest.bank is copy.reg(0).bank
+            ):
                 self._drop(copy)
 
     def _drop(self, inst: Instr) -> None:

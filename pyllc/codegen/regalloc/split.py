@@ -102,7 +102,9 @@ class Splitter:
             while at < len(root.segments) and root.segments[at].start < end:
                 piece.add(max(start, root.segments[at].start), min(end, root.segments[at].end))
                 at += 1
-            exits.update({succ: None for succ in block.succs if not loop.contains(succ) and root.covers(starts[succ.index])})
+            exits.update(
+                {succ: None for succ in block.succs if not loop.contains(succ) and root.covers(starts[succ.index])}
+            )
         written = [inst for inst in instrs if self.writes(inst, root)]
         if written and all([loop.contains(pred) for block in exits for pred in block.preds]):
             piece.exit_stores = list(exits)

@@ -47,7 +47,9 @@ class Assignment:
         else:
             for piece, source in pieces:
                 parameter.places += self._in_registers(piece, source, 1) or [
-                    Place(piece, None, self._reserve(piece.bits // 8, max(piece.bits // 8, _stack_alignment(parameter))))
+                    Place(
+                        piece, None, self._reserve(piece.bits // 8, max(piece.bits // 8, _stack_alignment(parameter)))
+                    )
                 ]
 
     def _in_registers(self, piece: LLT, source: types.Type, count: int) -> list[Place]:
@@ -95,12 +97,18 @@ class Aapcs(Convention):
     def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
         return self.place_arguments(fn, [result], calling) == 0
 
-    def call(self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature) -> Instr:
-        return b.emit(b.machine.isa["BL" if isinstance(callee, Symbol) else "BLR"], defs, [callee, CALL_CLOBBERS, *uses])
+    def call(
+        self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
+    ) -> Instr:
+        return b.emit(
+            b.machine.isa["BL" if isinstance(callee, Symbol) else "BLR"], defs, [callee, CALL_CLOBBERS, *uses]
+        )
 
     def can_tail_call(self, fn: Function, callee: Reg | Symbol) -> bool:
         """The linker would turn a branch to an undefined weak function into one that does not return."""
-        return not (isinstance(callee, Symbol) and callee.target is not None and callee.target.attributes.has("extern_weak"))
+        return not (
+            isinstance(callee, Symbol) and callee.target is not None and callee.target.attributes.has("extern_weak")
+        )
 
     def tail_call(self, b: Builder, callee: Reg | Symbol, uses: list[Reg]) -> None:
         if isinstance(callee, Reg):

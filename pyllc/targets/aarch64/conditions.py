@@ -67,7 +67,10 @@ def flags(b: Builder, c: Reg) -> Reg:
         rest, compare = link
         both = c.made_by(G.AND) is not None  # The compare is made only where the rest has not decided.
         otherwise = SATISFYING.get(OPPOSITE[_code(compare)] if both else _code(compare), 0)
-        name, args = "G_CCOMPARE", [*compare.args[1:], otherwise, code(rest) if both else opposite(rest), flags(b, rest)]
+        name, args = (
+            "G_CCOMPARE",
+            [*compare.args[1:], otherwise, code(rest) if both else opposite(rest), flags(b, rest)],
+        )
     if compare is not None and compare.op is G.FCMP:
         name = name.replace("G_", "G_F")
     return b.emit(b.machine.isa[name], [b.fn.new_in_class(NZCV)], args).dest

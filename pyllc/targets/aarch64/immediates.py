@@ -41,9 +41,13 @@ def move_steps(value: int, bits: int) -> list[tuple[int, int]]:
     first = next((0xFFFF << shift for shift in shifts if (value ^ blank) >> shift & 0xFFFF), 0)
     starts = [blank & ~first | value & first]
     if bits == 64 and pieces.count(blank & 0xFFFF) < 2:
-        repeats = [piece * 0x1000100010001 for piece in pieces] + [(value >> n & ones(32)) * 0x100000001 for n in (0, 32)]
+        repeats = [piece * 0x1000100010001 for piece in pieces] + [
+            (value >> n & ones(32)) * 0x100000001 for n in (0, 32)
+        ]
         starts += [start for start in repeats if is_logical(start, 64)]
-    plans = [[(start, -1)] + [(value >> n & 0xFFFF, n) for n in shifts if (value ^ start) >> n & 0xFFFF] for start in starts]
+    plans = [
+        [(start, -1)] + [(value >> n & 0xFFFF, n) for n in shifts if (value ^ start) >> n & 0xFFFF] for start in starts
+    ]
     return min(plans, key=len)
 
 

@@ -1,4 +1,4 @@
-"""What is legal on AArch64."""
+"""What is legal on scalars."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ from pyllc.isel.legality import Legality
 from pyllc.isel.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.types import S32, S64, vector
-
-V2S64 = vector(2, 64)
+from pyllc.mir.types import S32, S64
 
 
 def _float_compare(b: Legalizer, i: Instr) -> Reg:
@@ -17,12 +15,7 @@ def _float_compare(b: Legalizer, i: Instr) -> Reg:
     return i.dest if halves is None else b.or_(*[b.again(i, i.ty, [half, *i.args[1:]]) for half in halves])
 
 
-def _constant_lane(b: Legalizer, i: Instr) -> Reg | None:
-    return i.dest if i.reg(-1).constant else b.default(i)
-
-
-def legality() -> Legality:
-    rules = Legality([S32, S64, V2S64])
+def declare(rules: Legality) -> None:
     scalars = (S32, S64)
     conversions = [(a, b) for a in scalars for b in scalars]
     rules.accesses(unaligned=True)
@@ -40,7 +33,3 @@ def legality() -> Legality:
     rules.on(G.FPTOSI, G.FPTOUI, G.FPTOSI_SAT, G.FPTOUI_SAT, G.SITOFP, G.UITOFP).legal(*conversions)
     rules.on(G.FPEXT, G.FPTRUNC, G.FP16_TO_FP, G.FP_TO_FP16).legal(*conversions)
     rules.on(G.FCMP).custom(_float_compare, (S32, S32), (S32, S64))
-
-    rules.on(G.EXTRACT_VECTOR_ELT).custom(_constant_lane, (S64, V2S64))
-    rules.on(G.INSERT_VECTOR_ELT).custom(_constant_lane, (V2S64, S64))
-    return rules

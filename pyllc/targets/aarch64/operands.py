@@ -46,7 +46,11 @@ def _sum(address: Reg, size: int) -> Instr | None:
     inst = address.made_by(G.PTR_ADD)
     if inst is None or (inst.reg(1).constant and based(address, size)[0] is not address):
         return None
-    return inst if address.uses == 1 or (address.uses < 8 and all([_accesses(u, address) for u in address.users()])) else None
+    return (
+        inst
+        if address.uses == 1 or (address.uses < 8 and all([_accesses(u, address) for u in address.users()]))
+        else None
+    )
 
 
 def _accesses(user: Instr, address: Reg) -> bool:
@@ -82,7 +86,11 @@ def _extension(x: Reg) -> tuple[Reg, str] | None:
         return None
     if inst.op is G.SEXT or inst.op is G.ZEXT:
         inner = _extension(inst.reg(0)) if inst.op is G.ZEXT else None
-        return inner if inner is not None and inner[1][0] == "u" else (inst.reg(0), "sxtw" if inst.op is G.SEXT else "uxtw")
+        return (
+            inner
+            if inner is not None and inner[1][0] == "u"
+            else (inst.reg(0), "sxtw" if inst.op is G.SEXT else "uxtw")
+        )
     if inst.op is G.SEXT_INREG and inst.imm(1) in WIDTHS:
         return inst.reg(0), "sxt" + WIDTHS[inst.imm(1)]
     if inst.op is G.AND and inst.reg(1).constant and inst.reg(1).value in MASK_WIDTHS:

@@ -7,21 +7,25 @@ from typing import Final
 from pyllc.emit.printer import Printer, PrintOptions
 from pyllc.ir.module import Module
 from pyllc.isel.combines import rule_book
-from pyllc.isel.target import Lowering
+from pyllc.isel.legality import Legality
+from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.machine import Machine
+from pyllc.mir.types import S32, S64
 from pyllc.pipeline import Subtarget, Target
-from pyllc.targets.aarch64 import conditions, immediates, operands
+from pyllc.targets.aarch64 import conditions, immediates, legalize, neon, operands
 from pyllc.targets.aarch64.calls import Aapcs
 from pyllc.targets.aarch64.frame import AArch64Backend
-from pyllc.targets.aarch64.legalize import legality
 from pyllc.targets.aarch64.printer import AArch64Printer
 from pyllc.targets.aarch64.registers import FPR, REGISTERS
 
 BOOK: Final = rule_book(
-    REGISTERS, "aarch64", ["integer.rules", "memory.rules", "float.rules", "vector.rules"], [conditions, immediates, operands]
+    REGISTERS,
+    "aarch64",
+    ["integer.rules", "memory.rules", "float.rules", *neon.RULES],
+    [conditions, immediates, operands, *neon.HELPERS],
 )
 
 
@@ -41,9 +45,18 @@ def _indirect_branch(b: Builder, inst: Instr) -> bool:
     return True
 
 
+class AArch64Lowering(Lowering):
+    def intrinsic(self, name: str) -> IntrinsicHandler | None:
+        return neon.intrinsic(name)
+
+
 class AArch64(Target):
     def subtarget(self, features: frozenset[str], pic: bool) -> Subtarget:
-        lowering = Lowering(BOOK, legality(), Aapcs())
+        rules = Legality([S32, S64, *neon.TYPES])
+        legalize.declare(rules)
+        neon.declare(rules, features)
+        lowering = AArch64Lowering(BOOK, rules, Aapcs())
+        neon.install(lowering)
         lowering.float_bank = FPR
         lowering.hand_selected[G.BRINDIRECT] = _indirect_branch
         return Subtarget(AArch64Machine(BOOK.isa, features, pic), lowering, AArch64Backend())
