@@ -6,10 +6,13 @@ from collections.abc import Callable
 from typing import Final
 
 from pyllc.codegen.branches import fold_branches
+from pyllc.codegen.cse import eliminate_common
 from pyllc.codegen.frames import build_frame
 from pyllc.codegen.layout import lay_out
+from pyllc.codegen.motion import hoist_invariants, sink
 from pyllc.codegen.regalloc.rewrite import allocate_registers
 from pyllc.codegen.relax import relax_branches
+from pyllc.codegen.shrinkwrap import isolate_frame
 from pyllc.codegen.target import Backend
 from pyllc.emit.printer import Printer, PrintOptions
 from pyllc.ir import module as ir
@@ -79,6 +82,10 @@ PASSES: Final = [
     Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
     Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering)),
     Pass("instruction-select", lambda fn, t: select(fn, t.lowering)),
+    Pass("machine-licm", lambda fn, t: hoist_invariants(fn, t.backend), optional=True),
+    Pass("machine-cse", lambda fn, t: eliminate_common(fn), optional=True),
+    Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
+    Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
     Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend)),
     Pass("frame", lambda fn, t: build_frame(fn, t.backend)),
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyllc.codegen.shrinkwrap import frame_entry
 from pyllc.codegen.target import Backend, Frame
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
@@ -29,6 +30,9 @@ def build_frame(fn: Function, backend: Backend) -> None:
         elif inst.op.call:
             frame.calls = True
     frame.saved = [reg for reg in backend.callee_saved(fn) if reg.regclass.bank.first + reg.unit in written]
+    frame.entry = frame_entry(fn, backend, frame.saved)
+    if frame.entry is not fn.entry:
+        frame.exits = [inst for inst in frame.exits if frame.entry.dominates(inst.block)]
     frame.size = fn.fact("outgoing")
     for slot in sorted(used, key=lambda slot: (slot.size > 16, -used[slot] / slot.size, slot.number)):
         slot.offset = align_up(frame.size, slot.align)

@@ -9,6 +9,7 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.legality import Legality
+from pyllc.isel.returns import duplicate_returns
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
@@ -119,6 +120,8 @@ class Lowering:
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
         """A last change to the IR, before translation."""
+        if fn.level and self.convention.can_tail_call(fn, Symbol("")):
+            duplicate_returns(body)
         return body
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:

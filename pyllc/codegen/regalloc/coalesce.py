@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.regalloc.liveness import PINNED, Hint, Liveness, Segment, Value, Web, first_after, joined
+from pyllc.codegen.regalloc.prepare import KEEP_APART
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr
 
@@ -24,7 +25,7 @@ def coalesce(live: Liveness) -> list[Web]:
     """Gives the webs that remain, with hints for the copies that do."""
     merged = set()
     for copy in sorted(live.copies, key=_coldness):
-        if copy.op is G.COPY:
+        if copy.op is G.COPY and copy.flags != KEEP_APART:
             a, b = live.web(copy.dest), live.web(copy.reg(0))
             small, large = (a, b) if len(a.segments) + len(a.members) < len(b.segments) + len(b.members) else (b, a)
             if a is not b and _compatible(a, b) and not _interfere(live, small, large):
@@ -37,7 +38,8 @@ def coalesce(live: Liveness) -> list[Web]:
             part, whole = (copy.defs[offset], sources[0]) if splits else (sources[offset], copy.dest)
             a, b = live.web(part), live.web(whole)
             if a is not b and a.cls.bank is b.cls.bank:
-                a.hints.append(Hint(b, offset, copy.block.frequency))
+                if copy.flags != KEEP_APART:
+                    a.hints.append(Hint(b, offset, copy.block.frequency))
                 b.hints.append(Hint(a, -offset, copy.block.frequency))
     webs = [web for number, web in enumerate(live.webs) if web is not None and web.members[0] == number]
     for web in webs:

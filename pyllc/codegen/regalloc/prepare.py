@@ -11,6 +11,7 @@ from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function, can_split_edge
 
 EXTRA_DEF: Final = 1 << 16  # The flag of a copy into a register that has another definition.
+KEEP_APART: Final = 1 << 17  # The flag of a copy that is not to be coalesced.
 
 
 def split_edges(fn: Function) -> None:

@@ -51,6 +51,10 @@ def move_steps(value: int, bits: int) -> list[tuple[int, int]]:
     return min(plans, key=len)
 
 
+def is_one_move(value: int, bits: int) -> bool:
+    return value < 1 << 16 or len(move_steps(value, bits if value >> 32 else 32)) == 1
+
+
 def fits_offset(offset: int, size: int) -> bool:
     """Of a load or store, scaled or unscaled."""
     return -256 <= offset < 256 or (0 <= offset < size << 12 and offset % size == 0)

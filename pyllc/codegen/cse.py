@@ -1,0 +1,48 @@
+"""Machine CSE. Needs selected machine IR in SSA form; leaves no pure instruction that repeats one that dominates it."""
+
+from __future__ import annotations
+
+from pyllc.codegen.motion import is_movable, is_only_moved
+from pyllc.mir.cfg import dominators
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.function import Function
+
+
+def _key(inst: Instr) -> int:
+    key = inst.op.index
+    for arg in inst.args:
+        key = (key * 8191 + (arg.number if isinstance(arg, Reg) else hash(arg) & 0xFFFFFFFFF)) & 0xFFFFFFFFFFF
+    return key
+
+
+def eliminate_common(fn: Function) -> None:
+    """Flags are reused only from the last instruction of the block that set them."""
+    seen: dict[int, Instr] = {}
+    for block in sorted(dominators(fn), key=lambda block: block.enter):
+        setters: dict[str, Instr] = {}
+        for inst in block.instrs():
+            if inst.op.call:
+                setters = {}
+            earlier = None
+            if is_movable(inst) and not is_only_moved(inst, fn):
+                key = _key(inst)
+                earlier = seen.get(key)
+                if earlier is None or not _repeats(inst, earlier, setters):
+                    seen[key], earlier = inst, None
+            if earlier is not None:
+                for old, new in zip(inst.defs, earlier.defs, strict=True):
+                    old.replace_with(new)
+                inst.erase()
+                continue
+            for reg in inst.defs:
+                if not reg.regclass.size:
+                    setters[reg.regclass.name] = inst
+
+
+def _repeats(inst: Instr, earlier: Instr, setters: dict[str, Instr]) -> bool:
+    if earlier.op is not inst.op or not earlier.block.dominates(inst.block) or earlier.args != inst.args:
+        return False
+    for old, new in zip(inst.defs, earlier.defs, strict=True):
+        if old.cls is not new.cls or (not old.regclass.size and setters.get(old.regclass.name) is not earlier):
+            return False
+    return True
