@@ -13,10 +13,12 @@ from pyllc.codegen.motion import hoist_invariants, sink
 from pyllc.codegen.regalloc.rewrite import allocate_registers
 from pyllc.codegen.relax import relax_branches
 from pyllc.codegen.shrinkwrap import isolate_frame
+from pyllc.codegen.tails import merge_tails
 from pyllc.codegen.target import Backend
 from pyllc.emit.printer import Printer, PrintOptions
 from pyllc.ir import module as ir
 from pyllc.isel.combiner import combine
+from pyllc.isel.conditions import prepare_control_flow
 from pyllc.isel.legalizer import legalize
 from pyllc.isel.regbank import select_banks
 from pyllc.isel.selector import select
@@ -78,6 +80,7 @@ def inserted(passes: list[Pass], before: str, *new: Pass) -> list[Pass]:
 PASSES: Final = [
     Pass("irtranslator", lambda fn, t: translate(fn, t.lowering)),
     Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering), optional=True),
+    Pass("codegen-prepare", lambda fn, t: prepare_control_flow(fn, t.lowering), optional=True),
     Pass("legalizer", lambda fn, t: legalize(fn, t.lowering)),
     Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
     Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering)),
@@ -87,6 +90,7 @@ PASSES: Final = [
     Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
     Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
     Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend)),
+    Pass("tail-merge", lambda fn, t: merge_tails(fn, t.backend), optional=True),
     Pass("frame", lambda fn, t: build_frame(fn, t.backend)),
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
     Pass("block-placement", lambda fn, t: lay_out(fn)),

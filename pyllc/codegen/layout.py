@@ -13,8 +13,9 @@ def lay_out(fn: Function) -> None:
         fn.blocks = _chains(fn)
     for block, following in zip(fn.blocks, fn.blocks[1:], strict=False):
         branch = conditional(block)
-        if branch is not None and branch.target is following:
-            swap_targets(fn, block)
+        if branch is not None and branch.next is not None and branch.next.target is not following:
+            if branch.target is following or (fn.level and len(block.succs) == 2 and probabilities(block)[0] < 0.5):
+                swap_targets(fn, block)
         jump = final_jump(block)
         if jump is not None and jump.target is following:
             jump.erase()

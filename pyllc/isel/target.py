@@ -116,6 +116,9 @@ class Lowering:
         self.banks: dict[Opcode, str] = {}
         self.smallest_table = 4  # The fewest cases for a jump table; 0 for none.
         self.inline_copies = 8  # The most loads and stores in place of a call to memcpy or memset.
+        self.largest_offset = 0  # That any load or store can add to its pointer; 0 turns strength reduction off.
+        self.post_increments = False  # Whether a load or store can step its pointer.
+        self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
@@ -135,3 +138,15 @@ class Lowering:
     def is_fast(self, op: Opcode, ty: LLT) -> bool:
         """Whether an operation is a few instructions at most."""
         return self.legality.supports(op, ty)
+
+    def splits_branch(self, first: Reg, second: Reg) -> bool:
+        """Whether to branch on two conditions in turn, and not on their `and` or `or`."""
+        return False
+
+    def scales_index(self, scale: int, size: int) -> bool:
+        """Whether an access of `size` bytes can add a register times `scale` to its pointer."""
+        return False
+
+    def adds_scaled(self, scale: int) -> bool:
+        """Whether one instruction adds a register times `scale` to another."""
+        return scale == 1
