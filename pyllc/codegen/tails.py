@@ -16,6 +16,8 @@ HOT: Final = 0.15  # From this frequency on, a jump costs more than a few instru
 
 
 def _same(a: Instr, b: Instr) -> bool:
+    if (a.mem is None or a.mem.simple) != (b.mem is None or b.mem.simple):
+        return False
     return a.op is b.op and a.defs == b.defs and a.args == b.args and a.op is not G.DIRECTIVE and not a.op.declaration
 
 
@@ -29,15 +31,10 @@ def _hash(inst: Instr) -> int:
     return key
 
 
-def _absorb(kept: Instr, gone: Instr) -> None:
-    if gone.mem is not None and not gone.mem.simple:
-        kept.mem = gone.mem
-
-
 class Merger:
     """Goes up from the ends of the function, so a block's successors have their final names when it is compared.
 
-    Ends are kept in a trie of instructions read backwards: an instruction's key is made with that of the one after it.
+    `known` has, for each end seen so far, its first instruction, by a key made of all its instructions.
     """
 
     def __init__(self, fn: Function, framed: Block) -> None:
@@ -45,72 +42,67 @@ class Merger:
         self.framed = framed
         self.known: dict[int, Instr] = {}
         self.twins: dict[Block, Block] = {}
+        self.cuts: set[Instr] = set()  # The jumps that merging has put within an end.
 
     def visit(self, block: Block) -> None:
         block.retarget(self.twins)
         key = int(self.framed.dominates(block))
-        inst, other = block.last, None
         start: Instr | None = None
-        saved, ends = 0, block.exit()
+        other: Instr | None = None
+        saved, inst = 0, block.last
         while inst is not None:
             key = (key * 131071 + _hash(inst)) & 0x3FFFFFFFFFF
             match = self.known.setdefault(key, inst)
-            if match is inst or not match.live or not _same(match, inst) or not self._precedes(match, other):
-                break
-            if ends is None or inst is ends:
-                start, ends = inst, None
-            other, saved, inst = match, saved + (not inst.op.jump), inst.prev
-        if start is not None and other is not None and self._pays(block, start, other, saved):
-            self._merge(block, start, other)
-        while inst is not None and (inst := inst.prev) is not None:
-            key = (key * 131071 + _hash(inst)) & 0x3FFFFFFFFFF
-            self.known.setdefault(key, inst)
+            if match is not inst and match.block is not block:
+                saved += not inst.op.jump
+                if _begins_end(inst) and _begins_end(match):
+                    start, other = inst, match
+            inst = inst.prev
+        if start is not None and other is not None and self._pays(start, other, saved) and self._equal(start, other):
+            self._merge(start, other)
 
-    def _precedes(self, inst: Instr, later: Instr | None) -> bool:
-        """Directly, or across a cut that an earlier merge has made."""
-        after = inst.next
-        if (
-            after is not None
-            and after is not later
-            and after.op.jump
-            and after.target is not None
-            and later is not None
-        ):
-            return after.target.first is later
-        return after is later
+    def _equal(self, start: Instr, other: Instr) -> bool:
+        inst: Instr | None = start
+        twin: Instr | None = other
+        while inst is not None and twin is not None:
+            target = twin.target if twin in self.cuts else None
+            if target is not None:
+                twin = target.first
+            elif _same(inst, twin):
+                inst, twin = inst.next, twin.next
+            else:
+                return False
+        return inst is twin
 
-    def _pays(self, block: Block, start: Instr, other: Instr, saved: int) -> bool:
-        if other.prev is not None and other.prev.terminator or other.block.pad is not None and other.prev is None:
-            return False
-        if other.block is self.fn.entry and other.prev is None:
+    def _pays(self, start: Instr, other: Instr, saved: int) -> bool:
+        block = start.block
+        if not other.live or (other.prev is None and (other.block is self.fn.entry or other.block.pad is not None)):
             return False
         if start.prev is None:
-            return saved > 0 and (other.prev is None or saved > 1)
+            return saved > (other.prev is not None)
         jumps_anyway = final_jump(block) is not None and len(block.succs) == 1
         hot = block.frequency >= HOT and not self.fn.small
-        return saved >= (1 if jumps_anyway and not hot else 8 if hot else 2)
+        return saved >= (8 if hot else 1 if jumps_anyway else 2)
 
-    def _merge(self, block: Block, start: Instr, other: Instr) -> None:
-        fn, host = self.fn, other.block
+    def _merge(self, start: Instr, other: Instr) -> None:
+        fn, block, host = self.fn, start.block, other.block
         tail = host
         if other.prev is not None:
             tail = fn.split_block(host, other)
-            tail.enter, tail.leave, tail.succs = host.enter, host.leave, host.succs
-            host.insert(fn.machine.jump(host, tail))
+            self.cuts.add(host.insert(fn.machine.jump(host, tail)))
         tail.cold = tail.cold and block.cold
         if start.prev is None and not block.address and block.pad is None:
             self.twins[block] = tail
-        kept: Instr | None = other
         gone: Instr | None = start
         while gone is not None:
-            while kept is not None and not _same(kept, gone) and kept.target is not None:
-                kept = kept.target.first
-            if kept is not None:
-                _absorb(kept, gone)
-                kept = kept.next
             gone.erase()
             gone = gone.next
-        block.insert(fn.machine.jump(block, tail))
+        self.cuts.add(block.insert(fn.machine.jump(block, tail)))
+
+
+def _begins_end(inst: Instr) -> bool:
+    """A block cannot be cut between its terminators."""
+    return inst.prev is None or not inst.prev.terminator
 
 
 def merge_tails(fn: Function, backend: Backend) -> None:
