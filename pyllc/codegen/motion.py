@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.codegen.edges import split_edges
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.cfg import Analysis, common_dominator
 from pyllc.mir.code import Block, Instr, Loop, Reg
-from pyllc.mir.function import Function, can_split_edge
+from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 
 WORTH_MOVING: Final = 1.2  # How many times less often the new place must run.
@@ -50,20 +51,9 @@ def is_only_moved(inst: Instr, fn: Function) -> bool:
     return user.op is G.PHI or (user.op is G.COPY and user.dest.unit >= 0)
 
 
-def add_preheaders(fn: Function, loops: list[Loop]) -> bool:
-    """For the loops that one edge enters. Gives whether it added any."""
-    edges = []
-    for loop in loops:
-        outside = [pred for pred in loop.header.preds if not loop.contains(pred)]
-        if len(outside) == 1 and len(outside[0].succs) > 1 and can_split_edge(outside[0], loop.header):
-            edges.append((outside[0], loop.header))
-    fn.split_edges(edges)
-    return bool(edges)
-
-
 def hoist_invariants(fn: Function, backend: Backend) -> None:
     loops = Analysis(fn).loops
-    if add_preheaders(fn, loops):
+    if backend.splits_edges and split_edges(fn):
         loops = Analysis(fn).loops
     for loop in loops:
         if loop.header.idom is not None:
@@ -105,15 +95,24 @@ def sink(fn: Function) -> None:
                 and not touches_flags(inst)
             ):
                 home = _lowest_home(inst)
-                if home is not block and home.frequency * WORTH_MOVING < block.frequency:
+                if home is not block and (home.frequency * WORTH_MOVING < block.frequency or _is_update(inst)):
                     inst.move(home, home.body())
         for succ in block.succs:
             for phi in succ.phis() if succ.dominates(block) and len(succ.preds) <= MOST_USERS else []:
                 _update_last(phi.dest, phi.reg(phi.args.index(block) - 1), block)
 
 
+def _is_update(inst: Instr) -> bool:
+    """Whether it computes a loop variable's next value from its present one."""
+    for reg in inst.regs():
+        phi = reg.made_by(G.PHI)
+        if phi is not None and len(phi.args) <= 2 * MOST_USERS and phi.reads(inst.dest):
+            return True
+    return False
+
+
 def _lowest_home(inst: Instr) -> Block:
-    """The block in the same loop that is nearest to the uses and dominates them."""
+    """The block that is nearest to the uses and dominates them."""
     home: Block | None = None
     for user in inst.dest.users():
         if user.op is not G.PHI:
@@ -125,9 +124,15 @@ def _lowest_home(inst: Instr) -> Block:
         for index in range(0, len(user.args), 2) if user.op is G.PHI else range(0):
             if user.args[index] is inst.dest:
                 home = user.label(index + 1) if home is None else common_dominator(home, user.label(index + 1))
-    while home is not None and home is not inst.block and (home.loop is not inst.block.loop or home.pad is not None):
+    while home is not None and home is not inst.block and not _may_receive(home, inst):
         home = home.idom
     return home or inst.block
+
+
+def _may_receive(home: Block, inst: Instr) -> bool:
+    """Out of a loop only with no operand, which would have to outlive its loop's next round."""
+    outer = home.loop is None or home.loop.contains(inst.block)
+    return home.pad is None and (home.loop is inst.block.loop or (outer and not inst.regs()))
 
 
 def _update_last(old: Reg, new: Reg, block: Block) -> None:

@@ -25,6 +25,7 @@ class Backend:
 
     def __init__(self) -> None:
         self.save_cost = 2.0  # Instructions to save and restore one more callee-saved register.
+        self.splits_edges = True  # Whether a block on an edge is cheap.
         self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
 
     def reserved(self, fn: Function) -> list[Reg]:

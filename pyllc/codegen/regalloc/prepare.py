@@ -6,28 +6,11 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.cfg import Analysis
 from pyllc.mir.code import Block, Instr, Reg
-from pyllc.mir.function import Function, can_split_edge
+from pyllc.mir.function import Function
 
 EXTRA_DEF: Final = 1 << 16  # The flag of a copy into a register that has another definition.
 KEEP_APART: Final = 1 << 17  # The flag of a copy that is not to be coalesced.
-
-
-def split_edges(fn: Function) -> None:
-    """Gives loops preheaders and exits of their own, and a block to each edge on which a copy is likely to stay."""
-    Analysis(fn)
-    edges = []
-    for block in fn.blocks:
-        if len(block.preds) < 2:
-            continue
-        shared = {phi.label(n + 1) for phi in block.phis() for n in range(0, len(phi.args), 2) if phi.reg(n).uses > 1}
-        header = block.loop is not None and block.loop.header is block
-        for pred in block.preds:
-            if len(pred.succs) > 1 and can_split_edge(pred, block) and not block.dominates(pred):
-                if header or pred in shared or (pred.loop is not None and not pred.loop.contains(block)):
-                    edges.append((pred, block))
-    fn.split_edges(edges)
 
 
 def leave_ssa(fn: Function) -> None:

@@ -8,7 +8,7 @@ from pyllc.codegen.regalloc.assign import Assigner, occupy, overlaps
 from pyllc.codegen.regalloc.checker import Checker
 from pyllc.codegen.regalloc.coalesce import coalesce, is_coalesced
 from pyllc.codegen.regalloc.liveness import Liveness, Segment, Web
-from pyllc.codegen.regalloc.prepare import leave_ssa, split_edges
+from pyllc.codegen.regalloc.prepare import leave_ssa
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.cfg import Analysis
@@ -19,8 +19,6 @@ SLOTS_TRIED: Final = 24
 
 
 def allocate_registers(fn: Function, backend: Backend) -> None:
-    if fn.level:
-        split_edges(fn)
     order = Analysis(fn).order
     leave_ssa(fn)
     checker = Checker(fn) if fn.verify else None

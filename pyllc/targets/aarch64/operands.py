@@ -44,7 +44,9 @@ def _scaled(index: Reg, size: int) -> tuple[Reg, int]:
 def _sum(address: Reg, size: int) -> Instr | None:
     """Of two registers, unless the sum is needed anyway."""
     inst = address.made_by(G.PTR_ADD)
-    if inst is None or (inst.reg(1).constant and based(address, size)[0] is not address):
+    if inst is None or inst.reg(1).made_by(G.SUB) and inst.reg(1).uses == 1 and address.uses > 1:
+        return None
+    if inst.reg(1).constant and based(address, size)[0] is not address:
         return None
     return (
         inst
