@@ -22,6 +22,7 @@ from pyllc.isel.conditions import prepare_control_flow
 from pyllc.isel.legalizer import legalize
 from pyllc.isel.regbank import select_banks
 from pyllc.isel.selector import select
+from pyllc.isel.stores import merge_stores
 from pyllc.isel.target import Lowering
 from pyllc.isel.translator import translate
 from pyllc.mir.function import Function
@@ -83,6 +84,7 @@ PASSES: Final = [
     Pass("codegen-prepare", lambda fn, t: prepare_control_flow(fn, t.lowering), optional=True),
     Pass("legalizer", lambda fn, t: legalize(fn, t.lowering)),
     Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
+    Pass("store-merge", lambda fn, t: merge_stores(fn, t.lowering), optional=True),
     Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering)),
     Pass("instruction-select", lambda fn, t: select(fn, t.lowering)),
     Pass("machine-licm", lambda fn, t: hoist_invariants(fn, t.backend), optional=True),

@@ -9,6 +9,7 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.legality import Legality
+from pyllc.isel.lifetimes import share_stack
 from pyllc.isel.returns import duplicate_returns
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
@@ -125,6 +126,8 @@ class Lowering:
         """A last change to the IR, before translation."""
         if fn.level and self.convention.can_tail_call(fn, Symbol("")):
             duplicate_returns(body)
+        if fn.level and "@llvm.lifetime.start" in fn.source.body:
+            share_stack(body, fn.module)
         return body
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
