@@ -116,3 +116,14 @@ def narrow_load(x: Reg) -> tuple[int] | None:
     ):
         return None
     return (8 * inst.memory.size,)
+
+
+def plus_constant(x: Reg) -> tuple[Reg, int] | None:
+    """A sum with a small constant that only addresses use, or an `or` that is such a sum."""
+    inst = x.inst
+    if inst is None or not (inst.op is G.ADD or (inst.op is G.OR and inst.flags & code.DISJOINT)) or x.uses > 4:
+        return None
+    if not inst.reg(1).constant or inst.reg(1).value > 255:
+        return None
+    addresses = all([user.op is G.PTR_ADD or user.op is G.SHL for user in x.users()])
+    return (inst.reg(0), inst.reg(1).value) if addresses else None

@@ -19,6 +19,15 @@ def note_constant(inst: Instr) -> None:
     reg.constant = not ty.vector or bits >> ty.lane_bits == bits & ones(ty.bits - ty.lane_bits)
 
 
+def _reads_undefined(op: Opcode, first: object, last: object) -> bool:
+    """An expansion may read an operand twice, and an undefined one could differ each time: it becomes zero."""
+    if op.second == 0 and op is not G.SELECT:
+        return False
+    return (isinstance(first, Reg) and first.undefined) or (
+        op is not G.SELECT and isinstance(last, Reg) and last.undefined
+    )
+
+
 class Builder:
     """New instructions go into `block`, ahead of `before` or at its end. An integer operand stands for a constant."""
 
@@ -101,6 +110,8 @@ class Builder:
         if not op.pure or not args:
             return None
         first, last = args[0], args[-1]
+        if op.lanewise and _reads_undefined(op, first, last):
+            return self.make(op, ty, [self.const(a.ty, 0) if isinstance(a, Reg) and a.undefined else a for a in args])
         if op is G.ICMP:
             return self._simplify_compare(ty, args)
         if not isinstance(first, Reg) or first.inst is None:
