@@ -7,7 +7,7 @@ from typing import Final
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Reg
-from pyllc.mir.types import ones, signed
+from pyllc.mir.types import S32, ones, signed
 
 LONGEST_CHAIN: Final = 3
 LOOKAHEAD: Final = 64  # How many sparse cases a table may skip in search of a dense end.
@@ -70,7 +70,10 @@ class Switch:
         self.default = default
 
     def lower(self, cases: list[tuple[int, Block]], smallest_table: int) -> None:
-        b, bits = self.b, self.value.ty.bits
+        b = self.b
+        if self.value.ty.bits < S32.bits:  # Extended once, and not for each compare.
+            self.value = b.zext(self.value, S32)
+        bits = self.value.ty.bits
         ranges: list[Cluster] = []
         for value, block in sorted([(signed(value, bits), block) for value, block in cases], key=lambda case: case[0]):
             if ranges and ranges[-1].block is block and ranges[-1].high + 1 == value:

@@ -20,10 +20,16 @@ def _base(address: Reg) -> object:
     return address if slot is None else slot.args[0]
 
 
+def _steps_loop(step: Instr) -> bool:
+    """Such a step is made anyway, and may join the access as a write-back."""
+    phi = step.reg(0).inst
+    return phi is not None and phi.op is G.PHI and len(phi.args) <= 8 and phi.reads(step.dest) and step.reg(0).uses == 1
+
+
 def based(address: Reg, size: int) -> tuple[object, object]:
     """A register or a stack object, and an offset or the low bits of a symbol. It always matches."""
     inst = address.inst
-    if inst is not None and inst.op is G.PTR_ADD and inst.reg(1).constant:
+    if inst is not None and inst.op is G.PTR_ADD and inst.reg(1).constant and not _steps_loop(inst):
         base, offset = _base(inst.reg(0)), signed(inst.reg(1).value, 64)
         if fits_offset(offset, size) or (not isinstance(base, Reg) and abs(offset) < 1 << 31):
             return base, offset
@@ -46,7 +52,7 @@ def _sum(address: Reg, size: int) -> Instr | None:
     inst = address.made_by(G.PTR_ADD)
     if inst is None or inst.reg(1).made_by(G.SUB) and inst.reg(1).uses == 1 and address.uses > 1:
         return None
-    if inst.reg(1).constant and based(address, size)[0] is not address:
+    if inst.reg(1).constant and (_steps_loop(inst) or based(address, size)[0] is not address):
         return None
     return (
         inst
