@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.codegen.branches import conditional, final_jump, swap_targets
 from pyllc.mir.cfg import Analysis, probabilities
 from pyllc.mir.code import Block
 from pyllc.mir.function import LAID_OUT, Function
+
+TWO_WAY: Final = 0.15
 
 
 def lay_out(fn: Function) -> None:
@@ -19,7 +23,19 @@ def lay_out(fn: Function) -> None:
         jump = final_jump(block)
         if jump is not None and jump.target is following:
             jump.erase()
+    for block in fn.blocks if fn.level else []:
+        _return_at_once(block)
     fn.stage = LAID_OUT
+
+
+def _return_at_once(block: Block) -> None:
+    """A jump to a lone return becomes that return."""
+    jump = final_jump(block)
+    target = None if jump is None else jump.target
+    first = None if target is None else target.first
+    if jump is not None and first is not None and first.op.returns and not first.op.size:
+        block.insert(first.clone(list(first.defs)))
+        jump.erase()
 
 
 def _chains(fn: Function) -> list[Block]:
@@ -36,7 +52,7 @@ def _chains(fn: Function) -> list[Block]:
             two_way = conditional(block) is not None
             for succ, chance in zip(block.succs, probabilities(block), strict=True):
                 if succ is jump.target or two_way:
-                    worth = block.frequency * chance * (0.6 if two_way else 1.0)
+                    worth = block.frequency * chance * (TWO_WAY if two_way else 1.0)
                     edges.append(
                         (-worth * (0.5 if two_way and succ.index <= block.index else 1.0), block.index, succ.index)
                     )
