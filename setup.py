@@ -40,7 +40,7 @@ def extensions():
     roots = [Path("pyllc", name) for name in COMPILED]
     files = [str(file) for root in roots for file in sorted(root.rglob("*.py")) or [root] if file.name not in PLAIN]
     return mypycify(
-        files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc.core"
+        files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc_core"
     )
 
 

@@ -19,3 +19,7 @@ class Options:
     print_after_all: bool = False
     explain: bool = False
     jobs: int = 0  # 0 is the number of usable cores.
+
+    @property
+    def pic(self) -> bool:
+        return self.relocation_model == "pic"

@@ -15,7 +15,7 @@ from pyllc.codegen.relax import relax_branches
 from pyllc.codegen.shrinkwrap import isolate_frame
 from pyllc.codegen.tails import merge_tails
 from pyllc.codegen.target import Backend
-from pyllc.emit.printer import Printer, PrintOptions
+from pyllc.emit.printer import Printer
 from pyllc.ir import module as ir
 from pyllc.isel.combiner import combine
 from pyllc.isel.conditions import prepare_control_flow
@@ -27,6 +27,7 @@ from pyllc.isel.target import Lowering
 from pyllc.isel.translator import translate
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
+from pyllc.options import Options
 
 
 class Pass:
@@ -50,18 +51,19 @@ class Subtarget:
 class Target:
     """A folder under `targets` has one of these, as `TARGET` in its `target` module."""
 
-    def __init__(self, cpus: dict[str, str], features: str) -> None:
+    def __init__(self, cpus: dict[str, str], features: str, implied: dict[str, str]) -> None:
         self.cpus = cpus  # The features of each, between spaces. The first is the default.
         self.features = frozenset(features.split())  # All that `-mattr` may name.
+        self.implied = implied  # What turning a feature on also turns on, between spaces.
 
     def cpu_of(self, triple: str) -> str:
         """The CPU that a triple implies. Refuses a triple that the target does not serve."""
         return next(iter(self.cpus))
 
-    def subtarget(self, features: frozenset[str], pic: bool) -> Subtarget:
+    def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
         raise NotImplementedError
 
-    def printer(self, module: ir.Module, machine: Machine, options: PrintOptions) -> Printer:
+    def printer(self, module: ir.Module, machine: Machine) -> Printer:
         raise NotImplementedError
 
     def functions(self, module: ir.Module) -> list[ir.Function]:
@@ -73,9 +75,9 @@ class Target:
         return PASSES
 
 
-def inserted(passes: list[Pass], before: str, *new: Pass) -> list[Pass]:
-    at = [each.name for each in passes].index(before)
-    return [*passes[:at], *new, *passes[at:]]
+def inserted(additions: list[tuple[str, Pass]]) -> list[Pass]:
+    """The shared passes, with each addition before the one that it names."""
+    return [new for old in PASSES for new in [*[each for name, each in additions if name == old.name], old]]
 
 
 PASSES: Final = [
@@ -96,5 +98,5 @@ PASSES: Final = [
     Pass("frame", lambda fn, t: build_frame(fn, t.backend)),
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
     Pass("block-placement", lambda fn, t: lay_out(fn)),
-    Pass("branch-relaxation", lambda fn, t: relax_branches(fn, t.backend)),
+    Pass("branch-relaxation", lambda fn, t: relax_branches(fn)),
 ]

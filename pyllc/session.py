@@ -7,7 +7,6 @@ import os
 import sys
 from typing import Final
 
-from pyllc.emit.printer import PrintOptions
 from pyllc.errors import CompileError
 from pyllc.ir import module as ir
 from pyllc.mir.function import Function
@@ -33,10 +32,7 @@ class Session:
         self.functions = target.functions(module)
         self._subtargets: dict[str, Subtarget] = {}
         self._uncollected = 0
-        style = PrintOptions()
-        style.pic, style.explain = options.relocation_model == "pic", options.explain
-        style.function_sections, style.data_sections = options.function_sections, options.data_sections
-        self.printer = target.printer(module, self.subtarget(ir.NO_ATTRIBUTES).machine, style)
+        self.printer = target.printer(module, self.subtarget(ir.NO_ATTRIBUTES).machine)
 
     def subtarget(self, attributes: ir.Attributes) -> Subtarget:
         """As in llc, a function's own features come before those of `-mattr`."""
@@ -46,9 +42,11 @@ class Session:
         if switches not in self._subtargets:
             features = set(self.target.cpus[cpu].split())
             for switch in switches.split(",")[1:]:
-                (features.discard if switch.startswith("-") else features.add)(switch.lstrip("+-"))
-            pic = self.options.relocation_model == "pic"
-            self._subtargets[switches] = self.target.subtarget(frozenset(features), pic)
+                if switch.startswith("-"):
+                    features.discard(switch[1:])
+                else:
+                    features.update([switch.lstrip("+"), *self.target.implied.get(switch.lstrip("+"), "").split()])
+            self._subtargets[switches] = self.target.subtarget(frozenset(features), self.options)
         return self._subtargets[switches]
 
     def run(self) -> str:

@@ -21,7 +21,7 @@ MOST_OF_ENTRIES: Final = 0.8
 
 
 def _needs_frame(inst: Instr) -> bool:
-    if inst.op.call or inst.op is G.DIRECTIVE or inst.op.declaration:
+    if inst.op.call or inst.op is G.DIRECTIVE or inst.op.inline:
         return True
     for arg in inst.args:
         if isinstance(arg, StackObject) or (isinstance(arg, Reg) and arg.unit >= 0 and _is_special(arg)):

@@ -18,7 +18,7 @@ HOT: Final = 0.15  # From this frequency on, a jump costs more than a few instru
 def _same(a: Instr, b: Instr) -> bool:
     if (a.mem is None or a.mem.simple) != (b.mem is None or b.mem.simple):
         return False
-    return a.op is b.op and a.defs == b.defs and a.args == b.args and a.op is not G.DIRECTIVE and not a.op.declaration
+    return a.op is b.op and a.defs == b.defs and a.args == b.args and a.op is not G.DIRECTIVE and not a.op.inline
 
 
 def _hash(inst: Instr) -> int:

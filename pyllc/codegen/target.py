@@ -6,6 +6,7 @@ from pyllc.errors import unsupported
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg, StackObject
 from pyllc.mir.function import Function
+from pyllc.mir.opcodes import RegClass
 
 
 class Frame:
@@ -27,6 +28,7 @@ class Backend:
         self.save_cost = 2.0  # Instructions to save and restore one more callee-saved register.
         self.splits_edges = True  # Whether a block on an edge is cheap.
         self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
+        self.orders: dict[RegClass, list[int]] = {}  # Where it prefers another allocation order than the class's own.
 
     def reserved(self, fn: Function) -> list[Reg]:
         """Registers of the classes' allocation orders that this function cannot use."""
@@ -52,7 +54,3 @@ class Backend:
     def finish_frame(self, fn: Function, frame: Frame) -> None:
         """Adds the prologue and the epilogues, and replaces every stack object among the operands."""
         raise NotImplementedError
-
-    def far_jump(self, b: Builder, target: Block) -> None:
-        """For a target beyond the `reach=` of the machine's jump."""
-        raise unsupported("a function this large")

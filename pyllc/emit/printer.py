@@ -6,25 +6,20 @@ import re
 from typing import Final
 
 from pyllc.emit.data import DIRECTIVES, DataPrinter, number_lines
+from pyllc.emit.lines import LineTable
 from pyllc.emit.symbols import binding, block_address, name_of, reference, section, string_literal
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
+from pyllc.mir.asm import ASM_FIELD
 from pyllc.mir.code import Block, Instr, JumpTable, PoolEntry, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import log2
+from pyllc.options import Options
 
 FIELD: Final = re.compile(r"\{(\w+)(?::(\w+))?\}")
 REFUSED_ATTRIBUTES: Final = ("gc", '"split-stack"', '"patchable-function-entry"', "safestack", "shadowcallstack")
-
-
-class PrintOptions:
-    def __init__(self) -> None:
-        self.pic = False
-        self.function_sections = False
-        self.data_sections = False
-        self.explain = False  # Whether each instruction gets the origin of its rule as a comment.
 
 
 class Syntax:
@@ -40,11 +35,13 @@ class Syntax:
 
 
 class Printer:
-    def __init__(self, module: ir.Module, options: PrintOptions) -> None:
+    def __init__(self, module: ir.Module, options: Options) -> None:
         self.module = module
         self.options = options
         self.comment = "#"
         self.function_alignment = 4
+        self._statements = 0  # Of inline assembly, in this function.
+        self.lines = LineTable(module)
         self._syntaxes: dict[Opcode, Syntax] = {}
 
     def label(self, fn: Function, item: Block | PoolEntry | JumpTable) -> str:
@@ -65,6 +62,8 @@ class Printer:
         op = inst.op
         if op is G.DIRECTIVE:
             return f"\t{inst.word(0)}"
+        if op.inline:
+            return self._inline_asm(fn, inst)
         syntax = self._syntaxes.get(op)
         if syntax is None:
             syntax = self._syntaxes[op] = Syntax(op)
@@ -75,27 +74,49 @@ class Printer:
             text.append(syntax.pieces[index + 1])
         return "".join(text)
 
+    def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
+        """Of inline assembly; None for a modifier that does not apply. `m` stands for a memory operand."""
+        if modifier == "n" and isinstance(operand, int):
+            return str(-operand)
+        return self.operand(fn, operand, "") if modifier in ("", "c", "l") else None
+
+    def _inline_asm(self, fn: Function, inst: Instr) -> str:
+        self._statements += 1
+        operands = [*inst.defs, *inst.args]
+        specials = {"uid": f"{fn.source.number}_{self._statements}", "comment": self.comment, "private": ".L"}
+        parts = ASM_FIELD.split(inst.word(0))
+        text = [parts[0]]
+        for position, modifier, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            found = self.asm_operand(fn, operands[int(position)], modifier) if position else specials.get(modifier)
+            if found is None and (position or modifier):
+                raise unsupported(f"the modifier '{modifier}' on this operand of inline assembly")
+            text += ["$" if found is None else found, after]
+        return f"\t{self.comment}APP\n\t{''.join(text)}\n\t{self.comment}NO_APP"
+
     def text_section(self, fn: Function) -> str:
         return section(self.module, fn.source, ".text", self.options.function_sections)
 
     def function(self, fn: Function) -> str:
-        source, name = fn.source, name_of(fn.source)
+        source, name, self._statements = fn.source, name_of(fn.source), 0
         for word in [*REFUSED_ATTRIBUTES, "prefix", "prologue"]:
             if source.attributes.has(word) or word in source.extras:
                 raise unsupported(f"the attribute {word}")
         lines = [self.text_section(fn), *self.before_function(fn), *binding(source)]
+        debugged = source.attributes.get("!dbg")
         lines += [
             f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
             f"\t.type\t{name},@function",
             f"{name}:",
         ]
+        lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)] if debugged else []
         lines += self.body(fn)
         end = f".Lfunc_end{source.number}"
         lines += [f"{end}:", f"\t.size\t{name}, {end}-{name}", *self.after_function(fn), "", ""]
         return "\n".join(lines)
 
     def body(self, fn: Function) -> list[str]:
-        lines = []
+        lines: list[str] = []
+        place = ""
         named = {
             target
             for block in fn.blocks
@@ -114,6 +135,9 @@ class Printer:
                 lines.append(f"{self.label(fn, block)}:")
             inst = block.first
             while inst is not None:
+                if inst.place and inst.place != place:
+                    place = inst.place
+                    lines += self.lines.directive(place)
                 text = self.instruction(fn, inst)
                 lines.append(f"{text}\t{self.comment} {inst.origin}" if self.options.explain and inst.origin else text)
                 inst = inst.next
@@ -157,14 +181,14 @@ class Printer:
     def header(self) -> list[str]:
         source = self.module.source_name.encode(errors="surrogateescape")
         named = [f"\t.file\t{string_literal(source)}"] if source not in (b"", b"<string>") else []
-        return [*named, "\t.text", *self.module.assembly]
+        return [*named, "\t.text", *self.lines.files(), *self.module.assembly]
 
     def footer(self) -> list[str]:
         return ['\t.section\t".note.GNU-stack","",@progbits']
 
     def file(self, functions: list[str]) -> str:
         """From the text of each function, in the module's order."""
-        return "\n".join([*self.header(), "".join(functions), *self.data(), *self.footer(), ""])
+        return "\n".join([*self.header(), "".join(functions), *self.data(), *self.lines.unit(), *self.footer(), ""])
 
 
 def used_data(fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:

@@ -10,7 +10,7 @@ from pyllc.isel.expander import Expander
 from pyllc.isel.plans import WIDEN
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Memory, Reg
-from pyllc.mir.types import S32, scalar
+from pyllc.mir.types import S32, ones, scalar
 
 C_ORDERINGS: Final = {"unordered": 0, "monotonic": 0, "acquire": 2, "release": 3, "acq_rel": 4, "seq_cst": 5}
 ON_FAILURE: Final = {"release": "monotonic", "acq_rel": "acquire"}
@@ -56,6 +56,28 @@ def swap_loop(b: Expander, i: Instr) -> Reg:
     b.branch(b.icmp("ne", old, expected), loop, after)
     b.resume(after)
     return b.anyext(old, i.ty)
+
+
+def swap_in_word(b: Expander, i: Instr) -> Reg:
+    """A narrow G_ATOMIC_CMPXCHG, by one on the word around it. It tries again while only the neighbours differ."""
+    mem, ty, whole = i.memory, i.ty, i.ty.bits // 8
+    at = b.to_int(i.reg(0))
+    address, shift = b.zext(b.and_(at, -whole), i.reg(0).ty), b.shl(b.and_(b.zext(at, ty), whole - 1), 3)
+    expected, new = [b.shl(b.and_(i.reg(n), ones(8 * mem.size)), shift) for n in (1, 2)]
+    others = b.not_(b.shl(b.const(ty, ones(8 * mem.size)), shift))
+    guess = b.and_(b.load(ty, address, Memory(whole, whole, mem.space, True)), others)
+    start, after, loop = b.block, b.split(), b.fn.new_block()
+    b.jump(loop)
+    b.at_end(loop)
+    phi = b.phi(ty, [guess, start])
+    around, wide = phi.dest.current(), Memory(whole, whole, mem.space, mem.volatile, mem.ordering)
+    old = b.make(G.ATOMIC_CMPXCHG, ty, [address, b.or_(around, expected), b.or_(around, new)], wide)
+    seen = b.and_(old, others)
+    phi.add_arg(seen)
+    phi.add_arg(b.block)
+    b.branch(b.icmp("ne", seen, around), loop, after)
+    b.resume(after)
+    return b.lshr(old, shift)
 
 
 def expand(b: Expander, i: Instr) -> Reg | None:

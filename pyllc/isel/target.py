@@ -14,7 +14,7 @@ from pyllc.isel.returns import duplicate_returns
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
-from pyllc.mir.opcodes import Bank, Opcode
+from pyllc.mir.opcodes import Bank, Opcode, RegClass
 from pyllc.mir.types import LLT, low_level
 from pyllc.rules.book import Book, Rewriter
 
@@ -118,6 +118,7 @@ class Lowering:
         self.smallest_table = 4  # The fewest cases for a jump table; 0 for none.
         self.inline_copies = 8  # The most loads and stores in place of a call to memcpy or memset.
         self.largest_offset = 0  # That any load or store can add to its pointer; 0 turns strength reduction off.
+        self.aligns_frames = True  # Whether a frame can be aligned beyond the stack; if not, locals align themselves.
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
@@ -137,6 +138,19 @@ class Lowering:
     def address_of(self, b: Builder, symbol: Symbol, ty: LLT) -> Reg | None:
         """A global's address, where that is not a G_GLOBAL_VALUE."""
         return None
+
+    def asm_class(self, letter: str, ty: LLT) -> RegClass | None:
+        """The class for a value of this type under a constraint letter of inline assembly."""
+        return None
+
+    def asm_register(self, name: str) -> Reg | None:
+        """A register by any name that inline assembly may give it."""
+        registers = self.book.isa.registers
+        return registers[name] if registers.has(name) else None
+
+    def asm_immediate(self, letter: str, value: int) -> bool:
+        """Whether a constant fits one of the target's own constraint letters."""
+        return False
 
     def is_fast(self, op: Opcode, ty: LLT) -> bool:
         """Whether an operation is a few instructions at most."""

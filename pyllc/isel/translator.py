@@ -169,6 +169,9 @@ class Translator:
             raise unsupported(f"an {i.words[0]} alloca")
         count = b.zext(self.values.one(i.operands[0]), self.fn.word) if i.operands else b.const(self.fn.word, 1)
         if self.in_entry and count.constant:
+            if i.align > self.target.convention.stack_align and not self.target.aligns_frames:
+                room = b.frame_address(self.fn.new_stack_object("local", size * count.value + i.align, 1))
+                return [b.zext(b.and_(b.add(b.to_int(room), i.align - 1), -i.align), room.ty)]
             self.values.slots[i.name] = self.fn.new_stack_object("local", max(1, size * count.value), i.align)
             return None
         self.fn.facts["dynamic"] = 1

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from pyllc.mir import generic as G
+from pyllc.mir.asm import INLINE_ASM, asm_opcode, asm_size
 from pyllc.mir.code import Block, Clobbers, Instr, Reg
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
 from pyllc.mir.types import LLT, UNTYPED
+from pyllc.options import Options
 
 
 class SubregIndex:
@@ -60,6 +62,8 @@ class InstructionSet:
         self.opcodes = dict(G.BY_NAME)
 
     def find(self, name: str) -> Opcode | None:
+        if name.startswith(INLINE_ASM) and name not in self.opcodes:
+            self.opcodes[name] = asm_opcode(name, self.registers.classes)
         return self.opcodes.get(name)
 
     def __getitem__(self, name: str) -> Opcode:
@@ -72,13 +76,15 @@ class InstructionSet:
 class Machine:
     """One target with one set of features."""
 
-    def __init__(self, isa: InstructionSet, features: frozenset[str], pic: bool) -> None:
+    def __init__(self, isa: InstructionSet, features: frozenset[str], options: Options) -> None:
         self.isa = isa
         self.registers = isa.registers
         self.features = features
-        self.pic = pic
+        self.options = options
+        self.pic = options.pic
         self.true_value = 1  # Of a scalar boolean wider than a bit: 1 or -1.
         self.instruction_size = 4
+        self.longest_statement = 4  # The most bytes that the assembler makes of one.
 
     def has(self, feature: str) -> bool:
         return feature in self.features
@@ -96,4 +102,7 @@ class Machine:
 
     def size(self, inst: Instr) -> int:
         """Bytes, at most."""
-        return 0 if inst.op.generic else inst.op.size or self.instruction_size
+        op = inst.op
+        if op.inline:
+            return asm_size(inst.word(0), self.longest_statement)
+        return 0 if op.generic else op.size or self.instruction_size

@@ -89,7 +89,7 @@ class Opcode:
         self.size = 0  # In bytes, at most; 0 is the machine's usual size.
         self.tags: dict[str, str] = {}  # The `key=value` words of its declaration.
         self.constrained = False  # Whether an operand is tied or early.
-        self.declaration = ""  # The text that declares an opcode of one function alone, such as inline assembly.
+        self.inline = False  # Whether it is inline assembly.
 
     def letter(self, index: int) -> str:
         """Of a generic opcode's argument, in lower case."""

@@ -16,7 +16,7 @@ class DeclaredSet(InstructionSet):
         opcode = self.opcodes.get(name)
         if opcode is None and name in self.declared:
             opcode = self.opcodes[name] = declare(self.declared[name], self.registers)
-        return opcode
+        return opcode or super().find(name)
 
 
 def declare(statement: Statement, registers: Registers) -> Opcode:

@@ -133,7 +133,7 @@ class Assigner:
                     if self._fits(web, unit):
                         return unit
         fresh = -1
-        for unit in web.cls.order:
+        for unit in self.backend.orders.get(web.cls) or web.cls.order:
             if mask >> unit & 1 and (fresh < 0 or first + unit not in self.unsaved) and self._fits(web, unit):
                 if first + unit not in self.unsaved:
                     return unit

@@ -27,7 +27,7 @@ def peephole(fn: Function) -> None:
 def _upper_half_is_zero(reg: Reg, depth: int) -> bool:
     """A copy of a phi is left out or is a 32-bit move, so it keeps that true."""
     source = reg.inst
-    if source is None or reg.cls is not W or source.op.declaration:
+    if source is None or reg.cls is not W or source.op.inline:
         return False
     if source.op is G.PHI and depth and len(source.args) <= 8:
         return all([_upper_half_is_zero(each, depth - 1) for each in source.regs()])

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import struct
 
-from pyllc.emit.printer import Printer, PrintOptions
+from pyllc.emit.printer import Printer
 from pyllc.ir.module import Module
 from pyllc.mir.code import Instr, JumpTable, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.types import signed
+from pyllc.options import Options
 from pyllc.targets.aarch64.immediates import move_steps
+from pyllc.targets.aarch64.tables import table_lines
 
 
 class AArch64Printer(Printer):
-    def __init__(self, module: Module, options: PrintOptions) -> None:
+    def __init__(self, module: Module, options: Options) -> None:
         super().__init__(module, options)
         self.comment = "//"
 
@@ -44,5 +46,4 @@ class AArch64Printer(Printer):
         return "\n".join(lines + [f"\tmovk\t{name}, #{piece}, lsl #{shift}" for piece, shift in rest])
 
     def jump_table(self, fn: Function, table: JumpTable) -> list[str]:
-        start = self.label(fn, table)
-        return ["\t.p2align\t2", f"{start}:", *[f"\t.word\t{self.label(fn, block)}-{start}" for block in table.blocks]]
+        return table_lines(fn, table, self.label)
