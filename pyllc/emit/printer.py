@@ -93,15 +93,12 @@ class Printer:
             text += ["$" if found is None else found, after]
         return f"\t{self.comment}APP\n\t{''.join(text)}\n\t{self.comment}NO_APP"
 
-    def text_section(self, fn: Function) -> str:
-        return section(self.module, fn.source, ".text", self.options.function_sections)
-
     def function(self, fn: Function) -> str:
         source, name, self._statements = fn.source, name_of(fn.source), 0
         for word in [*REFUSED_ATTRIBUTES, "prefix", "prologue"]:
             if source.attributes.has(word) or word in source.extras:
                 raise unsupported(f"the attribute {word}")
-        lines = [self.text_section(fn), *self.before_function(fn), *binding(source)]
+        lines = [*self.before_function(fn), *binding(source)]
         debugged = source.attributes.get("!dbg")
         lines += [
             f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
@@ -144,7 +141,8 @@ class Printer:
         return lines
 
     def before_function(self, fn: Function) -> list[str]:
-        return []
+        """By default, its section."""
+        return [section(self.module, fn.source, ".text", self.options.function_sections)]
 
     def after_function(self, fn: Function) -> list[str]:
         """By default, its pool and its jump tables, in a read-only section."""

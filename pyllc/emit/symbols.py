@@ -16,6 +16,7 @@ SECTION_KINDS: Final = {
     ".text": ("ax", "progbits"), ".rodata": ("a", "progbits"), ".data": ("aw", "progbits"), ".bss": ("aw", "nobits"),
     ".tdata": ("awT", "progbits"), ".tbss": ("awT", "nobits"), ".init_array": ("aw", "init_array"),
     ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"), ".note": ("a", "note"),
+    ".literal": ("ax", "progbits"),
 }  # fmt: skip
 ESCAPES: Final = {byte: f"\\{byte:03o}" for byte in range(256) if not 32 <= byte < 127} | {34: '\\"', 92: "\\\\"}
 

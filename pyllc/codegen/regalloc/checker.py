@@ -24,7 +24,7 @@ def _places(operand: object) -> list[int]:
 
 
 class Checker:
-    """Made before allocation. The allocator lists the instructions that it means to remove, and its rematerialisations."""
+    """Made before allocation. The allocator lists what it means to remove, and its rematerialisations."""
 
     def __init__(self, fn: Function) -> None:
         self.before = {inst: (list(inst.defs), list(inst.args)) for inst in fn.instrs()}

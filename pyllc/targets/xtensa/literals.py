@@ -1,25 +1,35 @@
 """Literals and the reach of calls.
 
-`l32r` reads from up to 256 KiB before itself, so literals stand in the code's own section, ahead of the function, and a
-large function has islands of them. Functions are printed apart from one another, with marks between NULs for what
-only the whole file decides: a function shares the literals of earlier ones, and a far call goes through a veneer.
+`l32r` reads from up to 256 KiB before itself. Each text section has a literal section, which the linker puts ahead of
+it, so a larger one is cut into several of the same name. A very large function has islands of them too.
+Functions are printed apart from one another, with marks between NULs for what only the whole file decides: which
+literals they share, and which calls need a veneer.
+
+llvm-mc 22 can encode an `l32r` wrongly if it resolves the label itself. So literals are in a section of their own, and
+those of islands have global names.
 """
 
 from __future__ import annotations
 
+import zlib
 from typing import Final
 
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
 
-LONGEST_STRETCH: Final = 40_000  # Between pools. With its literals and relaxed branches, a jump still crosses it.
-REACH: Final = {"literal": 220_000, "call": 440_000, "jump": 110_000}  # With room for what the assembler may add.
-VENEER_SIZE: Final = 12
+# In bytes, with room for relaxed branches, and for what the assembler may add.
+LONGEST_FUNCTION: Final = 60_000  # Without islands.
+LONGEST_STRETCH: Final = 30_000  # Between islands.
+LONGEST_SECTION: Final = 230_000  # With its literals.
+LONGEST_JUMP: Final = 110_000
+VENEER_SIZE: Final = 8
 
 
 def add_islands(fn: Function) -> None:
     """Needs the final layout. Each island is a POOL after a jump; calls in such a function take a literal."""
     machine, order, length = fn.machine, [], 0
+    if sum([machine.size(inst) for inst in fn.instrs()]) <= LONGEST_FUNCTION:
+        return
     for block in list(fn.blocks):
         cuts: list[Instr] = []
         for inst in block.instrs():
@@ -33,11 +43,10 @@ def add_islands(fn: Function) -> None:
             block.insert(machine.jump(block, tail))
             island.insert(Instr(machine.isa["POOL"], [], [0], island))
             added = [island, tail, *added]
-            fn.facts["islands"] = 1
         order += [block, *added]
-    fn.blocks = order
+    fn.blocks, fn.facts["islands"] = order, 1
     pool: Instr | None = None
-    for inst in fn.instrs() if fn.fact("islands") else []:
+    for inst in fn.instrs():
         if "far" in inst.op.tags:
             inst.op = machine.isa[inst.op.tags["far"]]
         if inst.op.name == "POOL":
@@ -50,45 +59,70 @@ def mark(*fields: object) -> str:
     return "\0" + "\r".join([str(field) for field in fields]) + "\0"
 
 
+class Piece:
+    """A text section, or one of the several that it is cut into."""
+
+    def __init__(self, text: str, literals: str, number: int) -> None:
+        unique = f",unique,{number}" if number else ""
+        self.text = ('\t.section\t.text,"ax",@progbits' if number and text == "\t.text" else text) + unique
+        self.literals = literals + unique
+        self.size = 0
+        self.values: set[str] = set()
+        self.labels: dict[str, str] = {}
+        self.veneers: dict[str, tuple[str, int]] = {}  # The label and place of the latest for each callee.
+
+
 class Linker:
-    """Resolves the marks. `pool` has the section, a name and the most bytes until the next; the others have a value."""
+    """Resolves the marks: `function` with its sections, name and size; `island`; and the others with a value."""
 
     def __init__(self, texts: list[str]) -> None:
         self.functions = [text.split("\0") for text in texts]
-        self.places: dict[str, int] = {}  # Of functions, within their sections.
-        self.pooled: dict[tuple[str, str], tuple[str, int]] = {}  # The label and place of the latest of each literal.
+        self.places: dict[str, tuple[Piece, int]] = {}
         self.count = 0
-        ends: dict[str, int] = {}
+        self.salt = zlib.crc32("".join(texts).encode(errors="surrogateescape"))
+        pieces: dict[str, list[Piece]] = {}
         for parts in self.functions:
-            for part in parts[1::2]:
-                if part.startswith("pool"):
-                    _, section, name, size = part.split("\r")
-                    self.places[name] = ends.get(section, 0)
-                    ends[section] = self.places[name] + int(size)
+            _, text, literals, name, size = parts[1].split("\r")
+            values = {part.split("\r")[1] for part in parts[3::2] if part.startswith("literal")}
+            cut = pieces.setdefault(text, [Piece(text, literals, 0)])
+            if cut[-1].size and cut[-1].size + int(size) + 4 * (len(cut[-1].values) + len(values)) > LONGEST_SECTION:
+                cut.append(Piece(text, literals, len(cut)))
+            self.places[name] = cut[-1], cut[-1].size
+            cut[-1].size += int(size)
+            cut[-1].values.update(values)
 
     def texts(self) -> list[str]:
         return [self._resolved(parts) for parts in self.functions]
 
+    def _label(self, prefix: str) -> str:
+        self.count += 1
+        return f"{prefix}{self.count - 1}"
+
     def _resolved(self, parts: list[str]) -> str:
-        pool, section, start, end = 0, "", 0, 0
-        veneers: dict[str, str] = {}
-        for index in range(1, len(parts), 2):
-            kind, *fields = parts[index].split("\r")
-            if kind == "pool":
-                pool, section, start = index, fields[0], self.places[fields[1]]
-                end, parts[index] = start + int(fields[2]), "\t.p2align\t2"
+        *_, name, size = parts[1].split("\r")
+        (piece, start), island = self.places[name], 0
+        labels, end = piece.labels, start + int(size)
+        pool: list[str] = []
+        veneers: list[str] = []
+        for index in range(3, len(parts), 2):
+            kind, value, *direct = parts[index].split("\r")
+            if kind == "island":
+                island, labels, parts[index] = index, {}, "\t.p2align\t2"
                 continue
-            value = fields[0]
-            if kind != "literal" and max(end - self.places[value], self.places[value] - start) < REACH[kind]:
-                parts[index] = fields[1]
-                continue
-            label, place = self.pooled.get((section, value), ("", -REACH["literal"]))
-            if end - place >= REACH["literal"]:
-                label, self.count = f".LCPI{self.count}", self.count + 1
-                self.pooled[section, value] = label, start
-                parts[pool] += f"\n{label}:\n\t.long\t{value}"
-            if kind != "literal" and value not in veneers:
-                veneers[value], self.count = f".Lveneer{self.count}", self.count + 1
-                parts[pool] += f"\n{veneers[value]}:\n\tl32r\ta9, {label}\n\tjx\ta9\n\t.p2align\t2"
-            parts[index] = label if kind == "literal" else veneers[value]
+            if direct:
+                home, place = self.places[value]
+                if home is piece and (kind == "call" or max(end - place, place - start) < LONGEST_JUMP):
+                    parts[index] = direct[0]
+                    continue
+            if value not in labels:
+                label = labels[value] = self._label(f"__literal.{self.salt:x}." if island else ".LCPI")
+                if island:
+                    parts[island] += f"\n\t.globl\t{label}\n\t.hidden\t{label}\n{label}:\n\t.long\t{value}"
+                else:
+                    pool += [f"{label}:", f"\t.long\t{value}"]
+            if direct and end - piece.veneers.get(value, ("", -LONGEST_JUMP))[1] >= LONGEST_JUMP:
+                piece.veneers[value] = self._label(".Lveneer"), start
+                veneers += ["\t.p2align\t2", f"{piece.veneers[value][0]}:", f"\tl32r\ta9, {labels[value]}", "\tjx\ta9"]
+            parts[index] = piece.veneers[value][0] if direct else labels[value]
+        parts[1] = "\n".join([*([piece.literals, "\t.p2align\t2", *pool] if pool else []), piece.text, *veneers])
         return "".join(parts)

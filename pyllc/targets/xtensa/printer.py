@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyllc.emit.printer import Printer
-from pyllc.emit.symbols import name_of
+from pyllc.emit.symbols import name_of, section
 from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
@@ -31,22 +31,19 @@ class XtensaPrinter(Printer):
         return super().asm_operand(fn, operand, modifier)
 
     def instruction(self, fn: Function, inst: Instr) -> str:
-        if inst.op.name == "POOL":
-            return self._pool(fn, f"{fn.source.number}.{inst.block.number}", inst)
-        return super().instruction(fn, inst)
-
-    def _pool(self, fn: Function, name: str, start: Instr | None) -> str:
-        size, counting = max(fn.source.align, 4), start is None
-        for inst in fn.instrs():
-            if inst.op.name == "POOL":
-                counting = inst is start
-            elif counting:
-                size += fn.machine.size(inst) + 4 * inst.op.syntax.startswith("l32r")
-                size += VENEER_SIZE * ("far" in inst.op.tags)
-        return mark("pool", self.text_section(fn), name, size)
+        return mark("island", "") if inst.op.name == "POOL" else super().instruction(fn, inst)
 
     def before_function(self, fn: Function) -> list[str]:
-        return [self._pool(fn, name_of(fn.source), None)]
+        source, size = fn.source, max(fn.source.align, 4)
+        for inst in fn.instrs():
+            size += fn.machine.size(inst) + VENEER_SIZE * ("far" in inst.op.tags)
+        # GNU as pairs `.text.x` with `.literal.x`, and any other name with that name and `.literal`.
+        own = source.attributes.get("section")
+        named = own and (f".literal{own[5:]}" if own.partition(".text")[0] == "" else f"{own}.literal")
+        holder = ir.Global(source.name, source.kind, ir.Attributes({**source.attributes.words, "section": named}))
+        holder.number = source.number
+        literals = section(self.module, holder, ".literal", self.options.function_sections)
+        return [mark("function", super().before_function(fn)[0], literals, name_of(source), size)]
 
     def body(self, fn: Function) -> list[str]:
         aliased = fn.machine.has("windowed") and not fn.source.internal
