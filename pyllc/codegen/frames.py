@@ -15,7 +15,7 @@ from pyllc.mir.machine import Registers
 def build_frame(fn: Function, backend: Backend) -> None:
     _expand_moves(fn, backend)
     frame = Frame(fn.entry)
-    written: set[int] = set()
+    written = frame.written
     used: dict[StackObject, float] = {}
     for inst in fn.instrs():
         for reg in inst.defs:
@@ -23,7 +23,7 @@ def build_frame(fn: Function, backend: Backend) -> None:
                 range(reg.regclass.bank.first + reg.unit, reg.regclass.bank.first + reg.unit + reg.regclass.width)
             )
         for arg in inst.args:
-            if isinstance(arg, StackObject) and arg.kind in ("local", "spill"):
+            if isinstance(arg, StackObject) and arg.kind in ("local", "spill", "guard"):
                 used[arg] = used.get(arg, 0.0) + 1.0
         if inst.op.returns:
             frame.exits.append(inst)
@@ -34,7 +34,9 @@ def build_frame(fn: Function, backend: Backend) -> None:
     if frame.entry is not fn.entry:
         frame.exits = [inst for inst in frame.exits if frame.entry.dominates(inst.block)]
     frame.size = fn.fact("outgoing")
-    for slot in sorted(used, key=lambda slot: (slot.size > 16, -used[slot] / slot.size, slot.number)):
+    for slot in sorted(
+        used, key=lambda slot: (slot.kind == "guard", slot.size > 16, -used[slot] / slot.size, slot.number)
+    ):
         slot.offset = align_up(frame.size, slot.align)
         frame.size, frame.align = slot.offset + slot.size, max(frame.align, slot.align)
     backend.finish_frame(fn, frame)

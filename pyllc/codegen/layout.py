@@ -23,6 +23,7 @@ def lay_out(fn: Function) -> None:
         jump = final_jump(block)
         if jump is not None and jump.target is following:
             jump.erase()
+            block.falls_through = True
     for block in fn.blocks if fn.level else []:
         _return_at_once(block)
     fn.stage = LAID_OUT

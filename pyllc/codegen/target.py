@@ -16,6 +16,7 @@ class Frame:
         self.size = 0
         self.align = 1
         self.saved: list[Reg] = []  # The registers that the function writes and must restore.
+        self.written: set[int] = set()  # Units of the machine.
         self.calls = False
         self.entry = entry  # The prologue goes at the top of this block.
         self.exits: list[Instr] = []  # An epilogue goes before each of these.

@@ -18,12 +18,16 @@ from pyllc.mir.types import LLT, is_power_of_two, log2, ones, signed, trailing_z
 from pyllc.rules.book import Book
 
 
-def rule_book(registers: Registers, folder: str, files: list[str], helpers: list[ModuleType]) -> Book:
-    """The files of the target in `folder`, then the generic combines."""
+def rule_book(
+    registers: Registers, folder: str, files: list[str], helpers: list[ModuleType], later: dict[str, str] | None = None
+) -> Book:
+    """The files of the target in `folder`, then the generic combines. `later` is as in `Book`."""
     package = pyllc.__path__[0]
     paths = [os.path.join(package, "targets", folder, name) for name in files]
     paths.append(os.path.join(package, "isel", "combines.rules"))
-    return Book(registers, paths, [code, knownbits, sys.modules["pyllc.isel.combines"], *helpers])
+    book = Book(registers, paths, [code, knownbits, sys.modules["pyllc.isel.combines"], *helpers])
+    book.later = {root: os.path.join(package, "targets", folder, name) for root, name in (later or {}).items()}
+    return book
 
 
 def high_multiply_is_fast(target: Lowering, ty: LLT) -> bool:
@@ -76,6 +80,10 @@ def signed_quotient(b: Builder, x: Reg, divisor: int) -> Reg:
 def exact_quotient(b: Builder, x: Reg, divisor: int) -> Reg:
     shift = trailing_zeros(divisor)
     return b.mul(b.ashr(x, shift), pow(divisor >> shift, -1, 1 << x.ty.lane_bits))
+
+
+def splat(b: Builder, ty: LLT, lane: Reg) -> Reg:
+    return b.join(ty, [lane] * ty.lanes)
 
 
 def offset_stays_inside(symbol: Symbol, offset: int, fn: Function) -> bool:

@@ -103,7 +103,7 @@ class Statement:
             if choice.startswith("{"):
                 named, registers = self.target.asm_register(choice[1:-1].lower()), self.b.machine.registers
                 view = None if named is None else registers.class_for(named.regclass.bank, carrier)
-                if named is not None and view is not None:
+                if named is not None and view is not None and self.target.asm_may_hold(named):
                     return registers.physical(view, named.unit)
             cls = self.target.asm_class("r" if choice in ("g", "X") else choice, carrier)
             if cls is not None:

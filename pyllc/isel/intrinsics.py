@@ -258,6 +258,11 @@ class Intrinsics:
         value = args[1].value - 1 if self.name == "objectsize" else CONSTANTS[self.name]
         return [self.b.const(self.values.low(i.type), value)]
 
+    def type_id(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        caught = i.operands[1]
+        number = self.b.fn.type_id(self.values.symbol(caught) if isinstance(caught, ir.Address) else 0)
+        return [self.b.const(self.values.low(i.type), number)]
+
     def pointer_mask(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         return [self.b.zext(self.b.and_(self.b.to_int(args[0]), args[1]), args[0].ty)]
 
@@ -293,6 +298,7 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["trap", "debugtrap", "ubsantrap"], Intrinsics.trap),
     ([*CONSTANTS, "objectsize"], Intrinsics.constant),
     (list(FIRST_OPERAND), lambda self, i, args: args[:1]),
+    (["eh.typeid.for"], Intrinsics.type_id),
     (["ptrmask"], Intrinsics.pointer_mask),
     (["load.relative"], Intrinsics.load_relative),
 ]

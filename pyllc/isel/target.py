@@ -148,6 +148,10 @@ class Lowering:
         registers = self.book.isa.registers
         return registers[name] if registers.has(name) else None
 
+    def asm_may_hold(self, reg: Reg) -> bool:
+        """Whether an operand may be in it: not where spill code would overwrite it."""
+        return True
+
     def asm_immediate(self, letter: str, value: int) -> bool:
         """Whether a constant fits one of the target's own constraint letters."""
         return False

@@ -12,6 +12,7 @@ from pyllc.ir.body import read_body
 from pyllc.isel.calls import Calls, load_value, store_value
 from pyllc.isel.inline_asm import translate_asm
 from pyllc.isel.intrinsics import Intrinsics, is_ignored
+from pyllc.isel.protector import Protector, wants_protector
 from pyllc.isel.switches import Switch
 from pyllc.isel.target import Lowering
 from pyllc.isel.values import Values
@@ -57,6 +58,7 @@ class Translator:
         self.phis: list[tuple[ir.Instruction, list[Instr]]] = []
         self.rest: list[ir.Instruction] = []  # Of the current block, last first.
         self.in_entry = True
+        self.protector: Protector | None = None
 
     def run(self, body: list[ir.BasicBlock]) -> None:
         fn, b = self.fn, self.b
@@ -69,6 +71,8 @@ class Translator:
                 self.dead_ends.add(source.name)
         arguments = self.calls.enter("@llvm.va_start" in fn.source.body)
         self.values.locals.update(zip(fn.source.parameters, arguments, strict=True))
+        if wants_protector(fn, body):
+            self.protector = Protector(self.calls)
         parts: dict[Block, list[Block]] = {}
         for source in _reachable(body):
             known = len(fn.blocks)
@@ -212,6 +216,8 @@ class Translator:
             self.fn.facts["returns_twice"] = 1
         arguments = [self.values.all(operand) for operand in i.operands[1:]]
         must = "musttail" in i.words
+        if must and self.protector is not None:
+            self.protector.check()
         if (must or self._in_tail_position(i, signature)) and self.calls.tail_call(callee, signature, arguments, must):
             self.rest.clear()
             return None
@@ -224,7 +230,7 @@ class Translator:
         if "tail" not in i.words or not self.fn.level or source.attributes.get('"disable-tail-calls"') == "true":
             return False
         last = self.rest[0]
-        if last.opcode != "ret" or self.fn.fact("returns_twice"):
+        if last.opcode != "ret" or self.fn.fact("returns_twice") or self.protector is not None:
             return False
         for index in range(len(self.rest) - 1, 0, -1):
             if not is_ignored(self.rest[index]):
@@ -258,6 +264,8 @@ class Translator:
     # Terminators.
 
     def ret(self, i: ir.Instruction) -> list[Reg] | None:
+        if self.protector is not None:
+            self.protector.check()
         self.calls.leave(self.values.all(i.operands[0]) if i.operands else [])
         return None
 

@@ -90,7 +90,7 @@ def subvector(b: Expander, i: Instr) -> Reg:
     if source.kind == WIDEN:
         return b.trunc(b.subvector(b.parts(x)[0], start, ty.lanes), ty)
     if source.kind == LEGAL and result.kind == WIDEN:
-        return b.trunc(b.subvector(b.anyext(x, result.part.with_lanes(x.ty.lanes)), start, ty.lanes), ty)
+        return b.trunc(b.subvector(b.zext(x, result.part.with_lanes(x.ty.lanes)), start, ty.lanes), ty)
     if source.kind == SCALARIZE or source.kind == result.kind == LEGAL:
         return b.join(ty, [b.lane(x, start + n) for n in range(ty.lanes)])
     return b.shuffle(x, b.undef(x.ty), list(range(start, start + ty.lanes)))
@@ -194,6 +194,7 @@ def reduce(b: Expander, i: Instr) -> Reg:
     if plan.kind == WIDEN and op in EXTENSIONS:
         extend = G.SEXT if x.ty.lane_bits == 1 else EXTENSIONS[op][0]
         wide = b.widened(x, extend, plan.part)
+        op = {G.OR: G.UMAX, G.AND: G.UMIN, G.XOR: G.ADD}.get(op, op) if x.ty.lane_bits == 1 else op
         return b.trunc(b.again(i, scalar(max(ty.bits, wide.ty.lane_bits)), [op.name, wide]), ty)
     if plan.kind == LEGAL and carrier is not ty and op in EXTENSIONS:
         return b.trunc(b.again(i, carrier, [op.name, x]), ty)

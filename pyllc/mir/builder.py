@@ -38,6 +38,7 @@ class Builder:
         self.before: Instr | None = None
         self.place = ""
         self.origin = ""
+        self.flags = 0
 
     def at(self, inst: Instr) -> None:
         self.block, self.before, self.place = inst.block, inst, inst.place
@@ -52,7 +53,7 @@ class Builder:
 
     def emit(self, op: Opcode, defs: list[Reg], args: list[object], mem: Memory | None = None) -> Instr:
         inst = Instr(op, defs, args, self.block)
-        inst.mem = mem
+        inst.mem, inst.flags = mem, self.flags
         self.insert(inst)
         return inst
 

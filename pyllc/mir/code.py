@@ -17,8 +17,10 @@ DISJOINT: Final = 8
 NNAN: Final = 16
 NSZ: Final = 32
 CONTRACT: Final = 64
+FRAME: Final = 128  # Part of a prologue or an epilogue.
 FLAG_NAMES: Final = {
     "nsw": NSW, "nuw": NUW, "exact": EXACT, "disjoint": DISJOINT, "nnan": NNAN, "nsz": NSZ, "contract": CONTRACT,
+    "frame": FRAME,
 }  # fmt: skip
 
 
@@ -106,9 +108,9 @@ class Symbol:
 
 
 class StackObject:
-    """`kind` is `local` or `spill`; or `fixed` or `outgoing`, at a given `offset` among the stack arguments.
+    """`kind` is `local`, `spill` or `guard`; or `fixed` or `outgoing`, at a given `offset` among the stack arguments.
 
-    Frame layout gives the first two kinds an offset from the stack pointer.
+    Frame layout gives the first three kinds an offset from the stack pointer.
     """
 
     def __init__(self, number: int, kind: str, size: int, align: int, offset: int = 0) -> None:
@@ -313,6 +315,7 @@ class Block:
         self.pad: list[object] | None = None  # A landing pad's clauses.
         self.odds = -1.0  # The probability that its conditional branch is taken, where that is known.
         self.cold = False
+        self.falls_through = False  # Once laid out: whether the next block is a successor that no branch names.
         self.align = 0
         self.frequency = 1.0  # The rest belongs to the analyses of `cfg`.
         self.index = 0

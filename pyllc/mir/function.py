@@ -90,6 +90,13 @@ class Function:
     def symbol(self, name: str) -> Symbol:
         return Symbol(name, 0, self.module.globals.get(name))
 
+    def type_id(self, caught: object) -> int:
+        """The number, from 1, of the type that a landing pad's clause names; anything but a symbol catches all."""
+        key = f"type_id_{caught.target.number if isinstance(caught, Symbol) and caught.target else 'all'}"
+        if key not in self.facts:
+            self.facts[key] = self.facts["type_ids"] = self.fact("type_ids") + 1
+        return self.facts[key]
+
     def instrs(self) -> list[Instr]:
         found = []
         for block in self.blocks:

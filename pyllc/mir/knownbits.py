@@ -47,7 +47,7 @@ def possible_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
     if op is G.OR or op is G.XOR or op is G.SELECT:
         first = possible_bits(i.reg(-1), machine, depth)
         return first if first == everything else first | possible_bits(i.reg(-2), machine, depth)
-    if op is G.ZEXT or op is G.TRUNC:
+    if op is G.ZEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR:
         return possible_bits(i.reg(0), machine, depth) & everything
     if op is G.ASSERT_ZEXT:
         return ones(i.imm(1))
@@ -97,7 +97,9 @@ def sign_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
         return bits - i.imm(1) + 1
     if op is G.SEXTLOAD:
         return bits - 8 * i.memory.size + 1
-    if op is G.SEXT or op is G.TRUNC:
+    if op is G.CONCAT_VECTORS:
+        return min([sign_bits(part, machine, depth) for part in i.regs()])
+    if op is G.SEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR:
         return max(1, sign_bits(i.reg(0), machine, depth) + bits - i.reg(0).ty.lane_bits)
     if op is G.ASHR:
         return min(bits, sign_bits(i.reg(0), machine, depth) + (i.reg(1).value if i.reg(1).constant else 0))

@@ -32,6 +32,7 @@ class Rule:
         self.guard = scope.code(guard) if guard else None
         self.output = compile_output(output, scope)
         self.total = not guard and bank is None and not self.pattern.size and _matches_all(pattern)
+        self.total = self.total and "*" not in self.pattern.op.arguments
 
 
 def _matches_all(pattern: Term) -> bool:
@@ -58,23 +59,30 @@ class Book:
             self.helpers.update({name: value for name, value in vars(module).items() if not name.startswith("_")})
         self.rules: dict[str, dict[str, list[Statement]]] = {stage: {} for stage in STAGES}
         self._compiled: dict[Statement, list[Rule]] = {}
-        declarations = []
-        sets: dict[str, str] = {}
+        self.later: dict[str, str] = {}  # Files that are read when a root opcode, or an unknown one, is first met.
+        self._sets: dict[str, str] = {}
+        self.isa = DeclaredSet(registers, self.read_all)
         for file in files:
-            stages = ["select"]
-            with open(file, encoding="utf-8") as stream:
-                text = stream.read()
-            for statement in statements(text, file, sets):
-                line = statement.text
-                if line.startswith(("inst ", "pseudo ")):
-                    declarations.append(statement)
-                elif line.startswith("stage "):
-                    stages = line.split()[1:]
-                else:
-                    root = line[line.find("(") + 1 :].partition(" ")[0].rstrip(")").partition(".")[0]
-                    for stage in stages:
-                        self.rules[stage].setdefault(root, []).append(statement)
-        self.isa = DeclaredSet(registers, declarations)
+            self._read(file)
+
+    def _read(self, file: str) -> None:
+        stages = ["select"]
+        with open(file, encoding="utf-8") as stream:
+            text = stream.read()
+        for statement in statements(text, file, self._sets):
+            line = statement.text
+            if line.startswith(("inst ", "pseudo ")):
+                self.isa.declared[line.split(None, 2)[1]] = statement
+            elif line.startswith("stage "):
+                stages = line.split()[1:]
+            else:
+                root = line[line.find("(") + 1 :].partition(" ")[0].rstrip(")").partition(".")[0]
+                for stage in stages:
+                    self.rules[stage].setdefault(root, []).append(statement)
+
+    def read_all(self) -> None:
+        while self.later:
+            self._read(self.later.popitem()[1])
 
     def compile(self, statement: Statement) -> list[Rule]:
         if statement not in self._compiled:
@@ -99,6 +107,7 @@ class Book:
 
     def check(self) -> None:
         """Compiles everything now, and refuses a rule that an earlier one always takes the place of."""
+        self.read_all()
         for name in self.isa.declared:
             self.isa.find(name)
         for by_root in self.rules.values():
@@ -153,6 +162,8 @@ class Rewriter:
 
     def _gather(self, root: str, ty: LLT) -> list[Rule]:
         found: list[Rule] = []
+        if root in self.book.later:
+            self.book.read_all()
         for stage in self.stages:
             for statement in self.book.rules[stage].get(root, []):
                 if _accepts(statement.text.partition(" ")[0], ty):

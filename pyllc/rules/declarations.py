@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyllc.mir.machine import InstructionSet, Registers
 from pyllc.mir.opcodes import TRAITS, Opcode, Role
 from pyllc.rules.source import Statement
 
 
 class DeclaredSet(InstructionSet):
-    def __init__(self, registers: Registers, statements: list[Statement]) -> None:
+    def __init__(self, registers: Registers, read_more: Callable[[], None]) -> None:
         super().__init__(registers)
-        self.declared = {statement.text.split(None, 2)[1]: statement for statement in statements}
+        self.declared: dict[str, Statement] = {}
+        self.read_more = read_more
 
     def find(self, name: str) -> Opcode | None:
-        opcode = self.opcodes.get(name)
+        opcode = super().find(name)
+        if opcode is None and name not in self.declared:
+            self.read_more()
         if opcode is None and name in self.declared:
             opcode = self.opcodes[name] = declare(self.declared[name], self.registers)
-        return opcode or super().find(name)
+        return opcode
 
 
 def declare(statement: Statement, registers: Registers) -> Opcode:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
@@ -82,10 +83,15 @@ def _stack_alignment(parameter: Parameter) -> int:
 
 
 class Aapcs(Convention):
-    def __init__(self) -> None:
+    def __init__(self, features: frozenset[str]) -> None:
         super().__init__(SP, 16)
+        self.exception_registers = [REGISTERS["x0"], REGISTERS["x1"]]
+        self.has_vectors = "neon" in features
 
     def carrier(self, fn: Function, ty: types.Type) -> LLT:
+        if not self.has_vectors and ty.kind in (types.VECTOR, types.FLOAT):
+            if ty.kind == types.VECTOR or ty.bits == 128 or not fn.machine.has("fp-armv8"):
+                raise unsupported(f"passing {ty.text} without the registers for it (-neon or -fp-armv8)")
         return QUAD if ty.text == "fp128" else low_level(ty, fn.module.layout)
 
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
@@ -126,15 +132,17 @@ class Aapcs(Convention):
             copy = Parameter(parameter.type, parameter.attributes, True)
             copy.pieces, copy.size, copy.align = parameter.pieces, parameter.size, parameter.align
             assignment.place(copy)
+        if not b.machine.has("fp-armv8"):
+            assignment.used[FPR] = ARGUMENT_REGISTERS
         spare = [
             [b.read(_register(bank, ty, n), ty) for n in range(assignment.used[bank], ARGUMENT_REGISTERS)]
-            for bank, ty in ((GPR, S64), (FPR, QUAD))
+            for bank, ty in ((GPR, S64), (FPR, QUAD if self.has_vectors else S64))
         ]
         tops, offsets = [], []
         for values, size in zip(spare, (8, 16), strict=True):
             area = b.frame_address(b.fn.new_stack_object("local", max(size * len(values), 1), size))
             for n, value in enumerate(values):
-                b.store(value, b.offset(area, n * size), Memory(size, size))
+                b.store(value, b.offset(area, n * size), Memory(value.ty.bits // 8, size))
             tops.append(b.offset(area, size * len(values)))
             offsets.append(b.const(S32, -size * len(values)))
         return [b.frame_address(b.fn.new_stack_object("fixed", 0, 8, stack_size)), *tops, *offsets]

@@ -11,9 +11,10 @@ from typing import Final
 from pyllc.codegen.target import Backend, Frame
 from pyllc.ir.layout import align_up
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg, StackObject
+from pyllc.mir.code import FRAME, Instr, Reg, StackObject
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.immediates import fits_offset, is_arithmetic
+from pyllc.targets.aarch64.protection import AUTHENTICATE, SIGN, signs_return, uses_key_b
 from pyllc.targets.aarch64.registers import FP, FPR, GPR, LR, REGISTERS, SCRATCH, SP, D, Q, S, W, X
 
 BASE: Final = REGISTERS["x19"]  # Points at the objects where sp moves.
@@ -46,10 +47,11 @@ class AArch64Backend(Backend):
         self.spare_registers = 16
 
     def reserved(self, fn: Function) -> list[Reg]:
-        return [BASE] if fn.fact("dynamic") else []
+        asked = [REGISTERS[name[8:]] for name in fn.machine.features if name.startswith("reserve-x")]
+        return asked + [BASE] * fn.fact("dynamic")
 
     def callee_saved(self, fn: Function) -> list[Reg]:
-        return CALLEE_SAVED
+        return [reg for reg in CALLEE_SAVED if not fn.machine.has(f"reserve-{reg.name}")]
 
     def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
         size = min(dest.regclass.size, source.regclass.size)
@@ -67,7 +69,7 @@ class AArch64Backend(Backend):
         emit(b, f"LDR{reg.name[0].upper()}i", [reg], slot, offset)
 
     def can_shrink_wrap(self, fn: Function) -> bool:
-        return True
+        return not signs_return(fn, True)
 
     def finish_frame(self, fn: Function, frame: Frame) -> None:
         FrameCode(fn, frame).insert()
@@ -82,8 +84,10 @@ class FrameCode:
         self.realigned = frame.align > 16
         wanted = fn.source.attributes.get('"frame-pointer"')
         asked = wanted == "all" or (wanted.startswith("non-leaf") and frame.calls)
-        self.has_fp = asked or self.dynamic or self.realigned
-        general = [FP, LR] if self.has_fp else [LR] if frame.calls else []
+        self.has_fp = asked or self.dynamic or self.realigned or bool(fn.fact("frame_pointer"))
+        clobbered = [reg for reg in (FP, LR) if reg.unit in frame.written or (reg is LR and frame.calls)]
+        general = [FP, LR] if self.has_fp else clobbered
+        self.key = 2 * uses_key_b(fn) if signs_return(fn, LR in general) else -1
         general += [BASE] * self.dynamic + [reg for reg in frame.saved if reg.bank is GPR]
         floats = [reg for reg in frame.saved if reg.bank is FPR]
         self.groups = [regs[n : n + 2] for regs in (general, floats) for n in range(0, len(regs), 2)]
@@ -101,6 +105,7 @@ class FrameCode:
                 if isinstance(arg, StackObject):
                     self._resolve(inst, index, arg)
         self.b.block, self.b.before, self.b.place = self.frame.entry, self.frame.entry.first, ""
+        self.b.flags = FRAME
         self._prologue()
         for inst in self.frame.exits:
             self.b.at(inst)
@@ -115,6 +120,8 @@ class FrameCode:
 
     def _prologue(self) -> None:
         b = self.b
+        if self.key >= 0:
+            emit(b, "HINT", [], SIGN + self.key)
         for group, offset in self._offsets():
             kind, pair = group[0].name[0].upper(), len(group) == 2
             if offset:
@@ -143,6 +150,8 @@ class FrameCode:
                 emit(b, f"{'LDP' if pair else 'LDR'}{kind}i", list(group), SP, offset)
             else:
                 emit(b, f"{'POPP' if pair else 'POP'}{kind}", list(group), self.pushed)
+        if self.key >= 0:
+            emit(b, "HINT", [], AUTHENTICATE + self.key)
 
     def _resolve(self, inst: Instr, index: int, slot: StackObject) -> None:
         b, base, offset = self.b, SP, slot.offset + inst.imm(index + 1)

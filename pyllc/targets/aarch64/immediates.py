@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from pyllc.mir.types import is_low_mask, ones, trailing_zeros
+import struct
+from typing import Final
+
+from pyllc.mir.types import is_low_mask, ones, signed, trailing_zeros
+
+LANE_LETTERS: Final = {8: "b", 16: "h", 32: "s", 64: "d"}
 
 
 def is_arithmetic(value: int) -> bool:
@@ -58,3 +63,31 @@ def is_one_move(value: int, bits: int) -> bool:
 def fits_offset(offset: int, size: int) -> bool:
     """Of a load or store, scaled or unscaled."""
     return -256 <= offset < 256 or (0 <= offset < size << 12 and offset % size == 0)
+
+
+def vector_steps(value: int, bits: int) -> list[str]:
+    """One or two instructions, with `{}` for the register, that make a vector; or none if it must be loaded."""
+    lanes = [size for size in (8, 16, 32, 64) if value == (value & ones(size)) * (ones(bits) // ones(size))]
+    forms = [(value & ones(size), size, f"{{}}.{bits // size}{LANE_LETTERS[size]}") for size in lanes]
+    if lanes and all([value >> at & 255 in (0, 255) for at in range(0, 64, 8)]):
+        return [f"movi\t{{}}.2d, #{value & ones(64):#018x}"]
+    for lane, size, register in forms:
+        if size == 8:
+            return [f"movi\t{register}, #{lane}"]
+        for mnemonic, byte in [("movi", lane), ("mvni", lane ^ ones(size))] if size < 64 else []:
+            for shift in range(0, size, 8):
+                if not byte & ~(255 << shift):
+                    return [f"{mnemonic}\t{register}, #{byte >> shift}" + (f", lsl #{shift}" if shift else "")]
+                if size == 32 and shift in (8, 16) and byte & ~(255 << shift) == ones(shift):
+                    return [f"{mnemonic}\t{register}, #{byte >> shift}, msl #{shift}"]
+        if 32 <= size < bits and is_float(lane, size):
+            return [f"fmov\t{register}, #{float_text(lane, size)}"]
+    for lane, size, register in forms:
+        if size < bits and len(move_steps(lane, max(size, 32))) == 1:
+            scratch = "x17" if size == 64 else "w17"
+            return [f"mov\t{scratch}, #{signed(lane, max(size, 32))}", f"dup\t{register}, {scratch}"]
+    return []
+
+
+def float_text(value: int, bits: int) -> str:
+    return f"{struct.unpack({16: '>e', 32: '>f', 64: '>d'}[bits], value.to_bytes(bits // 8, 'big'))[0]:.8f}"

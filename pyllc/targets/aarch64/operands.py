@@ -5,10 +5,15 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
+from pyllc.mir.knownbits import possible_bits, sign_bits
+from pyllc.mir.machine import Machine
+from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import log2, signed
 from pyllc.targets.aarch64.immediates import fits_offset
+from pyllc.targets.aarch64.registers import FPR
 
 SHIFTS: Final = {G.SHL: "lsl", G.LSHR: "lsr", G.ASHR: "asr"}
 WIDTHS: Final = {8: "b", 16: "h", 32: "w"}
@@ -139,3 +144,49 @@ def is_near(symbol: Symbol, fn: Function) -> bool:
     if symbol.block or (target is not None and target.local):
         return True
     return not fn.machine.pic and target is not None and target.defined
+
+
+def itself(x: Reg) -> tuple[Reg]:
+    return (x,)
+
+
+def upper(x: Reg) -> tuple[Reg] | None:
+    """The vector whose upper half this is."""
+    while (cast := x.made_by(G.BITCAST)) is not None:
+        x = cast.reg(0)
+    half = x.made_by(G.EXTRACT_SUBVECTOR)
+    return (half.reg(0),) if half is not None and half.imm(1) == x.ty.lanes else None
+
+
+def repeated(x: Reg) -> tuple[Reg, int] | None:
+    """The register, of any size, and the lane of it that fills a vector."""
+    inst = x.inst
+    if inst is not None and inst.op.name == "G_DUPLANE":
+        return inst.reg(0), inst.imm(1)
+    return (inst.reg(0), 0) if inst is not None and inst.op.name == "G_DUP" and inst.reg(0).bank is FPR else None
+
+
+def as_whole(b: Builder, x: Reg) -> Reg:
+    """A vector in 128 bits, with anything in the rest."""
+    return x if x.ty.bits == 128 else b.join(x.ty.with_lanes(2 * x.ty.lanes), [x, b.undef(x.ty)])
+
+
+def is_extended(x: Reg, extend: Opcode, machine: Machine, at_a_cost: bool = False) -> bool:
+    """Whether its lanes are extensions of their lower halves, which are at hand unless `at_a_cost`."""
+    half = x.ty.lane_bits // 2
+    if not at_a_cost and not x.constant:
+        return x.made_by(extend) is not None
+    return not possible_bits(x, machine) >> half if extend is G.ZEXT else sign_bits(x, machine) > half
+
+
+def narrowed(b: Builder, x: Reg) -> Reg:
+    return b.trunc(x, x.ty.with_lane_bits(x.ty.lane_bits // 2))
+
+
+def dies(x: Reg, user: Instr) -> bool:
+    return x.uses == 1 and x.inst is not None and x.inst.block is user.block
+
+
+def is_bare(address: Reg) -> bool:
+    """Whether no addressing mode would save anything on it."""
+    return address.made_by(G.PTR_ADD) is None and address.made_by(G.FRAME_INDEX) is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import FRAME, Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import SP
 
@@ -23,7 +23,8 @@ def _units(regs: list[Reg]) -> int:
 
 def _is_plain(inst: Instr) -> bool:
     """A single access at a register plus a number."""
-    return "access" in inst.op.tags and isinstance(inst.args[-1], int) and (inst.mem is None or inst.mem.simple)
+    simple = (inst.mem is None or inst.mem.simple) and not inst.flags & FRAME
+    return "access" in inst.op.tags and isinstance(inst.args[-1], int) and simple
 
 
 def _data(inst: Instr) -> Reg:

@@ -29,10 +29,24 @@ Q: Final = RegClass("q", FPR, 16, FULL_VECTORS, _names("q", 32), FPR_ORDER)
 NZCV: Final = RegClass("nzcv", FLAGS, 0, [], ["nzcv"], [0])
 
 CALL_CLOBBERS: Final = Clobbers("aapcs", [0] * 19 + [8] * 11 + [0, 8, 8] + [0] * 8 + [8] * 8 + [0] * 17)
+TLS_CLOBBERS: Final = Clobbers("tlsdesc", [0, 0] + [8] * 15 + [0] + [8] * 12 + [0, 8, 8] + [16] * 32 + [0])
+
+
+def _tuple(member: RegClass, width: int) -> RegClass:
+    """Neighbours, for `ld2`, `tbl` and their kin."""
+    names = ["_".join(member.names[first : first + width]) for first in range(33 - width)]
+    cls = RegClass(member.name * width, FPR, member.size * width, [], names, [n for n in FPR_ORDER if n + width <= 32])
+    cls.width = width
+    return cls
+
+
+TUPLES: Final = [_tuple(member, width) for member in (D, Q) for width in (2, 3, 4)]
+LOW: Final = [RegClass(f"{cls.name}_low", FPR, cls.size, cls.types, cls.names, list(range(16))) for cls in (S, D, Q)]
+
 REGISTERS: Final = Registers(
-    [W, X, S, D, Q, NZCV],
+    [W, X, S, D, Q, NZCV, *TUPLES, *LOW],
     [SubregIndex("sub_32", W), SubregIndex("ssub", S), SubregIndex("dsub", D)],
-    [CALL_CLOBBERS],
+    [CALL_CLOBBERS, TLS_CLOBBERS],
 )
 SP: Final = REGISTERS["sp"]
 FP: Final = REGISTERS["x29"]

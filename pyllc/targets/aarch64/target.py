@@ -2,36 +2,50 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from pyllc.emit.printer import Printer
+from pyllc.errors import unsupported
 from pyllc.ir.module import Module
-from pyllc.isel.combines import rule_book
-from pyllc.isel.legality import Legality
-from pyllc.isel.target import IntrinsicHandler
-from pyllc.mir import generic as G
-from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.machine import Machine
-from pyllc.mir.types import S32, S64
 from pyllc.options import Options
 from pyllc.pipeline import Pass, Subtarget, Target, inserted
-from pyllc.targets.aarch64 import conditions, immediates, legalize, neon, operands
-from pyllc.targets.aarch64.calls import Aapcs
-from pyllc.targets.aarch64.costs import TunedLowering
+from pyllc.targets.aarch64.conditions import OPPOSITE
 from pyllc.targets.aarch64.frame import AArch64Backend
+from pyllc.targets.aarch64.lowering import BOOK, AArch64Lowering
 from pyllc.targets.aarch64.pairs import combine_accesses
 from pyllc.targets.aarch64.peephole import peephole
 from pyllc.targets.aarch64.printer import AArch64Printer
-from pyllc.targets.aarch64.registers import FPR, REGISTERS
+from pyllc.targets.aarch64.protection import mark_targets
 from pyllc.targets.aarch64.tables import compress_tables
+from pyllc.targets.aarch64.unwind import describe_frame
 
-BOOK: Final = rule_book(
-    REGISTERS,
-    "aarch64",
-    ["integer.rules", "memory.rules", "float.rules", *neon.RULES],
-    [conditions, immediates, operands, *neon.HELPERS],
+V8: Final = "fp-armv8 neon"
+CPUS: Final = {
+    "generic": V8,
+    **{f"cortex-a{n}": f"{V8} crc aes sha2" for n in (35, 53, 57, 72, 73)},
+    **{f"cortex-{n}": f"{V8} crc aes sha2 lse dotprod" for n in ("a55", "a75", "a76", "a77", "a78", "x1")},
+    **{f"neoverse-{n}": f"{V8} crc aes sha2 lse dotprod" for n in ("n1", "v1")},
+    **{f"neoverse-{n}": f"{V8} crc lse dotprod" for n in ("n2", "v2")},
+}
+IMPLIED: Final = {
+    "crypto": "aes sha2",
+    "neon": "fp-armv8",
+    **{f"v8.{n}a": "crc lse" + " dotprod" * (n >= 4) for n in range(1, 10)},
+}
+# These allow instructions that pyllc has no use for, or routines that do what its own code does.
+UNUSED: Final = (
+    "v8a fullfp16 fp16fml rdm rcpc ras bf16 i8mm sha3 sm4 jsconv complxnum pauth bti lse2 outline-atomics fmv"
 )
+FEATURES: Final = " ".join([*CPUS.values(), *IMPLIED, UNUSED, "strict-align", *[f"reserve-x{n}" for n in range(9, 29)]])
+FOREIGN: Final = {
+    r"^\w+_be\b": "big-endian AArch64",
+    r"apple|darwin|macos|ios|macho": "Mach-O",
+    r"windows|mingw|uefi|coff": "COFF",
+    r"ilp32|^\w+_32\b": "the ILP32 ABI",
+}
 
 
 class AArch64Machine(Machine):
@@ -41,42 +55,35 @@ class AArch64Machine(Machine):
     def reverse(self, branch: Instr) -> bool:
         if branch.op.name != "Bcc":
             return super().reverse(branch)
-        branch.args[0] = conditions.OPPOSITE[branch.word(0)]
+        branch.args[0] = OPPOSITE[branch.word(0)]
         return True
 
 
-def _indirect_branch(b: Builder, inst: Instr) -> bool:
-    b.emit(b.machine.isa["BR"], [], list(inst.args))
-    return True
-
-
-class AArch64Lowering(TunedLowering):
-    def intrinsic(self, name: str) -> IntrinsicHandler | None:
-        return neon.intrinsic(name)
-
-
 class AArch64(Target):
+    def cpu_of(self, triple: str) -> str:
+        for pattern, name in FOREIGN.items():
+            if re.search(pattern, triple):
+                raise unsupported(f"{name} (the triple {triple})")
+        return "generic"
+
     def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
-        rules = Legality([S32, S64, *neon.TYPES])
-        legalize.declare(rules)
-        neon.declare(rules, features)
-        lowering = AArch64Lowering(BOOK, rules, Aapcs())
-        neon.install(lowering)
-        lowering.float_bank = FPR
-        lowering.hand_selected[G.BRINDIRECT] = _indirect_branch
-        return Subtarget(AArch64Machine(BOOK.isa, features, options), lowering, AArch64Backend())
+        if "fp-armv8" not in features:
+            features -= {"neon"}
+        return Subtarget(AArch64Machine(BOOK.isa, features, options), AArch64Lowering(features), AArch64Backend())
 
     def printer(self, module: Module, machine: Machine) -> Printer:
-        return AArch64Printer(module, machine.options)
+        return AArch64Printer(module, machine)
 
     def passes(self) -> list[Pass]:
         return inserted(
             [
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
+                ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_targets(fn))),
                 ("branch-relaxation", Pass("aarch64-jump-tables", lambda fn, t: compress_tables(fn), optional=True)),
+                ("branch-relaxation", Pass("aarch64-cfi", lambda fn, t: describe_frame(fn))),
             ]
         )
 
 
-TARGET: Final = AArch64({"generic": "fp-armv8 neon"}, "fp-armv8 neon", {})
+TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)

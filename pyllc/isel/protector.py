@@ -1,0 +1,60 @@
+"""The stack protector: a copy of `__stack_chk_guard` above the locals, checked before the function is left."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.errors import unsupported
+from pyllc.ir import module as ir
+from pyllc.ir import types
+from pyllc.isel.calls import Calls
+from pyllc.mir import generic as G
+from pyllc.mir.code import Memory, Reg
+from pyllc.mir.function import Function
+
+SMALLEST_BUFFER: Final = "8"
+
+
+def _has_array(ty: types.Type) -> bool:
+    return ty.kind == types.ARRAY or (ty.kind == types.STRUCT and any([_has_array(field) for field in ty.fields]))
+
+
+def wants_protector(fn: Function, body: list[ir.BasicBlock]) -> bool:
+    attributes = fn.source.attributes
+    if not attributes.has("ssp") and not attributes.has("sspstrong"):
+        return attributes.has("sspreq")
+    least = int(attributes.get('"stack-protector-buffer-size"') or SMALLEST_BUFFER)
+    for i in [i for block in body for i in block.instructions if i.opcode == "alloca"]:
+        if (
+            attributes.has("sspstrong")
+            or i.operands
+            or (_has_array(i.subject) and fn.module.layout.size(i.subject) >= least)
+        ):
+            return True
+    return False
+
+
+class Protector:
+    def __init__(self, calls: Calls) -> None:
+        b, size = calls.b, calls.fn.word.bits // 8
+        if b.fn.module.flag("stack-protector-guard") not in ("", '!"global"'):
+            raise unsupported("a stack guard other than __stack_chk_guard")
+        self.calls = calls
+        self.slot = b.fn.new_stack_object("guard", size, size)
+        self.access = Memory(size, size, 0, True)
+        b.store(self._guard(), b.frame_address(self.slot), self.access)
+
+    def _guard(self) -> Reg:
+        b = self.calls.b
+        return b.load(b.fn.word, b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol("__stack_chk_guard")]), self.access)
+
+    def check(self) -> None:
+        b = self.calls.b
+        failed, intact = b.fn.new_block(), b.fn.new_block()
+        b.branch(
+            b.icmp("ne", b.load(b.fn.word, b.frame_address(self.slot), self.access), self._guard()), failed, intact
+        )
+        b.at_end(failed)
+        failed.cold = True
+        self.calls.library("__stack_chk_fail", types.VOID, [], [])
+        b.at_end(intact)

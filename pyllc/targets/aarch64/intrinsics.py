@@ -1,0 +1,55 @@
+"""Translates the target's intrinsics: to a generic operation where one says the same, and else for intrinsics.rules."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.errors import CompileError, unsupported
+from pyllc.ir import module as ir
+from pyllc.isel.calls import flatten
+from pyllc.isel.target import IntrinsicHandler
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Reg
+from pyllc.mir.types import low_level
+from pyllc.targets.aarch64 import system
+from pyllc.targets.aarch64.structures import STRUCTURE
+
+TYPE_SUFFIXES: Final = re.compile(r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\.")
+SAME_AS: Final = {
+    f"aarch64.neon.{name}": f"G_{op}"
+    for name, op in re.findall(
+        r"(\w+)=(\w+)",
+        "smax=SMAX smin=SMIN umax=UMAX umin=UMIN abs=ABS fmax=FMAXIMUM fmin=FMINIMUM fmaxnm=FMAXNUM fminnm=FMINNUM "
+        "umull=UMULL smull=SMULL fcvtzs=FPTOSI_SAT fcvtzu=FPTOUI_SAT vcvtfp2hf=FPTRUNC vcvthf2fp=FPEXT",
+    )
+}
+NEEDS: Final = {"crc32": "crc", "aes": "aes", "pmull64": "aes", "sha": "sha2", "dot": "dotprod", "neon.": "neon"}
+
+
+def intrinsic(full_name: str) -> IntrinsicHandler | None:
+    name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd")
+    if name in system.INTRINSICS or not name.startswith("aarch64."):
+        return system.INTRINSICS.get(name)
+    if name.startswith(("aarch64.sve", "aarch64.sme")):
+        raise unsupported(f"{name[8:11].upper()} (llvm.{full_name})")
+    return lambda b, i, args: _translate(b, name, i, args)
+
+
+def _translate(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    for part, feature in NEEDS.items():
+        if re.search(rf"\.[us]?{part}(?!dd)", name) and not b.machine.has(feature):
+            raise CompileError(f"llvm.{name} needs the feature +{feature}")
+    layout, isa = b.fn.module.layout, b.machine.isa
+    results = [low_level(leaf, layout) for leaf, _ in flatten(i.type, layout)]
+    if name.endswith((".lane", ".laneq")):  # Its own form would need one of the lower sixteen registers.
+        name, args = name.rpartition(".")[0], [args[0], b.shuffle(args[1], args[1], [args[2].value] * results[0].lanes)]
+    if name in SAME_AS:
+        return [b.make(isa[SAME_AS[name]], results[0], list(args))]
+    plain = STRUCTURE.fullmatch(name) is None
+    if any([ty.bits not in (32, 64, 128) for ty in [*results, *[arg.ty for arg in args]]]) or (
+        plain and len(results) != 1
+    ):
+        raise unsupported(f"the intrinsic llvm.{name}")
+    op = isa["G_INTRINSIC" if plain else "G_INTRINSIC_W_SIDE_EFFECTS"]
+    return b.emit(op, [b.fn.new_reg(ty) for ty in results], [name, *args]).defs
