@@ -55,6 +55,7 @@ class Target:
         self.cpus = cpus  # The features of each, between spaces. The first is the default.
         self.features = frozenset(features.split())  # All that `-mattr` may name.
         self.implied = implied  # What turning a feature on also turns on, between spaces.
+        self.retired: list[str] = []  # CPUs that llc knows, and that are too old for pyllc.
 
     def cpu_of(self, triple: str) -> str:
         """The CPU that a triple implies. Refuses a triple that the target does not serve."""

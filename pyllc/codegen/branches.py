@@ -61,7 +61,7 @@ def fold_branches(fn: Function) -> None:
             block.retarget(forward)
         branch = conditional(block)
         if branch is not None and not branch.defs and branch.next is not None and branch.target is branch.next.target:
-            branch.erase()
+            fn.machine.remove_branch(branch)
     fn.update_edges()
     for block in fn.blocks:
         while (jump := final_jump(block)) is not None and jump is block.exit():

@@ -117,6 +117,9 @@ class Calls:
     def enter(self, starts_va_list: bool) -> list[list[Reg]]:
         """The values of the function's own parameters."""
         b = self.b
+        received = self.convention.receive(b)
+        if received is not None:
+            return received
         result, parameters, self.incoming_size = self._place(self.fn.source.signature, False)
         arrived = {
             place: b.read(place.reg, place.ty) for p in parameters for place in p.places if place.reg is not None
@@ -230,6 +233,7 @@ class Calls:
     ) -> list[Reg]:
         """With a landing pad, the call ends its block and the results arrive in a new one."""
         b, fn = self.b, self.fn
+        self.convention.check_call(callee)
         result, parameters, size = self._place(signature, True)
         slot: StackObject | None = None
         if result is None:

@@ -61,6 +61,13 @@ class Convention:
         """The type, of the same size, that a value travels as."""
         return low_level(ty, fn.module.layout)
 
+    def receive(self, b: Builder) -> list[list[Reg]] | None:
+        """The values of the function's own parameters, where they do not arrive in registers and on a stack."""
+        return None
+
+    def check_call(self, callee: Reg | Symbol) -> None:
+        """Refuses a call that the target cannot make."""
+
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
         """Gives the bytes of stack used. `calling` is true on the caller's side."""
         raise NotImplementedError

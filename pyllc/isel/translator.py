@@ -169,8 +169,8 @@ class Translator:
 
     def alloca(self, i: ir.Instruction) -> list[Reg] | None:
         b, size = self.b, self.values.layout.size(i.subject)
-        if i.words:
-            raise unsupported(f"an {i.words[0]} alloca")
+        if "inalloca" in i.words or "swifterror" in i.words:
+            raise unsupported(f"an alloca marked {i.words[0]}")
         count = b.zext(self.values.one(i.operands[0]), self.fn.word) if i.operands else b.const(self.fn.word, 1)
         if self.in_entry and count.constant:
             if i.align > self.target.convention.stack_align and not self.target.aligns_frames:

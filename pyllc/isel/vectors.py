@@ -118,10 +118,10 @@ def extract(b: Expander, i: Instr) -> Reg:
     within = b.and_(index, each - 1)
     choices = [parts[index.value // each]] if index.constant else parts
     values = [b.again(i, ty, [part, within]) if each > 1 else b.anyext(part, ty) for part in choices]
-    result = values[0]
-    for n in range(1, len(values)):
-        result = b.select(b.icmp("eq" if each == 1 else "uge", index, n * each), values[n], result)
-    return result
+    while len(values) > 1:  # Each bit of the index halves the choices.
+        odd, last = b.icmp("ne", b.and_(index, each), 0), len(values) - 1
+        values, each = [b.select(odd, values[min(n + 1, last)], values[n]) for n in range(0, last + 1, 2)], 2 * each
+    return values[0]
 
 
 def insert(b: Expander, i: Instr) -> Reg:

@@ -100,6 +100,10 @@ class Machine:
             branch.op = self.isa[opposite]
         return opposite is not None
 
+    def remove_branch(self, branch: Instr) -> None:
+        """Of a conditional branch that decides nothing."""
+        branch.erase()
+
     def size(self, inst: Instr) -> int:
         """Bytes, at most."""
         op = inst.op

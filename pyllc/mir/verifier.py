@@ -57,7 +57,7 @@ def _shape_fault(inst: Instr, fn: Function, blocks: set[Block]) -> str:
 def _operand_fault(inst: Instr, fn: Function) -> str:
     op = inst.op
     for reg in inst.defs + inst.regs():
-        if reg.unit < 0 and fn.stage >= ALLOCATED:
+        if reg.unit < 0 and fn.stage >= ALLOCATED and not fn.fact("variables"):
             return f"{reg} is virtual"
         if (reg.cls is None and fn.stage >= SELECTED) or (reg.bank is None and fn.stage >= BANKED):
             return f"{reg} has no bank or class"

@@ -1,0 +1,139 @@
+"""What is legal: operations on one word. Division and the functions of floats are expanded here."""
+
+from __future__ import annotations
+
+import math
+import struct
+from typing import Final
+
+from pyllc.errors import unsupported
+from pyllc.isel import floats, lower, narrow
+from pyllc.isel.legality import Legality, Query
+from pyllc.isel.legalizer import Legalizer
+from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.knownbits import possible_bits
+from pyllc.mir.types import S32, S64
+from pyllc.targets.r600 import memory
+
+# Each by EXP_IEEE or LOG_IEEE, with the base 2 logarithm of its base.
+BASES: Final = {"2": 1.0, "": math.log2(math.e), "10": math.log2(10)}
+
+
+def _float(b: Builder, value: float) -> Reg:
+    return b.const(S32, int.from_bytes(struct.pack("<f", value), "little"))
+
+
+def _scaled(b: Builder, x: Reg, factor: float) -> Reg:
+    return x if factor == 1 else b.binary(G.FMUL, x, _float(b, factor))
+
+
+def _unsigned_division(b: Legalizer, x: Reg, y: Reg) -> tuple[Reg, Reg]:
+    """The quotient and the remainder. After Rodeheffer: one Newton step leaves the quotient at most two short."""
+    if (possible_bits(x, b.machine) | possible_bits(y, b.machine)) >> 16 == 0:  # Floats hold these with bits to spare.
+        top = b.binary(G.FADD, b.make(G.UITOFP, S32, [x]), _float(b, 0.5))
+        quotient = b.make(G.FPTOSI, S32, [b.binary(G.FMUL, top, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]))])
+        return quotient, b.sub(x, b.target("MUL_UINT24", [quotient, y]))
+    if b.machine.has("cayman"):
+        inverse = b.make(G.FPTOUI, S32, [_scaled(b, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]), 2.0**32 - 512)])
+    else:
+        inverse = b.target("RECIP_UINT", [y])
+    inverse = b.add(inverse, b.binary(G.UMULH, inverse, b.mul(b.neg(y), inverse)))
+    quotient = b.binary(G.UMULH, x, inverse)
+    remainder = b.sub(x, b.mul(quotient, y))
+    for _ in range(2):
+        quotient = b.sub(quotient, b.sext(b.icmp("uge", remainder, y), S32))
+        remainder = b.binary(G.UMIN, remainder, b.sub(remainder, y))
+    return quotient, remainder
+
+
+def _divide(b: Legalizer, i: Instr) -> Reg | None:
+    x, y, remains = i.reg(0), i.reg(1), i.op is G.UREM or i.op is G.SREM
+    if i.op is G.UDIV or i.op is G.UREM:
+        return _unsigned_division(b, x, y)[int(remains)]
+    sign = b.sign_mask(x if remains else b.xor(x, y))
+    return b.sub(b.xor(_unsigned_division(b, b.unary(G.ABS, x), b.unary(G.ABS, y))[int(remains)], sign), sign)
+
+
+def _divide_wide(b: Legalizer, i: Instr) -> Reg | None:
+    return narrow.narrower_division(b, i) or lower.division_loop(b, i)
+
+
+def _divide_floats(b: Legalizer, i: Instr) -> Reg | None:
+    """The reciprocal of a divisor above 2^126 would be flushed to zero, so both operands are scaled down first."""
+    x, y = i.reg(0), i.reg(1)
+    divisor = struct.unpack("<f", y.value.to_bytes(4, "little"))[0]
+    if y.constant and 2.0**-126 <= abs(divisor) <= 2.0**126:
+        return _scaled(b, x, 1 / divisor)
+    if x is _float(b, 1):
+        return b.target("RECIP_IEEE", [y])
+    scale = b.select(b.fcmp("ogt", b.unary(G.FABS, y), _float(b, 2.0**126)), _float(b, 0.25), _float(b, 1))
+    return b.binary(G.FMUL, b.binary(G.FMUL, x, scale), b.target("RECIP_IEEE", [b.binary(G.FMUL, y, scale)]))
+
+
+def _round(b: Legalizer, i: Instr) -> Reg | None:
+    x = i.reg(0)
+    whole = b.unary(G.INTRINSIC_TRUNC, x)
+    away = b.fcmp("oge", b.unary(G.FABS, b.binary(G.FSUB, x, whole)), _float(b, 0.5))
+    return b.select(away, b.binary(G.FADD, whole, b.binary(G.FCOPYSIGN, _float(b, 1), x)), whole)
+
+
+def _times_power_of_two(b: Legalizer, x: Reg, exponent: Reg) -> Reg:
+    """Three factors span every float."""
+    for _ in range(3):
+        part = b.binary(G.SMAX, b.binary(G.SMIN, exponent, 127), -126)
+        x, exponent = b.binary(G.FMUL, x, b.shl(b.add(part, 127), 23)), b.sub(exponent, part)
+        if exponent.constant and not exponent.value:
+            break
+    return x
+
+
+def _function(b: Legalizer, i: Instr) -> Reg | None:
+    """As accurate as the hardware is, which is what OpenCL's `native_` functions ask."""
+    name, x = i.word(0), i.reg(1)
+    if name == "ldexp" and i.reg(2).ty.bits <= 32:
+        return _times_power_of_two(b, x, b.sext(i.reg(2), S32))
+    if name.startswith("exp"):
+        return b.target("EXP_IEEE", [_scaled(b, x, BASES[name[3:]])])
+    if name.startswith("log"):
+        return _scaled(b, b.target("LOG_IEEE", [x]), 1 / BASES[name[3:]])
+    if name not in ("sin", "cos"):
+        return b.default(i)
+    turns = b.target("FRACT", [b.binary(G.FADD, _scaled(b, x, 1 / math.tau), _float(b, 0.5))])
+    return b.target(name.upper(), [b.binary(G.FADD, turns, _float(b, -0.5))])
+
+
+def _is_double(q: Query) -> bool:
+    result = q.op.results == "A" or q.op is G.LIBM
+    return (result and q.first.lane_bits > 32) or (q.op.arguments.endswith("B") and q.second.lane_bits > 32)
+
+
+def _refuse_double(b: Legalizer, i: Instr) -> Reg | None:
+    raise unsupported(f"arithmetic on double or wider floats ({i.op.name})")
+
+
+def declare(features: frozenset[str]) -> Legality:
+    rules = Legality([S32])
+    rules.on(*[op for op in G.BY_NAME.values() if op.lanewise and op not in floats.ON_BITS]).custom_if(
+        _refuse_double, _is_double
+    )
+    rules.on(G.LOAD).custom_if(memory.load, lambda q: True)
+    rules.on(G.STORE).custom_if(memory.store, lambda q: True)
+    rules.on(G.ATOMIC_LOAD, G.ATOMIC_STORE, G.ATOMICRMW, G.ATOMIC_CMPXCHG).custom_if(memory.atomic, lambda q: True)
+    rules.on(G.ADD, G.SUB, G.MUL, G.UMULH, G.SMULH, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR).legal(S32)
+    rules.on(G.FSHL, G.FSHR, G.ROTR, G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.ABS, G.UADDSAT, G.USUBSAT).legal(S32)
+    rules.on(G.CTLZ, G.CTTZ, G.CTPOP, G.BSWAP, G.BITREVERSE, G.SEXT_INREG).legal(S32)
+    rules.on(G.ICMP, G.FCMP, G.SELECT, G.GLOBAL_VALUE, G.FENCE).legal(S32)
+    rules.on(G.UDIV, G.SDIV, G.UREM, G.SREM).custom(_divide, S32).custom(_divide_wide, S64)
+    rules.on(G.FADD, G.FSUB, G.FMUL, G.FNEG, G.FABS, G.FCOPYSIGN, G.FSQRT, G.FMINNUM, G.FMAXNUM).legal(S32)
+    rules.on(G.FCEIL, G.FFLOOR, G.FRINT, G.FNEARBYINT, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN).legal(S32)
+    rules.on(G.FP16_TO_FP, G.FP_TO_FP16).legal(S32)
+    rules.on(G.FPTOSI, G.FPTOUI).legal(S32).custom(floats.inline_conversion, (S64, S32))
+    rules.on(G.SITOFP, G.UITOFP).legal(S32).custom(floats.inline_conversion, (S32, S64))
+    rules.on(G.FDIV).custom(_divide_floats, S32)
+    rules.on(G.INTRINSIC_ROUND).custom(_round, S32)
+    rules.on(G.LIBM).custom(_function, S32)
+    if "fma" in features:
+        rules.on(G.FMA).legal(S32)
+    return rules

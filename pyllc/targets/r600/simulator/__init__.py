@@ -1,0 +1,1 @@
+"""Runs kernels without the GPU, and checks the rules of the hardware. It needs numpy."""
