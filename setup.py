@@ -9,8 +9,9 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
-COMPILED = ["ir", "mir", "rules", "isel", "codegen", "emit", "targets", "pipeline.py", "session.py"]
-PLAIN = ["__init__.py", "llvm.py"]
+COMPILED = ["ir", "mir", "rules", "isel", "codegen", "emit", "targets", "pipeline.py", "plan.py", "session.py"]
+# These load before the core does, or need numpy, or are too seldom run to be worth their time in the build.
+PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "text.py", "encode.py", "elf.py"}
 
 
 class ParallelBuild(build_ext):
@@ -38,7 +39,9 @@ def extensions():
     from mypyc.build import mypycify
 
     roots = [Path("pyllc", name) for name in COMPILED]
-    files = [str(file) for root in roots for file in sorted(root.rglob("*.py")) or [root] if file.name not in PLAIN]
+    files = [
+        str(file) for root in roots for file in sorted(root.rglob("*.py")) or [root] if PLAIN.isdisjoint(file.parts)
+    ]
     return mypycify(
         files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc_core"
     )

@@ -1,40 +1,172 @@
-"""The `pyllc` command."""
+"""The `pyllc` command's flags, and its files."""
+
+from __future__ import annotations
 
 import os
+import re
 import sys
-from pathlib import Path
-from typing import Any
+import time
+from importlib import import_module
+from typing import Any, Final
 
 import click
 
-from pyllc.driver import compile_bytes
+from pyllc import __version__, output
+from pyllc.diagnostics import report, reporting
+from pyllc.driver import compile_input, load_target
 from pyllc.errors import CompileError
+from pyllc.flags import LlcCommand, switch, value, values
+from pyllc.ir.llvm import Parse, preload
 from pyllc.options import Options
+from pyllc.targets import TARGETS, find_entry
+
+QUIET_SECONDS: Final = 1.0  # Before a progress bar shows.
+FLAGS: Final[list[click.Parameter]] = [
+    click.Argument(["inputs"], nargs=-1),
+    value("-o destination", "FILE", "The output; - is standard output. By default foo.ll gives foo.s."),
+    value(
+        "-march", "NAME", "The target: " + ", ".join([name for entry in TARGETS for name in entry.architectures]) + "."
+    ),
+    value("-mtriple", "TRIPLE", "The target triple; by default the module's."),
+    value("-mcpu", "NAME", "The CPU; -mcpu=help lists them."),
+    values("-mattr", "+A,-B", "Features to turn on or off; -mattr=help lists them."),
+    click.Option(
+        ["-O", "level"], type=click.IntRange(0, 3), metavar="0-3", help="The optimisation level; by default 2."
+    ),
+    value("-relocation-model", "", "How addresses are formed.", "static pic"),
+    value("-frame-pointer", "", "Which functions keep one, unless they say so themselves.", "all non-leaf none"),
+    value("-code-model", "", "The only code model.", "small"),
+    switch("-function-sections", "Give each function a section of its own."),
+    switch("-data-sections", "Give each variable a section of its own."),
+    value("-filetype", "", "What to write.", "asm obj null"),
+    value("-assembler", "PROGRAM", "The GNU as or llvm-mc for -filetype=obj; by default one on PATH."),
+    switch("-asm-verbose", "Name functions and blocks in comments (the default).", True),
+    switch("-explain", "Say which rule or pass made each instruction."),
+    value("-html", "FILE", "Write a page that shows each function after each pass."),
+    value("-x language", "", "What the input is; by default it shows which.", "ir mir"),
+    *[
+        value(f"-{end}-{side}", "PASS", f"{end.title()} {side} this pass.")
+        for end in ("start", "stop")
+        for side in ("before", "after")
+    ],
+    values("-run-pass", "PASSES", "Run only these passes, on machine IR."),
+    *[values(f"-print-{side}", "PASSES", f"Print the machine IR {side} these passes.") for side in ("before", "after")],
+    *[switch(f"-print-{side}-all", f"Print the machine IR {side} every pass.") for side in ("before", "after")],
+    value("-only-function", "NAME", "Compile this function alone."),
+    switch("-verify-machineinstrs", "Check the machine IR after every pass."),
+    switch("-time-passes", "Print where the time went."),
+    switch("-stats", "Print counts of what the passes did."),
+    click.Option(
+        ["-j", "jobs"], type=click.IntRange(1), metavar="N", help="Worker processes; by default the usable cores."
+    ),
+    switch("-global-isel", "Accepted; there is no other selector."),
+    value("-global-isel-abort", "", "Accepted; there is no fallback.", "0 1 2"),
+    switch("-simplify-mir", "Accepted."),
+    switch("-version", "Print the version and the targets."),
+]
+WITHOUT_EFFECT: Final = ("code_model", "global_isel", "global_isel_abort", "simplify_mir")
 
 
-@click.command()
-@click.argument("source", default="-")
-@click.option("-o", "output", default="-")
-@click.option("-O", "level", type=click.IntRange(0, 3), default=2)
-@click.option("-j", "jobs", type=int, default=0)
-@click.option("-march", default="")
-@click.option("-mtriple", default="")
-@click.option("-mcpu", default="")
-@click.option("-mattr", default="")
-@click.option("-relocation-model", default="static")
-@click.option("-stop-before", default="")
-@click.option("-stop-after", default="")
-@click.option("-function-sections", is_flag=True)
-@click.option("-data-sections", is_flag=True)
-@click.option("-verify-machineinstrs", is_flag=True)
-@click.option("-print-after-all", is_flag=True)
-@click.option("-explain", is_flag=True)
-def main(source: str, output: str, **flags: Any) -> None:
+class Progress:
+    """A bar on the terminal, once the work has taken a while."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.start = time.monotonic()
+        self.bar: Any = None
+
+    def show(self, done: float) -> None:
+        if time.monotonic() - self.start < QUIET_SECONDS:
+            return
+        if self.bar is None:
+            from rich import console, progress
+
+            columns = (
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+            )
+            self.bar = progress.Progress(
+                *columns, console=console.Console(stderr=True), transient=True, auto_refresh=False
+            )
+            self.bar.add_task(self.name, total=1)
+            self.bar.start()
+        self.bar.update(0, completed=done, refresh=True)
+        self.start = time.monotonic() - 0.9 * QUIET_SECONDS
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.stop()
+
+
+def _version() -> str:
+    plain = str(import_module("pyllc.mir.types").__file__).endswith(".py")
+    lines = [f"pyllc {__version__} ({'plain Python' if plain else 'compiled with mypyc'})", "", "  Registered Targets:"]
+    return "\n".join(
+        lines + [f"    {name:8} - {entry.description}" for entry in TARGETS for name in entry.architectures]
+    )
+
+
+def _cpus(options: Options) -> str:
+    lines = []
+    for entry in [find_entry(options.march or options.mtriple)] if options.march or options.mtriple else TARGETS:
+        target = load_target(entry)
+        lines += [
+            f"Available CPUs for {entry.name}:",
+            *[f"  {cpu:12} {has}".rstrip() for cpu, has in target.cpus.items()],
+        ]
+        lines += [f"Available features for {entry.name}:", *[f"  {name}" for name in sorted(target.features)], ""]
+    return "\n".join(lines)
+
+
+def _compile_file(source: str, destination: str | None, options: Options, parse: Parse | None) -> None:
+    name, suffix = (
+        "<stdin>" if source == "-" else source,
+        ".o" if options.filetype == "obj" and not options.stops_early else ".s",
+    )
+    progress = Progress(name)
+    with open(sys.stdin.fileno() if source == "-" else source, "rb") as stream:
+        data = stream.read()
     try:
-        text = compile_bytes(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes(), Options(**flags))
+        result = compile_input(data, options, parse, progress.show if sys.stderr.isatty() else None)
     except CompileError as error:
-        sys.exit(f"{error.file or source}:{error.line}: error: {error.message}")
-    with click.open_file(output, "wb") as stream:
-        stream.write(text.encode(errors="surrogateescape"))
-        stream.flush()
-    os._exit(0)
+        error.file = error.file or name
+        raise
+    finally:
+        progress.close()
+    sys.stderr.write(result.log)
+    if options.html:
+        output.write(options.html, result.page.encode(errors="replace"))
+    if options.filetype != "null":
+        output.write(
+            destination or ("-" if source == "-" else re.sub(r"\.(ll|bc|mir)$", "", source) + suffix), result.output
+        )
+
+
+@click.command(
+    cls=LlcCommand, params=FLAGS, context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120}
+)
+@click.pass_obj
+def command(parse: Parse, /, inputs: tuple[str, ...], destination: str | None, version: bool, **flags: Any) -> None:
+    """Compiles LLVM IR (.ll or .bc) or machine IR (.mir) to assembly. With no input, it reads standard input."""
+    options = Options(
+        **{name: given for name, given in flags.items() if given is not None and name not in WITHOUT_EFFECT}
+    )
+    failed = False
+    with reporting():
+        if version or "help" in (options.mcpu, options.mattr):
+            output.write("-", f"{_version() if version else _cpus(options)}\n".encode())
+            return
+        if len(inputs) > 1:
+            if options.html or destination not in (None, "-"):
+                raise CompileError("-o and -html name one file, but there are several inputs")
+            preload()
+        for number, source in enumerate(inputs or ["-"]):
+            try:
+                _compile_file(source, destination, options, None if number else parse)
+            except CompileError as error:
+                report(error)
+                failed = True
+    parse.stop()
+    sys.stderr.flush()
+    os._exit(failed)  # Quicker than taking the module apart.

@@ -1,34 +1,104 @@
-"""Bytes in, text out. LLVM parses in a child process while this one imports the compiler."""
+"""Bytes in, bytes out."""
 
 from __future__ import annotations
 
 import gc
 import re
+import time
+from collections.abc import Callable
 from importlib import import_module
+from typing import TYPE_CHECKING, Final
 
-from pyllc.errors import CompileError
-from pyllc.ir.llvm import Parse
+from pyllc.errors import CompileError, unknown
+from pyllc.ir.llvm import Parse, is_bitcode, source_text
+from pyllc.mir.saved import SavedFile, is_saved, read_saved
 from pyllc.options import Options
-from pyllc.targets import TARGETS, Entry
+from pyllc.targets import Entry, find_entry
+
+if TYPE_CHECKING:
+    from pyllc.pipeline import Target
+
+CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "static", "pic"]}
 
 
-def find_target(options: Options, triple: str) -> Entry:
-    wanted = options.march or (options.mtriple or triple).partition("-")[0]
-    for entry in TARGETS:
-        if wanted in entry.architectures:
-            return entry
-    raise CompileError(f"unknown target '{wanted}'; the choices are {', '.join([entry.name for entry in TARGETS])}")
+class Result:
+    """`log` is for standard error, and `page` for `-html`."""
+
+    def __init__(self, output: bytes, log: str, page: str) -> None:
+        self.output = output
+        self.log = log
+        self.page = page
 
 
-def compile_bytes(data: bytes, options: Options) -> str:
-    stated = re.search(rb'^target triple = "(.*?)"', data, re.MULTILINE)
-    entry = find_target(options, stated[1].decode() if stated else "")
-    parse = Parse(data, entry.layout)
+def load_target(entry: Entry) -> Target:
+    target: Target = import_module(f"pyllc.targets.{entry.name}.target").TARGET
+    return target
+
+
+def compile_input(
+    data: bytes, options: Options, parse: Parse | None = None, progress: Callable[[float], None] | None = None
+) -> Result:
+    """`parse` is one that has been started ahead."""
+    for name, choices in CHOICES.items():
+        if str(getattr(options, name)) not in choices:
+            raise unknown(name.replace("_", " "), str(getattr(options, name)), choices)
+    parse, collecting, text = parse or Parse(), gc.isenabled(), "" if is_bitcode(data) else source_text(data)
     gc.disable()
-    from pyllc.ir.reader import read_module
-    from pyllc.session import Session
+    try:
+        return _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)
+    except CompileError as error:
+        _locate(error, text)
+        raise
+    finally:
+        parse.stop()
+        gc.unfreeze()
+        if collecting:
+            gc.enable()
 
-    target = import_module(f"pyllc.targets.{entry.name}.target").TARGET
-    session = Session(read_module(parse.text()), target, options)
+
+def _locate(error: CompileError, text: str) -> None:
+    """An error in a function points at its definition."""
+    name = re.escape(error.function)
+    match = re.search(rf'^[ \t]*(?:define|function)\b.*?(@"?{name}"?)[ (].*', text, re.MULTILINE) if name else None
+    if match is not None and not error.line:
+        error.line, error.column = text.count("\n", 0, match.start()) + 1, match.start(1) - match.start() + 1
+        error.source = match[0]
+
+
+def _triple(text: str) -> str:
+    match = re.search(r'^[ \t]*target\s+triple\s*=\s*"(.*?)"', text, re.MULTILINE)
+    return "" if match is None else match[1]
+
+
+def _compile(source: str | bytes, options: Options, parse: Parse, progress: Callable[[float], None] | None) -> Result:
+    start, saved = time.perf_counter(), SavedFile()
+    if isinstance(source, str) and (options.language == "mir" or (not options.language and is_saved(source))):
+        saved = read_saved(source)
+        source = saved.module
+        saved.supply(options)
+    wanted = options.march or options.mtriple
+    if isinstance(source, bytes) and not wanted:  # Only LLVM can say what its triple is.
+        parse.submit(source, "")
+        source, parse = parse.text(), Parse()
+    try:
+        entry = find_entry(wanted or _triple(str(source)))
+        target = load_target(entry)
+        from pyllc.ir.reader import read_module
+        from pyllc.session import Session
+
+        parse.submit(source, entry.layout)
+        text = parse.text()
+    finally:
+        parse.stop()
+    parsed = time.perf_counter()
+    session = Session(read_module(text), target, options, saved)
+    session.times.update({"(start and parse)": parsed - start, "(read the module)": time.perf_counter() - parsed})
+    if options.html:
+        page = import_module("pyllc.tools.page")
+        session.watcher = page.Recorder
     gc.freeze()
-    return session.run()
+    text = session.run(entry.name, progress)
+    output = text.encode(errors="surrogateescape")
+    if options.filetype == "obj" and not options.stops_early:
+        output = target.assemble(text, session.cpu, session.features(), options)
+    return Result(output, session.log(), page.document(session.views) if options.html else "")

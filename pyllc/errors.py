@@ -1,5 +1,7 @@
 """The errors that pyllc reports to its users."""
 
+from __future__ import annotations
+
 
 class CompileError(Exception):
     """The input or the options cannot be compiled. `line` and `column` count from 1; 0 is unknown."""
@@ -11,8 +13,25 @@ class CompileError(Exception):
         self.line = line
         self.column = column
         self.source = source
+        self.function = ""  # The one that was being compiled.
+
+    def fields(self) -> tuple[str, str, int, int, str]:
+        return self.message, self.file, self.line, self.column, self.source
 
 
 def unsupported(construct: str) -> CompileError:
     """The error for valid input that pyllc cannot compile. The pipeline adds the function's name."""
     return CompileError(f"{construct} is not supported")
+
+
+def suggestion(word: str, choices: list[str]) -> str:
+    """The end of a message about a word that is not among the choices."""
+    from difflib import get_close_matches
+
+    return "".join([f"; did you mean '{near}'?" for near in get_close_matches(word, choices, 1)])
+
+
+def unknown(kind: str, word: str, choices: list[str]) -> CompileError:
+    return CompileError(
+        f"unknown {kind} '{word}'{suggestion(word, choices) or '.'} The choices are {', '.join(choices)}"
+    )

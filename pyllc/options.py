@@ -1,25 +1,53 @@
-"""What a compilation is asked to do. The fields are named after llc's flags."""
+"""What a compilation is asked to do."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from typing import Any
 
 
-@dataclass
 class Options:
-    march: str = ""
-    mtriple: str = ""
-    mcpu: str = ""
-    mattr: str = ""
-    level: int = 2
-    relocation_model: str = "static"
-    function_sections: bool = False
-    data_sections: bool = False
-    verify_machineinstrs: bool = False
-    stop_before: str = ""
-    stop_after: str = ""
-    print_after_all: bool = False
-    explain: bool = False
-    jobs: int = 0  # 0 is the number of usable cores.
+    """The attributes are named after llc's flags, and any may be given as a keyword. Lists are between commas."""
+
+    def __init__(self, **given: Any) -> None:
+        self.march = ""
+        self.mtriple = ""
+        self.mcpu = ""
+        self.mattr = ""
+        self.level = 2
+        self.relocation_model = ""
+        self.frame_pointer = ""
+        self.function_sections = False
+        self.data_sections = False
+        self.filetype = "asm"
+        self.assembler = ""
+        self.asm_verbose = True
+        self.explain = False
+        self.language = ""  # `ir` or `mir`; by default, the input shows which.
+        self.start_before = ""
+        self.start_after = ""
+        self.stop_before = ""
+        self.stop_after = ""
+        self.run_pass = ""
+        self.only_function = ""
+        self.verify_machineinstrs = False
+        self.print_before = ""
+        self.print_after = ""
+        self.print_before_all = False
+        self.print_after_all = False
+        self.time_passes = False
+        self.stats = False
+        self.html = ""
+        self.jobs = 0  # 0 is the number of usable cores.
+        for name, value in given.items():
+            if name not in vars(self):
+                raise TypeError(f"unknown option '{name}'")
+            setattr(self, name, value)
 
     @property
     def pic(self) -> bool:
         return self.relocation_model == "pic"
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether the output is machine IR."""
+        return bool(self.stop_before or self.stop_after or self.run_pass)

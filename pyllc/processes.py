@@ -6,6 +6,7 @@ import marshal
 import os
 import signal
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, Final
 
 from pyllc.errors import CompileError
@@ -42,6 +43,10 @@ class Child:
             raise CompileError(*value)
         return value
 
+    def has_failed(self) -> bool:
+        ended = os.waitid(os.P_PID, self._pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return ended is not None and ended.si_status != 0
+
     def stop(self) -> None:
         if self._pid:
             os.kill(self._pid, signal.SIGKILL)
@@ -58,10 +63,12 @@ def _outcome(work: Callable[[], object]) -> Any:
     try:
         return True, work()
     except CompileError as error:
-        return False, (error.message, error.file, error.line, error.column, error.source)
+        return False, error.fields()
 
 
-def map_in_parallel(work: Callable[[int], object], costs: list[int], workers: int) -> list[Any]:
+def map_in_parallel(
+    work: Callable[[int], object], costs: list[int], workers: int, progress: Callable[[float], None] | None
+) -> list[Any]:
     """`work(n)` for each index of `costs`, the costliest first, in this process and `workers` - 1 others."""
     order = sorted(range(len(costs)), key=lambda n: -costs[n])
     batches = min(len(order), MOST_BATCHES)
@@ -69,20 +76,30 @@ def map_in_parallel(work: Callable[[int], object], costs: list[int], workers: in
     os.write(filler, b"".join([batch.to_bytes(2, "little") for batch in range(batches)]))
     os.close(filler)
 
+    parent, children = os.getpid(), list[Child]()
+    started = list(accumulate([sum([costs[n] for n in order[batch::batches]]) for batch in range(batches)], initial=0))
+
     def drain() -> dict[int, object]:
-        done = {}
+        """It gives up when a process that shares the work has died."""
+        done, is_parent = {}, os.getpid() == parent
         while ticket := os.read(queue, 2):
-            for n in order[int.from_bytes(ticket, "little") :: batches]:
+            batch = int.from_bytes(ticket, "little")
+            if any([child.has_failed() for child in children]) if is_parent else os.getppid() != parent:
+                break
+            if is_parent and progress is not None:
+                progress(started[batch] / max(started[-1], 1))
+            for n in order[batch::batches]:
                 done[n] = work(n)
         return done
 
-    children: list[Child] = []
     try:
         for _ in range(workers - 1):
             children.append(Child(drain))
         results = drain()
-        for child in children:
+        for child in sorted(children, key=Child.has_failed, reverse=True):
             results.update(child.result())
+    except ChildProcessError as death:
+        raise CompileError(f"a worker process died ({death})") from None
     finally:
         os.close(queue)
         for child in children:

@@ -9,11 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.codegen.regalloc.prepare import KEEP_APART
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.cfg import Analysis, common_dominator
-from pyllc.mir.code import Block, Instr, Reg, StackObject
+from pyllc.mir.code import KEEP_APART, Block, Instr, Reg, StackObject
 from pyllc.mir.function import Function
 
 LONGEST_SHARED_RETURN: Final = 5

@@ -103,7 +103,7 @@ class Printer:
         lines += [
             f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
             f"\t.type\t{name},@function",
-            f"{name}:",
+            f"{name}:\t{self.comment} @{name}" if self.options.asm_verbose else f"{name}:",
         ]
         lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)] if debugged else []
         lines += self.body(fn)
@@ -130,6 +130,8 @@ class Printer:
                 lines.append(f"{block_address(fn.source, block.address)}:")
             if block in named:
                 lines.append(f"{self.label(fn, block)}:")
+            elif self.options.asm_verbose:
+                lines.append(f"{self.comment} %bb.{block.number}:")
             inst = block.first
             while inst is not None:
                 if inst.place and inst.place != place:
@@ -139,6 +141,14 @@ class Printer:
                 lines.append(f"{text}\t{self.comment} {inst.origin}" if self.options.explain and inst.origin else text)
                 inst = inst.next
         return lines
+
+    def link(self, functions: list[str]) -> list[str]:
+        """Settles what the functions' texts have left for the whole file to decide."""
+        return functions
+
+    def groups(self, fn: Function) -> list[list[str]]:
+        """Where instructions are issued together: the names of the slots, then each group's text for them."""
+        return []
 
     def before_function(self, fn: Function) -> list[str]:
         """By default, its section."""
@@ -186,7 +196,8 @@ class Printer:
 
     def file(self, functions: list[str]) -> str:
         """From the text of each function, in the module's order."""
-        return "\n".join([*self.header(), "".join(functions), *self.data(), *self.lines.unit(), *self.footer(), ""])
+        code = "".join(self.link(functions))
+        return "\n".join([*self.header(), code, *self.data(), *self.lines.unit(), *self.footer(), ""])
 
 
 def used_data(fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:

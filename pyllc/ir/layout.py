@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
+from pyllc.errors import CompileError, unsupported
 from pyllc.ir.types import ARRAY, FLOAT, INT, POINTER, STRUCT, VECTOR, Type
 
+DEEPEST_TYPE: Final = 200
 DEFAULTS: Final = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128"
 
 
@@ -29,9 +30,9 @@ class Shape:
 class DataLayout:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.big_endian = "E" in text.split("-")
         self._specs: dict[str, list[int]] = {}
         self._shapes: dict[Type, Shape] = {}
+        self._depth = 0
         for spec in f"{DEFAULTS}-{text}".split("-"):
             name, *numbers = spec.split(":")
             if name[:1] in ("p", "i", "f", "v") and numbers:
@@ -63,7 +64,12 @@ class DataLayout:
     def _shape(self, ty: Type) -> Shape:
         shape = self._shapes.get(ty)
         if shape is None:
+            if self._depth == DEEPEST_TYPE:
+                self._depth = 0
+                raise CompileError(f"the type {ty.text[:80]} is nested over the limit of {DEEPEST_TYPE} levels")
+            self._depth += 1
             shape = self._shapes[ty] = self._measure(ty)
+            self._depth -= 1
         return shape
 
     def _measure(self, ty: Type) -> Shape:

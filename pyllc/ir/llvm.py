@@ -5,24 +5,59 @@ LLVM ends its process on some inputs, so this runs in a child, which also keeps 
 
 from __future__ import annotations
 
+import marshal
 import os
 import re
-from typing import Final
+from importlib import import_module
 
-from pyllc.errors import CompileError
+from pyllc.errors import CompileError, unsupported
 from pyllc.processes import Child
 
-BITCODE_MAGICS: Final = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
-PLACE: Final = re.compile(r"<string>:(\d+):(\d+): error: (.*)\n(.*)")
+
+def is_bitcode(data: bytes) -> bool:
+    return data.startswith((b"BC\xc0\xde", b"\xde\xc0\x17\x0b"))
+
+
+def source_text(data: bytes) -> str:
+    """LLVM would stop at a NUL byte without a word."""
+    if b"\0" in data:
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise CompileError("the input has a NUL byte: save it as UTF-8 text, not UTF-16", "", line)
+    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def preload() -> None:
+    """For a process that will parse several modules."""
+    import_module("llvmlite.binding")
 
 
 class Parse:
-    """Starts at once. `layout` is for a module that states none."""
+    """One parse. Its process starts loading LLVM at once."""
 
-    def __init__(self, data: bytes, layout: str) -> None:
-        self._log, writer = os.pipe()
-        self._child = Child(lambda: _canonical_text(data, layout, writer))
-        os.close(writer)
+    def __init__(self) -> None:
+        self._log, log = os.pipe()
+        request, self._request = os.pipe()
+        self._child = Child(lambda: self._serve(request, log))
+        self._open = [self._log, self._request]
+        os.close(log)
+        os.close(request)
+
+    def _serve(self, request: int, log: int) -> str:
+        os.close(self._request)
+        os.set_blocking(log, False)
+        os.dup2(log, 2)
+        preload()
+        with open(request, "rb") as stream:
+            return _canonical_text(*marshal.loads(stream.read()))
+
+    def submit(self, source: str | bytes, layout: str) -> None:
+        """Text or bitcode. As in llc, the target's `layout` takes the place of the module's."""
+        self._open.remove(self._request)
+        try:
+            with open(self._request, "wb") as stream:
+                stream.write(marshal.dumps((source, layout)))
+        except BrokenPipeError:
+            pass  # `text` says why.
 
     def text(self) -> str:
         try:
@@ -31,37 +66,44 @@ class Parse:
             reason = os.read(self._log, 2000).decode(errors="replace").partition("LLVM ERROR")[0].strip()
             raise CompileError(reason or f"LLVM's parser died ({death}); is the input nested too deeply?") from None
         finally:
-            self._child.stop()
-            os.close(self._log)
+            self.stop()
+
+    def stop(self) -> None:
+        self._child.stop()
+        while self._open:
+            os.close(self._open.pop())
 
 
-def _canonical_text(data: bytes, layout: str, log: int) -> str:
-    os.set_blocking(log, False)
-    os.dup2(log, 2)
-    import llvmlite.binding as llvm  # type: ignore[import-untyped]
-
+def _canonical_text(source: str | bytes, layout: str) -> str:
+    llvm = import_module("llvmlite.binding")
     try:
         module = (
-            llvm.parse_bitcode(data) if data.startswith(BITCODE_MAGICS) else llvm.parse_assembly(_text(data, layout))
+            llvm.parse_bitcode(source) if isinstance(source, bytes) else llvm.parse_assembly(_prepared(source, layout))
         )
         module.verify()
     except RuntimeError as error:
-        place = PLACE.search(str(error))
+        place = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", str(error))
         if place is None:
             raise CompileError(str(error).strip()[:2000]) from None
         raise CompileError(place[3], "", int(place[1]) - 1, int(place[2]), place[4]) from None
-    module.data_layout = module.data_layout or layout
-    module.name = ""
+    _check_layout(module.data_layout)
+    module.name, module.data_layout = "", layout or module.data_layout
     text = str(module)
     module.detach()  # The process ends next, which is quicker than taking the module apart.
     return text
 
 
-def _text(data: bytes, layout: str) -> str:
-    """The module after one line with the target's layout, which a layout of its own overrides."""
-    if b"\0" in data:
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
-        raise CompileError("the input has a NUL byte: save it as UTF-8 text, not UTF-16", "", line)
-    text = data.decode("utf-8-sig", "surrogateescape")
-    text = re.sub("[\udc80-\udcff]", lambda byte: f"\\{ord(byte[0]) & 0xFF:02X}", text)
+def _check_layout(layout: str) -> None:
+    if "E" in layout.split("-"):
+        raise unsupported("a big-endian data layout")
+
+
+def _prepared(text: str, layout: str) -> str:
+    """After one line with the layout, and with the bytes that are not UTF-8 escaped."""
+    own = re.search(r'\btarget\s+datalayout\s*=\s*"([^"\n]*)"', text)
+    if own is not None:
+        _check_layout(own[1])
+        text = text[: own.start(1)] + layout + text[own.end(1) :]
+    if not text.isascii():
+        text = re.sub("[\udc80-\udcff]", lambda byte: f"\\{ord(byte[0]) & 0xFF:02X}", text)
     return f'target datalayout = "{layout}"\n{text}'

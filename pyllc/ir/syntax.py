@@ -13,6 +13,7 @@ from pyllc.ir.types import SIMPLE, Type
 
 MOST_INTEGER_BITS: Final = 4096
 MOST_LANES: Final = 4096
+DEEPEST_NESTING: Final = 200
 TOKEN: Final = re.compile(r'[-+\w.$%@!#]+(?:"[^"]*")?|"[^"]*"|;.*|\S')
 ESCAPE: Final = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
 OPENERS: Final = frozenset("([{<")
@@ -40,6 +41,15 @@ def tokenize(text: str) -> list[str]:
         if mark in text:
             text = text.replace(mark, f" {mark} ")
     return text.split()
+
+
+def _check_nesting(tokens: list[str]) -> None:
+    depth = 0
+    for token in tokens:
+        if len(token) == 1:
+            depth += (token in OPENERS) - (token in CLOSERS)
+            if depth > DEEPEST_NESTING:
+                raise CompileError(f"a type or a constant is nested over the limit of {DEEPEST_NESTING} levels")
 
 
 def unescape(token: str) -> bytes:
@@ -83,6 +93,8 @@ class Cursor:
 
     def start(self, line: str) -> None:
         self.tokens = tokenize(line)
+        if len(self.tokens) > 2 * DEEPEST_NESTING:
+            _check_nesting(self.tokens)
         self.tokens.append("")
         self.at = 0
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
+from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout, align_up
@@ -15,6 +15,7 @@ from pyllc.mir.code import Block, Memory, Reg, StackObject, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import LLT, S8, low_level
 
+LARGEST_VALUE: Final = 1 << 16
 SRET: Final = ir.Attributes({"sret": ""})
 REFUSED_ATTRIBUTES: Final = ("inalloca", "preallocated", "swifterror", "swiftself", "swiftasync")
 PLAIN_CONVENTIONS: Final = ("ccc", "fastcc", "coldcc")
@@ -25,6 +26,8 @@ def flatten(ty: types.Type, layout: DataLayout, start: int = 0) -> list[tuple[ty
     if not ty.aggregate:
         return [] if ty is types.VOID else [(ty, start)]
     count = len(ty.fields) if ty.kind == types.STRUCT else ty.count
+    if max(count, layout.size(ty)) > LARGEST_VALUE:
+        raise CompileError(f"a value of the type {ty.text[:80]} is over the limit of {LARGEST_VALUE} bytes")
     return [leaf for n in range(count) for leaf in flatten(ty.member(n), layout, start + layout.offset(ty, n))]
 
 

@@ -100,8 +100,10 @@ class Combiner:
 
     def _simplified(self, inst: Instr) -> Reg | None:
         if inst.op is G.BRCOND and inst.reg(0).constant and inst.next is not None:
-            if inst.reg(0).value:
-                inst.next.args[0] = inst.args[1]
+            taken = inst.label(1) if inst.reg(0).value else inst.next.label(0)
+            if taken.index <= inst.block.index:  # As in llc, a loop that turns out endless keeps its way out.
+                return None
+            inst.next.args[0] = taken
             self.edges_changed = True
             self._erase(inst)
             return None

@@ -36,7 +36,7 @@ class Values:
         self.fn = b.fn
         self.target = target
         self.layout = b.fn.module.layout
-        self.locals: dict[str, list[Reg]] = {}
+        self.locals = b.fn.locals
         self.slots: dict[str, StackObject] = {}
         self._types: dict[types.Type, LLT] = {}
         self._addresses: dict[object, Reg] = {}

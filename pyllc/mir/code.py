@@ -18,9 +18,10 @@ NNAN: Final = 16
 NSZ: Final = 32
 CONTRACT: Final = 64
 FRAME: Final = 128  # Part of a prologue or an epilogue.
+KEEP_APART: Final = 256  # A copy that is not to be coalesced.
 FLAG_NAMES: Final = {
     "nsw": NSW, "nuw": NUW, "exact": EXACT, "disjoint": DISJOINT, "nnan": NNAN, "nsz": NSZ, "contract": CONTRACT,
-    "frame": FRAME,
+    "frame": FRAME, "apart": KEEP_APART,
 }  # fmt: skip
 
 

@@ -42,6 +42,7 @@ class Function:
         # arguments, and `dynamic`, set where the stack pointer moves at run time. They are saved with the function.
         self.facts: dict[str, int] = {}
         self.constants: dict[LLT, dict[int, Reg]] = {}
+        self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
         self.reg_count = 0
         self.block_count = 0
         self._pooled: dict[tuple[int, int | Symbol], PoolEntry] = {}

@@ -66,6 +66,9 @@ class InstructionSet:
             self.opcodes[name] = asm_opcode(name, self.registers.classes)
         return self.opcodes.get(name)
 
+    def names(self) -> list[str]:
+        return list(self.opcodes)
+
     def __getitem__(self, name: str) -> Opcode:
         opcode = self.find(name)
         if opcode is None:

@@ -25,7 +25,7 @@ def verify(fn: Function, is_legal: Callable[[Instr], bool]) -> None:
         if not fault and LEGALIZED <= fn.stage < SELECTED and not is_legal(inst):
             fault = "it is not legal"
         if fault:
-            raise AssertionError(f"bad machine IR in {inst.block}: {fault}: {instruction_text(inst)}")
+            raise AssertionError(f"bad machine IR in {inst.block}: {fault}: {instruction_text(inst, fn)}")
     if fn.stage < ALLOCATED:
         for reg, count in Counter([reg for inst in places for reg in inst.regs() if reg.unit < 0]).items():
             assert reg.uses == count, f"bad machine IR: {reg} counts {reg.uses} uses but has {count}"

@@ -15,6 +15,9 @@ class DeclaredSet(InstructionSet):
         self.declared: dict[str, Statement] = {}
         self.read_more = read_more
 
+    def names(self) -> list[str]:
+        return [*self.opcodes, *self.declared]
+
     def find(self, name: str) -> Opcode | None:
         opcode = super().find(name)
         if opcode is None and name not in self.declared:

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from pyllc.errors import CompileError, unknown
+
 
 class Entry:
     """`name` is its folder. `architectures` are what `-march` and triples call it. `layout` is its data layout."""
@@ -13,6 +15,12 @@ class Entry:
         self.layout = layout
 
 
+FOREIGN: Final = {
+    "aarch64_be": "big-endian AArch64",
+    "aarch64_32": "the ILP32 ABI",
+    "arm64_32": "the ILP32 ABI",
+    "arm64e": "Mach-O",
+}
 TARGETS: Final = [
     Entry(
         "aarch64",
@@ -29,3 +37,16 @@ TARGETS: Final = [
     ),
     Entry("xtensa", ["xtensa"], "Xtensa (ESP8266, ESP32)", "e-m:e-p:32:32-i8:8:32-i16:16:32-i64:64-n32"),
 ]
+
+
+def find_entry(wanted: str) -> Entry:
+    """By `-march` or a triple."""
+    names, architecture = [name for entry in TARGETS for name in entry.architectures], wanted.partition("-")[0]
+    for entry in TARGETS:
+        if architecture in entry.architectures:
+            return entry
+    if not wanted:
+        raise CompileError(f"the module has no target triple: give -march={'|'.join(names)}")
+    if architecture in FOREIGN:
+        raise CompileError(f"{FOREIGN[architecture]} ({wanted}) is not supported")
+    raise unknown("target", architecture, names)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.regalloc.liveness import PINNED, Hint, Liveness, Segment, Value, Web, first_after, joined
-from pyllc.codegen.regalloc.prepare import KEEP_APART
 from pyllc.mir import generic as G
-from pyllc.mir.code import Instr
+from pyllc.mir.code import KEEP_APART, Instr
 
 LONGEST_CHAIN: Final = 16
 FEWEST_CHOICES: Final = 6  # A merge may not leave a web with fewer registers to choose from.

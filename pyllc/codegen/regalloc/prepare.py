@@ -10,7 +10,6 @@ from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
 
 EXTRA_DEF: Final = 1 << 16  # The flag of a copy into a register that has another definition.
-KEEP_APART: Final = 1 << 17  # The flag of a copy that is not to be coalesced.
 
 
 def leave_ssa(fn: Function) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Final
 
@@ -74,6 +75,13 @@ class AArch64(Target):
     def printer(self, module: Module, machine: Machine) -> Printer:
         return AArch64Printer(module, machine)
 
+    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
+        from pyllc.assembler import run_assembler
+
+        gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as", *["as"] * (os.uname().machine == "aarch64")]
+        flags = ["-triple=aarch64-linux-gnu"]
+        return run_assembler(text, options.assembler, gnu, flags, "binutils-aarch64-linux-gnu or llvm-22")
+
     def passes(self) -> list[Pass]:
         return inserted(
             [
@@ -87,3 +95,10 @@ class AArch64(Target):
 
 
 TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)
+TARGET.refused = {name: name[:3].upper() for name in ("sve", "sve2", "sme", "sme2")}
+TARGET.aliases = {
+    "aarch64-prelegalizer-combiner": "prelegalize-combiner",
+    "aarch64-O0-prelegalizer-combiner": "prelegalize-combiner",
+    "aarch64-postlegalizer-combiner": "postlegalize-combiner",
+    "aarch64-postlegalizer-lowering": "postlegalize-combiner",
+}

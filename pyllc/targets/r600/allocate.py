@@ -30,7 +30,13 @@ def allocate(graph: Graph) -> int:
             continue
         together = [(each, (2 << each.end) - (1 << each.start)) for each in list(value.mates.values()) or [value]]
         register = max(value.needs_register, 0)
-        while any([taken & times for each, times in together for taken in busy[each.channel][register : register + each.length]]):
+        while any(
+            [
+                taken & times
+                for each, times in together
+                for taken in busy[each.channel][register : register + each.length]
+            ]
+        ):
             register += 1
         for each, times in together:
             each.register, column = register, busy[each.channel]
@@ -43,7 +49,9 @@ def allocate(graph: Graph) -> int:
 def _written(graph: Graph, schedule: Schedule) -> None:
     """Frees the values that only PV and PS carry, where their instruction has a write mask."""
     for step in schedule.steps:
-        for node in [m.node for m in step.members] if isinstance(step, Group) else [step] if isinstance(step, Node) else []:
+        for node in (
+            [m.node for m in step.members] if isinstance(step, Group) else [step] if isinstance(step, Node) else []
+        ):
             for value in node.results if len(node.sources) == 3 or not node.alu else []:
                 value.stored = True
     for value in graph.values.values():
@@ -68,7 +76,9 @@ def schedule_and_allocate(fn: Function) -> None:
                 schedule, gprs = _attempt(graph, by_path, cap)
                 peak, fewest = schedule.peak, min(fewest, gprs)
                 if gprs <= MOST_GPRS:
-                    costs[by_path, cap] = schedule.groups * max(gprs, FEW_REGISTERS) ** REGISTER_WEIGHT + len(schedule.steps) / 1e3
+                    costs[by_path, cap] = (
+                        schedule.groups * max(gprs, FEW_REGISTERS) ** REGISTER_WEIGHT + len(schedule.steps) / 1e3
+                    )
     if not costs:
         raise CompileError(f"the kernel needs {fewest} registers, over the limit of {MOST_GPRS}")
     schedule, fn.facts["gprs"] = _attempt(graph, *min(costs, key=lambda key: costs[key]))
@@ -109,9 +119,13 @@ def _slot(member: Member) -> int:
 
 
 def _emit_group(b: Builder, group: Group) -> None:
-    for member in sorted(group.members, key=_slot):
+    members = sorted(group.members, key=_slot)
+    literals: list[object] = list(
+        dict.fromkeys([s.literal for m in members for s in m.node.sources if s.literal is not None])
+    )
+    for member in members:
         node, op = member.node, b.machine.isa[member.node.name]
-        args = [_source(s, slot, group.literals) for s, slot in zip(node.sources, member.forwarded, strict=True)]
+        args = [_source(s, slot, literals) for s, slot in zip(node.sources, member.forwarded, strict=True)]
         args += node.inst.args[len(node.inst.op.uses) :]
         args += [f"rel{n}" for n, source in enumerate(node.sources) if source.relative]
         args += ["relative"] * (node.loader is not None and node.results[0].array)
@@ -127,5 +141,5 @@ def _emit_group(b: Builder, group: Group) -> None:
     assert b.block.last is not None
     b.block.last.add_arg("last")
     b.origin = ""
-    for at in range(0, len(group.literals), 2):
-        b.emit(b.machine.isa["LITERALS"], [], [*group.literals, 0][at : at + 2])
+    for at in range(0, len(literals), 2):
+        b.emit(b.machine.isa["LITERALS"], [], [*literals, 0][at : at + 2])

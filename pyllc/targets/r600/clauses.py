@@ -108,7 +108,9 @@ def make_program(fn: Function) -> None:
     for inst in fn.instrs():
         program.take(inst)
     if program.stack > MOST_STACK:
-        raise CompileError(f"the kernel's control flow needs a stack of {program.stack}, over the limit of {MOST_STACK}")
+        raise CompileError(
+            f"the kernel's control flow needs a stack of {program.stack}, over the limit of {MOST_STACK}"
+        )
     fn.facts["stack"], code = program.stack, program.finish()
     fn.blocks = [Block(0)]
     for inst in code:

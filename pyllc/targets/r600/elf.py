@@ -49,13 +49,17 @@ def _symbol(program: Program, name: str, strings: Strings) -> bytes:
     kind = 2 if name in program.kernels else int(name in program.sizes)
     visibility = sum([code for word, code in VISIBILITIES.items() if (word, name) in program.directives])
     place = (strings.add(name), program.symbols.get(name, 0), program.sizes.get(name, 0))
-    return struct.pack("<3I2BH", *place, _binding(program, name) << 4 | kind, visibility, TEXT * (name in program.symbols))
+    return struct.pack(
+        "<3I2BH", *place, _binding(program, name) << 4 | kind, visibility, TEXT * (name in program.symbols)
+    )
 
 
 def object_file(text: str, gpu: Gpu) -> bytes:
     program, strings = read(text, gpu), Strings()
     relocations = fill(program)
-    names = sorted(dict.fromkeys([*program.sizes, *[name for _, name in relocations]]), key=lambda n: _binding(program, n))
+    names = sorted(
+        dict.fromkeys([*program.sizes, *[name for _, name in relocations]]), key=lambda n: _binding(program, n)
+    )
     numbers = {name: number for number, name in enumerate(names, 1)}
     symbols = bytes(16) + b"".join([_symbol(program, name, strings) for name in names])
     entries = b"".join([struct.pack("<2I", place, numbers[name] << 8 | R_AMDGPU_ABS32) for place, name in relocations])

@@ -37,12 +37,17 @@ def _alu(alu: Alu) -> list[int]:
     if alu.op in THREE_SOURCES:
         return [low, high | sources[2] | ALU_CODES[alu.op] << 13]
     absolutes = sum([source.absolute << n for n, source in enumerate(alu.sources)])
-    return [low, high | absolutes | alu.sets_mask << 2 | (dest is not None and not alu.masked) << 4 | ALU_CODES[alu.op] << 7]
+    return [
+        low,
+        high | absolutes | alu.sets_mask << 2 | (dest is not None and not alu.masked) << 4 | ALU_CODES[alu.op] << 7,
+    ]
 
 
 def _fetch(fetch: Fetch, gpu: Gpu) -> list[int]:
     whole = not gpu.cayman  # Cayman has no mega-fetch.
-    first = 0x40 | fetch.buffer << 8 | fetch.address.index << 16 | fetch.address.channel << 24 | whole * fetch.size << 26
+    first = (
+        0x40 | fetch.buffer << 8 | fetch.address.index << 16 | fetch.address.channel << 24 | whole * fetch.size << 26
+    )
     elements = {dest.channel: n for n, dest in enumerate(fetch.destinations)}
     channels = sum([elements.get(channel, UNUSED_CHANNEL) << 3 * channel for channel in range(4)])
     second = fetch.destinations[0].index | channels << 9 | FETCH_FORMATS[fetch.size] << 22 | 1 << 28
@@ -62,7 +67,10 @@ def _flow(flow: Flow, gpu: Gpu) -> list[int]:
         return [registers | (0x14 if gpu.cayman else 2) << 4, channels << 12 | flow.ends << 21 | 0x57 << 22 | BARRIER]
     if flow.op == "PAD" or (flow.ends and gpu.cayman):
         return [0, flow.ends * (0x20 << 22 | BARRIER)]
-    return [flow.target, flow.pops | max(flow.count - 1, 0) << 10 | flow.ends << 21 | FLOW_CODES[flow.op] << 22 | BARRIER]
+    return [
+        flow.target,
+        flow.pops | max(flow.count - 1, 0) << 10 | flow.ends << 21 | FLOW_CODES[flow.op] << 22 | BARRIER,
+    ]
 
 
 def encode(kernel: Kernel, gpu: Gpu) -> list[int | str]:

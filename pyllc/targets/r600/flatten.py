@@ -67,7 +67,10 @@ def _flatten(fn: Function, block: Block) -> bool:
         return False
     jump = branch.next
     ways = [way if _is_arm(way) else block for way in (branch.label(1), jump.label(0))]  # The last block on each.
-    joins = [target if way is block else way.succs[0] for way, target in zip(ways, (branch.label(1), jump.label(0)), strict=True)]
+    joins = [
+        target if way is block else way.succs[0]
+        for way, target in zip(ways, (branch.label(1), jump.label(0)), strict=True)
+    ]
     join = joins[0]
     if join is not joins[1] or len(join.preds) > WIDEST_JOIN:
         return False

@@ -138,7 +138,9 @@ class Graph:
         op = inst.op
         node = Node(inst, op.name, op.tags.get("unit") or ("fetch" if op.loads else "store"))
         node.results = [self._value(reg) for reg in inst.defs]
-        node.sources = [self._source(arg) for arg, role in zip(inst.args, op.uses, strict=False) if role.cls is not None]
+        node.sources = [
+            self._source(arg) for arg, role in zip(inst.args, op.uses, strict=False) if role.cls is not None
+        ]
         nodes = [node]
         if op.name.startswith("ARRAY"):
             self._access_array(node)
@@ -146,7 +148,9 @@ class Graph:
             nodes += self._gather(node, False, list(range(len(node.results))), "XYZW")
         elif node.unit == "store":
             index, data = op.tags["at"].split(",")
-            nodes[:0] = self._gather(node, True, list(range(1, len(node.sources))), data) + self._gather(node, True, [0], index)
+            nodes[:0] = self._gather(node, True, list(range(1, len(node.sources))), data) + self._gather(
+                node, True, [0], index
+            )
         elif node.unit == "x" and node.results:
             node.pop = self._move(inst, node.results.pop(), Source(None, "OQAP"))
             nodes.append(node.pop)
@@ -190,7 +194,9 @@ class Graph:
             if value.needs_channel not in (-1, channel) or (value.mates and not alone):
                 old, value = value, Value(len(self.values))
                 self.values[value] = value
-                copies.append(self._move(node.inst, value, Source(old)) if reads else self._move(node.inst, old, Source(value)))
+                copies.append(
+                    self._move(node.inst, value, Source(old)) if reads else self._move(node.inst, old, Source(value))
+                )
                 if reads:
                     node.sources[position] = Source(value)
                 else:

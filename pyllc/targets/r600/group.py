@@ -85,7 +85,9 @@ class Group:
             other = member.node
             if node.name == "GROUP_BARRIER" or (_uses_flow_unit(node) and _uses_flow_unit(other)):
                 return True
-            if (node.name == "MOVA_INT" and other.loader is not None) or (other.name == "MOVA_INT" and node.loader is not None):
+            if (node.name == "MOVA_INT" and other.loader is not None) or (
+                other.name == "MOVA_INT" and node.loader is not None
+            ):
                 return True
         return False
 

@@ -33,7 +33,11 @@ def _callee(module: ir.Module, i: ir.Instruction) -> ir.Function | None:
                 return None
             if not target.body:
                 raise unsupported(f"a call to '{target.name}', which the module does not define,")
-            if i.opcode != "call" or target.signature.types != i.signature.types or target.signature.result is not i.type:
+            if (
+                i.opcode != "call"
+                or target.signature.types != i.signature.types
+                or target.signature.result is not i.type
+            ):
                 raise unsupported(f"this kind of call to '{target.name}'")
             return target
         value = target.value if target.kind == "alias" else None
@@ -100,7 +104,11 @@ class Inliner:
                     part = self._call(site, i, callee, part)
                 elif i.opcode == "ret" and site.join is not None:
                     self._return(i, part, site.join)
-                elif i.opcode == "alloca" and block is blocks[0] and not any([isinstance(n, ir.Local) for n in i.operands]):
+                elif (
+                    i.opcode == "alloca"
+                    and block is blocks[0]
+                    and not any([isinstance(n, ir.Local) for n in i.operands])
+                ):
                     self.allocas.append(i)
                 else:
                     part.instructions.append(i)

@@ -36,7 +36,9 @@ def _unsigned_division(b: Legalizer, x: Reg, y: Reg) -> tuple[Reg, Reg]:
         quotient = b.make(G.FPTOSI, S32, [b.binary(G.FMUL, top, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]))])
         return quotient, b.sub(x, b.target("MUL_UINT24", [quotient, y]))
     if b.machine.has("cayman"):
-        inverse = b.make(G.FPTOUI, S32, [_scaled(b, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]), 2.0**32 - 512)])
+        inverse = b.make(
+            G.FPTOUI, S32, [_scaled(b, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]), 2.0**32 - 512)]
+        )
     else:
         inverse = b.target("RECIP_UINT", [y])
     inverse = b.add(inverse, b.binary(G.UMULH, inverse, b.mul(b.neg(y), inverse)))

@@ -11,7 +11,17 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg
 from pyllc.mir.types import LLT, S32, ones, scalar, signed
-from pyllc.targets.r600.registers import ARGUMENTS, ARRAYS, CHANNELS, CODE, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, GLOBAL, LDS
+from pyllc.targets.r600.registers import (
+    ARGUMENTS,
+    ARRAYS,
+    CHANNELS,
+    CODE,
+    CODE_OR_GLOBAL,
+    CODE_TAG,
+    CONSTANT,
+    GLOBAL,
+    LDS,
+)
 from pyllc.targets.r600.spaces import LONGEST_ARRAY
 
 BUFFERS: Final = {GLOBAL: 1, CONSTANT: 1, CODE: 2, ARGUMENTS: 3}

@@ -13,7 +13,7 @@ from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import signed
 from pyllc.options import Options
-from pyllc.targets.r600.registers import CODE_TAG, CONSTANT, LDS
+from pyllc.targets.r600.registers import CODE_TAG, CONSTANT, LDS, TRANS
 from pyllc.targets.r600.text import LDS_DWORDS, RESOURCES, SHADER_CONTROL, SWIZZLES
 
 SPELLINGS: Final = {"LDS_CMPST_RET": "LDS_CMPST"}
@@ -85,6 +85,17 @@ class R600Printer(Printer):
         if op.name.startswith("STORE"):
             return f"\tMEM_RAT_CACHELESS STORE_RAW {text}, {int('last' in inst.args)}"
         return f"\t  {text}" if op.loads else f"\t{text}"
+
+    def groups(self, fn: Function) -> list[list[str]]:
+        rows, row = [], [""] * (4 if fn.machine.has("cayman") else 5)
+        for inst in [inst for inst in fn.instrs() if "unit" in inst.op.tags]:
+            slot = inst.dest.unit % 4 if inst.defs else 0
+            in_trans = len(row) > TRANS and (row[slot] or inst.op.tags["unit"] == "trans")
+            row[TRANS if in_trans else slot] = " ".join(self.instruction(fn, inst).replace("*", "").split()).rstrip(",")
+            if "last" in inst.args:
+                rows.append(row)
+                row = [""] * len(row)
+        return [["x", "y", "z", "w", "trans"][: len(row)], *rows]
 
     def before_function(self, fn: Function) -> list[str]:
         resources = fn.fact("gprs") | fn.fact("stack") << 8

@@ -112,7 +112,7 @@ class Schedule:
         pressed = max(self.live) >= self.cap
         if not self.accesses or (self.ready and self.ready[0] < self.accesses[0] and not pressed and not forced):
             return False
-        count, waiting = len(self.steps), []
+        count, waiting = len(self.steps), list[int]()
         while self.accesses and len(waiting) < MOST_TRIES:
             key = heappop(self.accesses)
             node = self._node(key)
@@ -131,7 +131,9 @@ class Schedule:
     def _issue(self, node: Node) -> None:
         if node.unit == "store":
             self._close_clauses()
-        elif not 0 < len(self.fetched) < CLAUSE_FETCHES or any([node.sources[0].value in each.results for each in self.fetched]):
+        elif not 0 < len(self.fetched) < CLAUSE_FETCHES or any(
+            [node.sources[0].value in each.results for each in self.fetched]
+        ):
             self._close_clauses()
             self.steps.append("FETCH_CLAUSE")
         for value in [source.value for source in node.sources if source.value is not None]:
@@ -168,7 +170,11 @@ class Schedule:
             heappush(self.ready, key)
 
     def _place(self, group: Group, node: Node, forced: bool) -> bool:
-        if _needs_two_groups(node) and self.words > CLAUSE_WORDS - 2 * GROUP_WORDS and (node.pop or node.index != self.address):
+        if (
+            _needs_two_groups(node)
+            and self.words > CLAUSE_WORDS - 2 * GROUP_WORDS
+            and (node.pop or node.index != self.address)
+        ):
             return False
         for source in node.sources if node.loader is None else [*node.sources, *node.loader.sources]:
             if source.value is not None and source.value.channel < 0:

@@ -13,7 +13,7 @@ from pyllc.ir import module as ir
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg, StackObject
+from pyllc.mir.code import Instr, Memory, StackObject
 from pyllc.mir.function import Function
 from pyllc.mir.types import S32
 from pyllc.targets.r600.registers import ARRAYS, CODE, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, LDS, PRIVATE, UNITS
@@ -62,7 +62,9 @@ def _accesses(roots: list[Instr]) -> list[Instr] | None:
             if user.op is not G.ICMP and user.dest not in known:
                 known.add(user.dest)
                 derived.append(user.dest)
-    mixed = [reg for user in joins for reg in user.regs() if reg.ty.space >= 0 and reg not in known and not reg.undefined]
+    mixed = [
+        reg for user in joins for reg in user.regs() if reg.ty.space >= 0 and reg not in known and not reg.undefined
+    ]
     return None if mixed else accesses
 
 

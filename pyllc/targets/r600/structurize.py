@@ -123,7 +123,11 @@ class Structurizer:
         region.nodes = {block: node for node in nodes for block in node.blocks}
         for node in nodes:
             for block in node.blocks:
-                outside = [region.nodes[pred] for pred in block.preds if pred in region.nodes and region.nodes[pred] is not node]
+                outside = [
+                    region.nodes[pred]
+                    for pred in block.preds
+                    if pred in region.nodes and region.nodes[pred] is not node
+                ]
                 node.preds += [root] if block in region.heads else outside
                 node.entries += [block] * (block in region.heads or bool(outside))
             _adopt(node, root)
@@ -192,7 +196,9 @@ class Structurizer:
             if ranks[1] < ranks[0]:
                 arms, predicate = arms[::-1], opposite(predicate)
             leaves = not arms[0].pending
-            self._if(code, predicate, setter.args[0], setter.args[1], [arms.pop(0)] if leaves else [arms.pop(0), arms.pop()])
+            self._if(
+                code, predicate, setter.args[0], setter.args[1], [arms.pop(0)] if leaves else [arms.pop(0), arms.pop()]
+            )
         for arm in arms:
             code.add(arm)
         return code
@@ -211,7 +217,9 @@ class Structurizer:
                 arm.items.append(self._mark("CONTINUE"))
                 self._if(body, "eq", self.next, head.number, [arm])
             body.items.append(self._mark("BREAK"))
-        carried = dict.fromkeys([reg for head in region.heads for reg in self.live[head]] + [self.next] * (len(region.heads) > 1))
+        carried = dict.fromkeys(
+            [reg for head in region.heads for reg in self.live[head]] + [self.next] * (len(region.heads) > 1)
+        )
         code.items = [self._mark("LOOP", list(carried)), *body.items, self._mark("ENDLOOP", list(carried))]
         code.send(region.leaving.pending)
         code.send({target: gotos for target, gotos in body.pending.items() if target not in again})

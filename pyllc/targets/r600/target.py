@@ -12,7 +12,7 @@ from pyllc.isel.combines import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr
-from pyllc.mir.function import Function
+from pyllc.mir.function import FRAMED, Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import LLT
@@ -21,7 +21,6 @@ from pyllc.pipeline import Pass, Subtarget, Target, inserted
 from pyllc.targets.r600 import calls, legalize, memory
 from pyllc.targets.r600.allocate import schedule_and_allocate
 from pyllc.targets.r600.clauses import make_program
-from pyllc.targets.r600.elf import object_file
 from pyllc.targets.r600.flatten import flatten_branches
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.inline import Inliner
@@ -32,7 +31,15 @@ from pyllc.targets.r600.spaces import assign_spaces
 from pyllc.targets.r600.structurize import opposite, structurize
 
 BOOK: Final = rule_book(REGISTERS, "r600", ["instructions.rules", "select.rules"], [memory])
-LEFT_OUT: Final = ("codegen-prepare", "shrink-wrap", "regalloc", "tail-merge", "frame", "store-merge", "branch-relaxation")
+LEFT_OUT: Final = (
+    "codegen-prepare",
+    "shrink-wrap",
+    "regalloc",
+    "tail-merge",
+    "frame",
+    "store-merge",
+    "branch-relaxation",
+)
 
 
 class R600Machine(Machine):
@@ -82,7 +89,11 @@ class R600(Target):
         """The kernels. Where no function is marked as one, each is, unless another calls it."""
         defined = module.definitions()
         kernels = [each for each in defined if any([word.startswith("amdgpu_") for word in each.attributes.words])]
-        return kernels or [each for each in defined if not any([f"@{each.name}(" in other.body for other in defined if other is not each])]
+        return kernels or [
+            each
+            for each in defined
+            if not any([f"@{each.name}(" in other.body for other in defined if other is not each])
+        ]
 
     def passes(self) -> list[Pass]:
         shared = inserted(
@@ -90,7 +101,7 @@ class R600(Target):
                 ("prelegalize-combiner", Pass("r600-address-spaces", lambda fn, t: assign_spaces(fn))),
                 ("postlegalize-combiner", Pass("r600-flatten", lambda fn, t: flatten_branches(fn), optional=True)),
                 ("regalloc", Pass("r600-fold-operands", lambda fn, t: fold_operands(fn))),
-                ("regalloc", Pass("r600-variables", lambda fn, t: make_variables(fn))),
+                ("regalloc", Pass("r600-variables", lambda fn, t: make_variables(fn), leaves=FRAMED)),
             ]
         )
         return [
@@ -101,8 +112,18 @@ class R600(Target):
         ]
 
     def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        return object_file(text, GPUS[cpu])
+        from pyllc.targets.r600.elf import object_file
+
+        return object_file(text, GPUS["cayman" if "cayman" in features else cpu])
 
 
 TARGET: Final = R600({name: gpu.features for name, gpu in GPUS.items()}, "", {})
-TARGET.retired = "r600 r630 rs880 rv670 rv710 rv730 rv770".split()
+TARGET.refused = {
+    name: f"the GPU {name}, which is older than Evergreen,"
+    for name in "r600 r630 rs880 rv670 rv710 rv730 rv770".split()
+}
+TARGET.aliases = {
+    "amdgpustructurizer": "r600-structurizer",
+    "r600-packetizer": "r600-schedule",
+    "r600-control-flow-finalizer": "r600-clauses",
+}

@@ -130,7 +130,7 @@ def terms(expression: str) -> tuple[str, int]:
     """Its symbol, if any, and its number."""
     if re.fullmatch(r"-?(0|[1-9]\d*|0x[\da-fA-F]+)", expression):
         return "", int(expression, 0)
-    symbol, offset = parts(rf'({QUOTED}|[\w.$]+)([+-]\d+)?', expression)
+    symbol, offset = parts(rf"({QUOTED}|[\w.$]+)([+-]\d+)?", expression)
     return _name(symbol), int(offset or "0")
 
 
@@ -155,7 +155,9 @@ def _registers(number: str, channels: str) -> list[Operand]:
 
 
 def _alu(line: str) -> Alu:
-    op, last, mask, rest, swizzle = parts(r"(\w+)\s*(\*?)\s*(ExecMask,)?(.*?)\s*(BS:\S+)?", line.replace(" NON-IEEE", ""))
+    op, last, mask, rest, swizzle = parts(
+        r"(\w+)\s*(\*?)\s*(ExecMask,)?(.*?)\s*(BS:\S+)?", line.replace(" NON-IEEE", "")
+    )
     words = [word.strip() for word in rest.split(",") if word.strip()]
     destination, masked = None, ""
     if op in ALU_CODES and op != "GROUP_BARRIER":
@@ -226,7 +228,9 @@ def _flow(line: str, gpu: Gpu) -> Flow:
         return Flow(line, op, int(target), pops=int(pops))
     if op in ("LOOP_START_DX10", "END_LOOP", "LOOP_BREAK", "CONTINUE"):
         return Flow(line, op, int(parts(r"\w+ @(\d+)", line)[0]))
-    return _store(line, gpu) if op.startswith("MEM_RAT") else Flow(line, parts("(CF_END|PAD)", line)[0], ends=op != "PAD")
+    return (
+        _store(line, gpu) if op.startswith("MEM_RAT") else Flow(line, parts("(CF_END|PAD)", line)[0], ends=op != "PAD")
+    )
 
 
 class Reader:

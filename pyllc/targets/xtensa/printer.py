@@ -49,5 +49,5 @@ class XtensaPrinter(Printer):
         aliased = fn.machine.has("windowed") and not fn.source.internal
         return [f"{_local_label(fn.source)}:"] * aliased + super().body(fn)
 
-    def file(self, functions: list[str]) -> str:
-        return super().file(Linker(functions).texts())
+    def link(self, functions: list[str]) -> list[str]:
+        return Linker(functions).texts()

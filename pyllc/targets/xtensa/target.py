@@ -118,6 +118,17 @@ class Xtensa(Target):
     def printer(self, module: Module, machine: Machine) -> Printer:
         return XtensaPrinter(module, machine.options)
 
+    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
+        """Each GNU as is built for one core."""
+        from pyllc.assembler import run_assembler
+
+        core = "lx106" if cpu in ("generic", "esp8266") else cpu
+        gnu = [f"xtensa-{core}-elf-as"] * (
+            features - {""} <= frozenset(CPUS[cpu if core == cpu else "esp8266"].split())
+        )
+        flags = ["-triple=xtensa", "-mattr=" + ",".join([f"+{name}" for name in sorted(features & self.features)])]
+        return run_assembler(text, options.assembler, gnu, flags, "binutils-xtensa-lx106 or llvm-22")
+
     def passes(self) -> list[Pass]:
         return [
             *inserted(

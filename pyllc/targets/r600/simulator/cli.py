@@ -9,8 +9,8 @@ from typing import Final
 
 import click
 
-from pyllc.diagnostics import reporting, suggestion
-from pyllc.errors import CompileError
+from pyllc.diagnostics import reporting
+from pyllc.errors import CompileError, suggestion
 from pyllc.flags import LlcCommand
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.text import read
@@ -44,12 +44,16 @@ def _extent(text: str) -> list[int]:
 @click.command(cls=LlcCommand)
 @click.argument("assembly", type=click.Path(path_type=Path))
 @click.argument("arguments", nargs=-1)
-@click.option("-mcpu", type=click.Choice(list(GPUS)), default=next(iter(GPUS)), help="The GPU that it was compiled for.")
+@click.option(
+    "-mcpu", type=click.Choice(list(GPUS)), default=next(iter(GPUS)), help="The GPU that it was compiled for."
+)
 @click.option("-kernel", default="", metavar="NAME", help="The kernel to run; by default the first.")
 @click.option("-grid", default="1", metavar="X[,Y[,Z]]", help="The number of work-items.")
 @click.option("-group", default="", metavar="X[,Y[,Z]]", help="The size of a work-group; by default the whole grid.")
 @click.option("-max-iterations", default=100_000, metavar="N", help="Of all the loops of one wavefront.")
-def main(assembly: Path, arguments: tuple[str, ...], mcpu: str, kernel: str, grid: str, group: str, max_iterations: int) -> None:
+def main(
+    assembly: Path, arguments: tuple[str, ...], mcpu: str, kernel: str, grid: str, group: str, max_iterations: int
+) -> None:
     """Runs an R600 kernel on a simulator, and prints its buffers.
 
     An argument is a value (i32=7, f32=1,2,3,4), a buffer (f32[]=1,2.5; u8[64], which is zeros) or LDS (lds[256]).
@@ -70,5 +74,8 @@ def main(assembly: Path, arguments: tuple[str, ...], mcpu: str, kernel: str, gri
         launch(program, kernel, size, local, [value for value, _ in parsed], max_iterations)
         for number, (value, letter) in enumerate(parsed):
             if isinstance(value, bytearray):
-                items = [f"{item:.9g}" if letter in "ef" else str(item) for (item,) in struct.iter_unpack(f"<{letter}", value)]
+                items = [
+                    f"{item:.9g}" if letter in "ef" else str(item)
+                    for (item,) in struct.iter_unpack(f"<{letter}", value)
+                ]
                 click.echo(f"{number}: {' '.join(items)}")

@@ -49,7 +49,9 @@ class Opcode:
 
     def compute(self, values: list[Lanes]) -> Lanes:
         with np.errstate(all="ignore"):
-            return WRITE[self.result](self.function(*[READ[kind](v) for kind, v in zip(self.sources, values, strict=True)]))
+            return WRITE[self.result](
+                self.function(*[READ[kind](v) for kind, v in zip(self.sources, values, strict=True)])
+            )
 
 
 def _each(function: Callable[[int], int]) -> Opcode:

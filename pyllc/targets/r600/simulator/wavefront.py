@@ -206,7 +206,9 @@ class Clause:
         elif not alu.masked:
             for offset in set(self.address[wave.active].tolist()):
                 if not 0 <= dest.index + offset < wave.kernel.gprs:
-                    raise CompileError(f"writes T{dest.index + offset} but declares {wave.kernel.gprs} GPRs: {alu.text}")
+                    raise CompileError(
+                        f"writes T{dest.index + offset} but declares {wave.kernel.gprs} GPRs: {alu.text}"
+                    )
                 wave.set(dest.index + offset, dest.channel, value, wave.active & (self.address == offset))
 
     def _access_lds(self, alu: Alu, values: list[Lanes]) -> None:
@@ -216,7 +218,9 @@ class Clause:
             address, *operands = [int(value[lane]) for value in values]
             index, misaligned = divmod(address, cells.itemsize)
             if misaligned or index >= len(cells):
-                raise CompileError(f"address {address} is misaligned or beyond the {cells.nbytes} bytes of LDS: {alu.text}")
+                raise CompileError(
+                    f"address {address} is misaligned or beyond the {cells.nbytes} bytes of LDS: {alu.text}"
+                )
             old = int(cells[index])
             before[lane], cells[index] = old & ONES, np.int64(update(old, *operands)).astype(cell)
         if alu.op.endswith("_RET"):

@@ -1,0 +1,50 @@
+"""How the commands end when something goes wrong."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import click
+
+from pyllc.errors import CompileError
+
+LONGEST_LINE: Final = 200
+
+
+def report(error: CompileError) -> None:
+    """`file:line:col: error: message`, then the source line and a caret."""
+    place = ":".join([str(part) for part in (error.file, error.line, error.line and error.column) if part])
+    place = click.style(f"{place or 'pyllc'}:", bold=True)
+    lines = [f"{place} {click.style('error:', 'red', bold=True)} {error.message}"]
+    if error.source:
+        start = max(0, error.column - LONGEST_LINE // 2) if len(error.source) > LONGEST_LINE else 0
+        shown = error.source[start : start + LONGEST_LINE].replace("\t", " ")
+        lines.append("".join([char if char.isprintable() else "?" for char in shown.rstrip()]))
+        lines += [" " * (error.column - 1 - start) + click.style("^", "green", bold=True)] * (error.column > 0)
+    click.echo("\n".join(lines), err=True, color=False if os.environ.get("NO_COLOR") else None)
+
+
+@contextmanager
+def reporting(file: str = "") -> Iterator[None]:
+    """Ends the process on an error, or by the signal that stands for an interrupt or a closed pipe."""
+    try:
+        yield
+    except CompileError as error:
+        error.file = error.file or file
+        report(error)
+        sys.exit(1)
+    except (KeyboardInterrupt, BrokenPipeError) as stop:
+        number = signal.SIGINT if isinstance(stop, KeyboardInterrupt) else signal.SIGPIPE
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
+    except OSError as error:
+        report(CompileError(error.strerror or str(error), str(error.filename or "")))
+        sys.exit(1)
+    except MemoryError:
+        report(CompileError("out of memory", file))
+        sys.exit(1)
