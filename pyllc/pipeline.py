@@ -10,6 +10,7 @@ from pyllc.codegen.cse import eliminate_common
 from pyllc.codegen.frames import build_frame
 from pyllc.codegen.layout import lay_out
 from pyllc.codegen.motion import hoist_invariants, sink
+from pyllc.codegen.moves import drop_redundant_moves
 from pyllc.codegen.regalloc.rewrite import allocate_registers
 from pyllc.codegen.relax import relax_branches
 from pyllc.codegen.shrinkwrap import isolate_frame
@@ -119,6 +120,7 @@ PASSES: Final = [
     Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
     Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
     Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend), leaves=ALLOCATED),
+    Pass("redundant-moves", lambda fn, t: drop_redundant_moves(fn), optional=True),
     Pass("tail-merge", lambda fn, t: merge_tails(fn, t.backend), optional=True),
     Pass("frame", lambda fn, t: build_frame(fn, t.backend), leaves=FRAMED),
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
@@ -128,5 +130,5 @@ PASSES: Final = [
 ALIASES: Final = {
     "codegenprepare": "codegen-prepare", "loadstore-opt": "store-merge", "finalize-isel": "instruction-select",
     "early-machinelicm": "machine-licm", "machinelicm": "machine-licm", "greedy": "regalloc",
-    "regallocfast": "regalloc", "virtregrewriter": "regalloc", "prologepilog": "frame",
+    "machine-cp": "redundant-moves", "regallocfast": "regalloc", "virtregrewriter": "regalloc", "prologepilog": "frame",
 }  # fmt: skip

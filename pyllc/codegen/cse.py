@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyllc.codegen.motion import is_movable, is_only_moved
-from pyllc.mir.cfg import dominators
+from pyllc.mir.cfg import Analysis, common_dominator
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 
@@ -18,7 +18,7 @@ def _key(inst: Instr) -> int:
 def eliminate_common(fn: Function) -> None:
     """Flags are reused only from the last instruction of the block that set them."""
     seen: dict[int, Instr] = {}
-    for block in sorted(dominators(fn), key=lambda block: block.enter):
+    for block in sorted(Analysis(fn).order, key=lambda block: block.enter):
         setters: dict[str, Instr] = {}
         for inst in block.instrs():
             if inst.op.call:
@@ -27,6 +27,8 @@ def eliminate_common(fn: Function) -> None:
             if is_movable(inst) and not is_only_moved(inst, fn):
                 key = _key(inst)
                 earlier = seen.get(key)
+                if earlier is not None and inst.op.remat and (fn.small or inst.op.size > fn.machine.instruction_size):
+                    _share_constant(inst, earlier, fn.small)
                 if earlier is None or not _repeats(inst, earlier, setters):
                     seen[key], earlier = inst, None
             if earlier is not None:
@@ -37,6 +39,14 @@ def eliminate_common(fn: Function) -> None:
             for reg in inst.defs:
                 if not reg.regclass.size:
                     setters[reg.regclass.name] = inst
+
+
+def _share_constant(inst: Instr, earlier: Instr, small: bool) -> None:
+    """Moves a constant of several instructions up to where it serves both, if it then runs no more often."""
+    if earlier.op is inst.op and earlier.args == inst.args:
+        home = common_dominator(inst.block, earlier.block)
+        if home is not earlier.block and (small or home.frequency <= inst.block.frequency + earlier.block.frequency):
+            earlier.move(home, home.exit())
 
 
 def _repeats(inst: Instr, earlier: Instr, setters: dict[str, Instr]) -> bool:

@@ -18,7 +18,7 @@ def split_edges(fn: Function) -> bool:
         if len(block.preds) < 2:
             continue
         header = block.loop is not None and block.loop.header is block
-        busy = _busy_edges(fn, block)
+        busy = set() if fn.small else _busy_edges(block)
         for pred in block.preds:
             if len(pred.succs) > 1 and can_split_edge(pred, block) and not block.dominates(pred):
                 if header or pred in busy or (pred.loop is not None and not pred.loop.contains(block)):
@@ -27,7 +27,7 @@ def split_edges(fn: Function) -> bool:
     return bool(edges)
 
 
-def _busy_edges(fn: Function, block: Block) -> set[Block]:
+def _busy_edges(block: Block) -> set[Block]:
     """The predecessors whose phi operand will need a copy, or is better computed on the edge."""
     found = set()
     for phi in block.phis():
@@ -38,7 +38,7 @@ def _busy_edges(fn: Function, block: Block) -> set[Block]:
             if value.uses > 1 or len(pred.succs) > 2:
                 found.add(pred)
             elif source is not None and source.block is pred and source.op.pure and not source.op.generic:
-                if not fn.small and probabilities(pred)[pred.succs.index(block)] < LIKELY:
+                if probabilities(pred)[pred.succs.index(block)] < LIKELY:
                     found.add(pred)
                 elif source.op.remat and isinstance(source.args[0] if source.args else 0, int):
                     alike.setdefault(str(source.args), []).append(pred)

@@ -10,6 +10,7 @@ from pyllc.mir.code import Block
 from pyllc.mir.function import LAID_OUT, Function
 
 TWO_WAY: Final = 0.15
+SHORT_CHAIN: Final = 16
 
 
 def lay_out(fn: Function) -> None:
@@ -53,7 +54,7 @@ def _chains(fn: Function) -> list[Block]:
             two_way = conditional(block) is not None
             for succ, chance in zip(block.succs, probabilities(block), strict=True):
                 if succ is jump.target or two_way:
-                    worth = block.frequency * chance * (TWO_WAY if two_way else 1.0)
+                    worth = (block.frequency * chance) ** (0.3 if fn.small else 1) * (TWO_WAY if two_way else 1.0)
                     edges.append(
                         (-worth * (0.5 if two_way and succ.index <= block.index else 1.0), block.index, succ.index)
                     )
@@ -71,4 +72,19 @@ def _chains(fn: Function) -> list[Block]:
             while after[chains[-1][-1].index] >= 0:
                 chains[-1].append(order[after[chains[-1][-1].index]])
     chains[1:] = sorted(chains[1:], key=lambda chain: chain[0].cold or chain[0].pad is not None)
-    return [block for chain in chains for block in chain]
+    return _tuck_in(chains) if fn.small else [block for chain in chains for block in chain]
+
+
+def _tuck_in(chains: list[list[Block]]) -> list[Block]:
+    """Puts each short chain just after the one branch that leads to it, which then has not far to reach."""
+    tucked: dict[Block, list[Block]] = {}
+    homes = {block: chain for chain in chains for block in chain[:-1]}
+    long = {chain[0] for chain in chains if sum([len(block.instrs()) for block in chain]) > SHORT_CHAIN}
+    for chain in chains[1:]:
+        pred = chain[0].preds[0] if len(chain[0].preds) == 1 else None
+        if chain[0] not in long and pred in homes and homes[pred][0] in long and conditional(pred) is not None:
+            tucked[pred] = chain
+    gone = {chain[0] for chain in tucked.values()}
+    return [
+        each for chain in chains if chain[0] not in gone for block in chain for each in [block, *tucked.get(block, [])]
+    ]

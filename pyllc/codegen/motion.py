@@ -8,7 +8,7 @@ from pyllc.codegen.edges import split_edges
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.cfg import Analysis, common_dominator
-from pyllc.mir.code import Block, Instr, Loop, Reg
+from pyllc.mir.code import Block, Instr, Loop, Reg, StackObject
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 
@@ -29,6 +29,8 @@ def is_movable(inst: Instr) -> bool:
             return False
     for arg in inst.args:
         if isinstance(arg, Reg) and arg.unit >= 0 and arg.name != arg.regclass.zero:
+            return False
+        if isinstance(arg, StackObject) and arg.kind == "outgoing":  # It moves with the stack pointer.
             return False
     return True
 

@@ -1,11 +1,11 @@
 """Branch relaxation. Needs the final layout; leaves every branch within the `reach=` bytes that its opcode declares.
 
-A conditional branch goes round a jump. A jump goes by way of other jumps, put where no code falls through.
+A conditional branch borrows a jump nearby, or else goes round a new one. A jump goes by way of other jumps, put where no code falls through.
 """
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 
 from pyllc.codegen.branches import set_target
 from pyllc.errors import unsupported
@@ -43,14 +43,45 @@ def relax_branches(fn: Function) -> None:
         added: dict[Block, list[Block]] = {}  # The new blocks that will follow each.
         branches = [inst for inst in far if not inst.op.jump]
         following = dict(zip(order, order[1:], strict=False))
-        for block, inst in [(inst.block, inst) for inst in reversed(branches)]:
-            _go_round(fn, inst, added.setdefault(block, []), following.get(block))
+        jumps: dict[Block | None, list[Instr]] = {}  # By target, those that a branch could borrow.
+        for block in order if fn.level else []:
+            if block.last is not None and block.last.op.jump:
+                jumps.setdefault(block.last.target, []).append(block.last)
+        homes = {inst: inst.block for each in [branches, *jumps.values()] for inst in each}
+        for inst in reversed(branches):
+            near = _nearest(inst, jumps.setdefault(inst.target, []))
+            if near is None:
+                jump = _go_round(fn, inst, added.setdefault(homes[inst], []), following.get(homes[inst]))
+                jump.mark, homes[jump] = inst.mark, homes[inst]
+                insort(jumps[jump.target], jump, key=_offset)
+            else:
+                set_target(inst, _own_block(fn, near, homes[near], added.setdefault(homes[near], [])))
         if not branches:
             _add_steps(fn, far, added)
         fn.blocks = [each for block in order for each in [block, *added.get(block, [])]]
 
 
-def _go_round(fn: Function, inst: Instr, added: list[Block], following: Block | None) -> None:
+def _offset(inst: Instr) -> int:
+    return inst.mark
+
+
+def _nearest(branch: Instr, jumps: list[Instr]) -> Instr | None:
+    """Of those that are likely to stay within its reach, as other branches grow."""
+    at, reach = bisect_left(jumps, branch.mark, key=_offset), int(branch.op.tags["reach"]) * 7 // 8
+    near = [jump for jump in jumps[max(at - 1, 0) : at + 1] if abs(jump.mark - branch.mark) < reach]
+    return near[0] if near else None
+
+
+def _own_block(fn: Function, jump: Instr, home: Block, added: list[Block]) -> Block:
+    block = jump.block
+    if jump.prev is not None:
+        added.insert(0 if block is home else added.index(block) + 1, fn.split_block(block, jump))
+        block.falls_through = True
+    return jump.block
+
+
+def _go_round(fn: Function, inst: Instr, added: list[Block], following: Block | None) -> Instr:
+    """Gives the jump to its target."""
     block, target = inst.block, inst.target
     assert target is not None
     if inst.next is not None:
@@ -59,11 +90,11 @@ def _go_round(fn: Function, inst: Instr, added: list[Block], following: Block | 
     assert skip is not None
     if fn.machine.reverse(inst):
         set_target(inst, skip)
-        block.insert(fn.machine.jump(block, target))
-        return
+        return block.insert(fn.machine.jump(block, target))
     added.insert(0, _step_to(fn, target))
     set_target(inst, added[0])
     block.insert(fn.machine.jump(block, skip))
+    return added[0].instrs()[0]
 
 
 def _step_to(fn: Function, target: Block) -> Block:

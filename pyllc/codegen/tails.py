@@ -79,7 +79,7 @@ class Merger:
         if not other.live or (other.prev is None and (other.block is self.fn.entry or other.block.pad is not None)):
             return False
         if start.prev is None:
-            return saved > (other.prev is not None)
+            return saved > (other.prev is not None and not self.fn.small)
         jumps_anyway = final_jump(block) is not None and len(block.succs) == 1
         hot = block.frequency >= HOT and not self.fn.small
         return saved >= (8 if hot else 1 if jumps_anyway else 2)

@@ -63,6 +63,7 @@ class Calls:
         self.convention = target.convention
         self.result_address: Reg | None = None
         self.incoming_size = 0
+        self._overwrites_arguments = False
         self.va_list: list[Reg] = []
 
     def _parameter(self, ty: types.Type, attributes: ir.Attributes, named: bool = True) -> Parameter:
@@ -124,6 +125,7 @@ class Calls:
         if received is not None:
             return received
         result, parameters, self.incoming_size = self._place(self.fn.source.signature, False)
+        self._overwrites_arguments = self.incoming_size > 0 and "musttail " in self.fn.source.body
         arrived = {
             place: b.read(place.reg, place.ty) for p in parameters for place in p.places if place.reg is not None
         }
@@ -150,7 +152,9 @@ class Calls:
 
     def _load_incoming(self, place: Place) -> Reg:
         address = self._incoming_slot(place.ty.bits // 8, place.offset)
-        return self.b.load(place.ty, address, self._stack_access(place.ty, place.offset))
+        mem = self._stack_access(place.ty, place.offset)
+        mem.invariant = not self._overwrites_arguments
+        return self.b.load(place.ty, address, mem)
 
     def _receive_copy(self, parameter: Parameter, words: list[Reg]) -> Reg:
         if not words:

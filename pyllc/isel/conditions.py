@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.isel.induction import reduce_strength
+from pyllc.isel.phis import share_pointer_phis
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -22,6 +23,7 @@ WIDEST_JOIN: Final = 64
 def prepare_control_flow(fn: Function, target: Lowering) -> None:
     if len(fn.blocks) == 1:
         return
+    share_pointer_phis(fn)
     count = len(fn.blocks)
     for block in fn.blocks:  # It takes the new blocks too.
         while _split(fn, block, target):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyllc.errors import unsupported
 from pyllc.ir import types
 from pyllc.isel.expander import Expander
-from pyllc.isel.plans import LEGAL, NARROW, SPLIT, WIDEN
+from pyllc.isel.plans import LEGAL, NARROW, PAD, SPLIT, WIDEN
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Memory, Reg
 from pyllc.mir.types import LLT, S8, S32, is_power_of_two, log2, ones, scalar
@@ -31,6 +31,12 @@ def _load_part(b: Expander, i: Instr, ty: LLT, offset: int, size: int) -> Reg:
     return b.make(op, ty, [b.offset(i.reg(0), offset)], i.memory.part(offset, size))
 
 
+def _in_two_halves(b: Expander, ty: LLT, mem: Memory) -> int:
+    """For a vector of an odd length: the lanes of two accesses, at its start and its end, that cover it; or 0."""
+    plan = b.plans.of(ty)
+    return plan.part.lanes // 2 if plan.kind == PAD and ty.lanes > 4 and ty.lane_bits % 8 == 0 and mem.simple else 0
+
+
 def load(b: Expander, i: Instr) -> Reg:
     ty, size = i.ty, i.memory.size
     plan = b.plans.of(ty)
@@ -38,6 +44,11 @@ def load(b: Expander, i: Instr) -> Reg:
         return b.bitcast(b.load(scalar(ty.bits), i.reg(0), i.memory), ty)
     if plan.kind == WIDEN:
         return b.trunc(_load_part(b, i, plan.part, 0, size), ty)
+    if half := _in_two_halves(b, ty, i.memory):
+        part, rest = ty.with_lanes(half), ty.lanes - half
+        low, last = [_load_part(b, i, part, at, part.bits // 8) for at in (0, size - part.bits // 8)]
+        high = b.shuffle(last, b.undef(part), [half - rest + n if n < rest else -1 for n in range(half)])
+        return b.subvector(b.join(plan.part, [low, high]), 0, ty.lanes)
     if plan.kind == LEGAL and not ty.vector:
         first = _first_piece(i.memory)
         return b.or_(_load_part(b, i, ty, 0, first), b.shl(_load_part(b, i, ty, first, size - first), 8 * first))
@@ -57,6 +68,10 @@ def store(b: Expander, i: Instr) -> None:
         b.store(b.bitcast(value, scalar(ty.bits)), address, mem)
     elif plan.kind == WIDEN:
         b.store(b.widened(value, G.ZEXT if ty.bits < 8 * mem.size else G.ANYEXT, plan.part), address, mem)
+    elif half := _in_two_halves(b, ty, mem):
+        for start in (0, ty.lanes - half):
+            at = start * ty.lane_bits // 8
+            b.store(b.subvector(value, start, half), b.offset(address, at), mem.part(at, half * ty.lane_bits // 8))
     elif plan.kind == LEGAL and not ty.vector:
         first = _first_piece(mem)
         b.store(value, address, mem.part(0, first))

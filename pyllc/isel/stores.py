@@ -4,23 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.isel.phis import base_and_offset
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg
 from pyllc.mir.function import Function
-from pyllc.mir.types import ones, scalar, signed
+from pyllc.mir.types import ones, scalar
 
 LONGEST_RUN: Final = 32
-
-
-def _place(store: Instr) -> tuple[object, int]:
-    address, offset = store.reg(1), 0
-    step = address.made_by(G.PTR_ADD)
-    if step is not None and step.reg(1).constant:
-        address, offset = step.reg(0), signed(step.reg(1).value, address.ty.bits)
-    slot = address.made_by(G.FRAME_INDEX)
-    return address if slot is None else slot.args[0], offset
 
 
 def merge_stores(fn: Function, target: Lowering) -> None:
@@ -34,7 +26,7 @@ def merge_stores(fn: Function, target: Lowering) -> None:
             if inst.op is not G.STORE or not inst.memory.simple:
                 base = None
                 continue
-            place, offset = _place(inst)
+            place, offset = base_and_offset(inst.reg(1))
             end = offset + inst.memory.size
             if (
                 place is not base

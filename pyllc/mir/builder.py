@@ -163,6 +163,8 @@ class Builder:
         assert isinstance(predicate, str) and isinstance(a, Reg) and isinstance(b, Reg)
         if (a.constant and b.constant) or a is b:
             return self.boolean(ty, predicates.holds(predicate, a.value, b.value, a.ty.lane_bits))
+        if b.constant and predicate[0] == "u" and b.value == (0 if predicate in ("ult", "uge") else b.ty.mask):
+            return self.boolean(ty, predicate[2] == "e")
         if a.constant:
             args[:] = [predicates.swapped(predicate), b, a]
         return None

@@ -253,6 +253,12 @@ class Instr:
         return op.pure or (not op.effects and not op.stores and (self.mem is None or self.mem.simple))
 
     @property
+    def repeatable(self) -> bool:
+        """Whether it can be done again anywhere, in place of a reload."""
+        mem = self.mem
+        return self.op.remat or (mem is not None and mem.invariant and len(self.defs) == 1 and not self.regs())
+
+    @property
     def dead(self) -> bool:
         for reg in self.defs:
             if reg.uses or reg.unit >= 0:

@@ -47,7 +47,7 @@ def _run(command: str, path: Path) -> Run | None:
         if "<" in args:
             at = args.index("<")
             data, args = Path(args[at + 1]).read_bytes(), args[:at] + args[at + 2 :]
-        done = subprocess.run([sys.executable, "-m", "pyllc", *args], input=data, capture_output=True)
+        done = subprocess.run([sys.executable, "-P", "-m", "pyllc", *args], input=data, capture_output=True)
         if done.returncode:
             raise CompileError(f"this RUN line fails: {command}\n{done.stderr.decode(errors='replace').rstrip()}")
         data = done.stdout

@@ -69,7 +69,7 @@ class Assigner:
             web.cost += inst.block.frequency
             if web.root is None and inst.defs and (inst.op.remat or defs < 2) and self.splitter.writes(inst, web):
                 defs += 1
-                web.remat = inst if defs == 1 and inst.op.remat else None
+                web.remat = inst if defs == 1 and inst.repeatable else None
         for segment in web.segments:
             length += segment.end - segment.start
         if web.remat is not None:
@@ -85,7 +85,9 @@ class Assigner:
 
     def _enqueue(self, web: Web) -> None:
         first, last = web.segments[0], web.segments[-1]
-        local = len(web.segments) == 1 and web.instrs and web.instrs[0].block is web.instrs[-1].block
+        instrs = web.instrs
+        local = instrs and instrs[0].block is instrs[-1].block
+        local = local and (first is last or (instrs[0].mark <= first.start and last.end <= instrs[-1].mark + STEP))
         hinted = any([hint.other.weight == PINNED for hint in web.hints])
         if local and not self.live.calls_within(first.start, first.end):
             rank = (2 if hinted or web.cls.width > 1 else 3) << 26 | first.start

@@ -16,10 +16,13 @@ from pyllc.mir.code import Block, Instr, Reg, StackObject
 from pyllc.mir.function import ALLOCATED, Function
 
 SLOTS_TRIED: Final = 24
+SIZE_EXPONENT: Final = 0.35  # Where size counts, a reload costs nearly the same wherever it is.
 
 
 def allocate_registers(fn: Function, backend: Backend) -> None:
     order = Analysis(fn).order
+    for block in order if fn.small else []:
+        block.frequency **= SIZE_EXPONENT
     leave_ssa(fn)
     checker = Checker(fn) if fn.verify else None
     live = Liveness(fn, order)

@@ -1,4 +1,7 @@
-"""Needs selected SSA form. Drops extensions that a 32-bit instruction has made, and compares whose flags come free."""
+"""Needs selected SSA form. Drops extensions that a 32-bit instruction has made, and compares whose flags come free.
+
+Accesses to neighbouring addresses are brought together, so that they get registers with which they can be a pair.
+"""
 
 from __future__ import annotations
 
@@ -15,13 +18,37 @@ FARTHEST: Final = 16
 
 
 def peephole(fn: Function) -> None:
-    for inst in fn.instrs():
+    instrs = fn.instrs()
+    for inst in instrs:
+        inst.mark = 0
+    for inst in instrs:
         name = inst.op.name
         if name == "MOVzext" and _upper_half_is_zero(inst.reg(0), 3):
             inst.op = G.SUBREG_TO_REG
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
+        elif "pair" in inst.op.tags and not inst.mark:
+            _bring_together(inst)
+
+
+def _bring_together(first: Instr) -> None:
+    """A load comes up past other loads; a store goes down, past no access."""
+    inst, loads = first.next, first.op.loads
+    for _ in range(FARTHEST if first.memory.simple else 0):
+        if inst is None:
+            return
+        if inst.op is first.op and inst.args[-2] is first.args[-2] and inst.memory.simple and not inst.mark:
+            if abs(inst.imm(-1) - first.imm(-1)) == first.memory.size:
+                inst.mark = 1
+                if loads and inst is not first.next:
+                    inst.move(first.block, first.next)
+                elif not loads:
+                    first.move(first.block, inst)
+                return
+        if not (inst.removable if loads else inst.op.pure) or (inst.defs and inst.dest.unit >= 0):
+            return
+        inst = inst.next
 
 
 def _upper_half_is_zero(reg: Reg, depth: int) -> bool:

@@ -73,9 +73,8 @@ class AArch64Printer(Printer):
 
     def before_function(self, fn: Function) -> list[str]:
         """GNU as takes only the instructions of the extensions that it has been told of."""
-        return super().before_function(fn) + [
-            f"\t.arch_extension {name}" for name in EXTENSIONS if fn.machine.has(name)
-        ]
+        extensions = [f"\t.arch_extension {name}" for name in EXTENSIONS if fn.machine.has(name)]
+        return super().before_function(fn) + ["\t.arch armv8.2-a"] * fn.machine.has("dotprod") + extensions
 
     def body(self, fn: Function) -> list[str]:
         table = self.exceptions = ExceptionTable(fn) if any([block.pad is not None for block in fn.blocks]) else None

@@ -14,7 +14,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.knownbits import possible_bits
-from pyllc.mir.types import S32, S64
+from pyllc.mir.types import S32, S64, ones
 from pyllc.targets.r600 import memory
 
 # Each by EXP_IEEE or LOG_IEEE, with the base 2 logarithm of its base.
@@ -91,6 +91,24 @@ def _times_power_of_two(b: Legalizer, x: Reg, exponent: Reg) -> Reg:
     return x
 
 
+def _fused(b: Legalizer, i: Instr) -> Reg | None:
+    """Without FMA: the product and the addend are aligned in 64 bits, where a sticky bit stands for those lost."""
+    x, y, z = i.regs()
+    ex, ey, ez = [b.and_(b.lshr(each, 23), 255) for each in (x, y, z)]
+    mx, my, mz = [b.zext(b.or_(b.and_(each, ones(23)), 1 << 23), S64) for each in (x, y, z)]
+    ep, no_addend = b.add(b.add(ex, ey), -127), b.icmp("eq", ez, 0)
+    exponent, total = b.select(no_addend, ep, b.binary(G.SMAX, ep, ez)), b.const(S64, 0)
+    addend = b.select(no_addend, total, b.shl(mz, 37))
+    for term, own, sign in ((b.shl(b.mul(mx, my), 14), ep, b.xor(x, y)), (addend, ez, z)):
+        shift, negative = b.zext(b.binary(G.UMIN, b.sub(exponent, own), 63), S64), b.sext(b.sign_mask(sign), S64)
+        kept = b.lshr(term, shift)
+        kept = b.or_(kept, b.zext(b.icmp("ne", b.shl(kept, shift), term), S64))
+        total = b.add(total, b.sub(b.xor(kept, negative), negative))
+    exact = _times_power_of_two(b, b.make(G.SITOFP, S32, [total]), b.add(exponent, -127 - 60))
+    odd_factor = b.or_(*[b.icmp("uge", b.add(each, -1), 254) for each in (ex, ey)])  # Zero, infinite or NaN.
+    return b.select(odd_factor, b.binary(G.FADD, b.binary(G.FMUL, x, y), z), b.select(b.icmp("eq", ez, 255), z, exact))
+
+
 def _function(b: Legalizer, i: Instr) -> Reg | None:
     """As accurate as the hardware is, which is what OpenCL's `native_` functions ask."""
     name, x = i.word(0), i.reg(1)
@@ -138,4 +156,5 @@ def declare(features: frozenset[str]) -> Legality:
     rules.on(G.LIBM).custom(_function, S32)
     if "fma" in features:
         rules.on(G.FMA).legal(S32)
+    rules.on(G.FMA).custom(_fused, S32)
     return rules

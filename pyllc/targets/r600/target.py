@@ -35,6 +35,7 @@ LEFT_OUT: Final = (
     "codegen-prepare",
     "shrink-wrap",
     "regalloc",
+    "redundant-moves",
     "tail-merge",
     "frame",
     "store-merge",

@@ -9,6 +9,7 @@ from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel.target import Convention, Parameter, Place
+from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg, Symbol
 from pyllc.mir.function import Function
@@ -88,6 +89,8 @@ class XtensaConvention(Convention):
         self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
     ) -> Instr:
         name, clobbers = ("CALL8", CALL8_CLOBBERS) if self.windowed else ("CALL0", CALL0_CLOBBERS)
+        if isinstance(callee, Symbol) and b.fn.level and not shares_section(b.fn, callee):
+            callee = b.make(G.GLOBAL_VALUE, b.fn.pointer, [callee])  # Calls may then share the load of its address.
         return b.emit(b.machine.isa[name + self._form(b.fn, callee)], defs, [callee, clobbers, *uses])
 
     def can_tail_call(self, fn: Function, callee: Reg | Symbol) -> bool:

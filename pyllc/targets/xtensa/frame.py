@@ -32,7 +32,7 @@ def emit(b: Builder, name: str, defs: list[Reg], *args: object) -> Instr:
 def add_offset(b: Builder, dest: Reg, source: Reg, offset: int, scratch: Reg) -> None:
     """The step down comes first, so that sp never passes what is still needed."""
     high = upper(offset)
-    if not fits_addmi(high):
+    if not fits_addmi(high) or (high and offset != high and fits_movi(offset) and scratch is dest is not source):
         emit(b, "MOVI" if fits_movi(offset) else "L32R", [scratch], offset)
         emit(b, "ADD", [dest], source, scratch)
         return

@@ -60,7 +60,7 @@ def main(
     """
     with reporting(str(assembly)):
         try:
-            from pyllc.targets.r600.simulator.launch import launch
+            from pyllc.targets.r600.simulator.launch import launch, load
         except ModuleNotFoundError:
             raise CompileError("the simulator needs numpy: pip install numpy") from None
         program = read(assembly.read_text("utf-8-sig", "surrogateescape"), GPUS[mcpu])
@@ -71,6 +71,7 @@ def main(
         if len(size) != len(local) or any([whole % part for whole, part in zip(size, local, strict=True)]):
             raise CompileError(f"groups of {group} do not divide a grid of {grid}")
         parsed = [_argument(text) for text in arguments]
+        load(program)
         launch(program, kernel, size, local, [value for value, _ in parsed], max_iterations)
         for number, (value, letter) in enumerate(parsed):
             if isinstance(value, bytearray):

@@ -44,18 +44,18 @@ def _value(program: Program, expression: str) -> int:
     return program.symbols.get(symbol, 0) + offset
 
 
-def _linked(program: Program) -> bytes:
+def load(program: Program) -> None:
+    """Once, before any launch: checks the hardware's rules, and links the image."""
+    check(program)
     for place, symbol in fill(program):
         word = struct.unpack_from("<I", program.image, place)[0]
         struct.pack_into("<I", program.image, place, (word + program.symbols.get(symbol, 0)) % 2**32)
-    return bytes(program.image)
 
 
 def launch(
     program: Program, name: str, size: list[int], group: list[int], arguments: list[Argument], iterations: int
 ) -> None:
     """`size` and `group` count work-items in up to three dimensions. `iterations` bounds a wavefront's loops."""
-    check(program)
     kernel, dimensions = program.kernels[name], len(size)
     size, group = [*size, 1, 1][:3], [*group, 1, 1][:3]
     memory, lds, explicit, placed = _noise(GAP), _noise(kernel.lds_bytes), b"", []
@@ -71,7 +71,7 @@ def launch(
         explicit = _padded(explicit, len(value)) + value
     counts = [whole // part for whole, part in zip(size, group, strict=True)]
     constants = _words([*counts, *size, *group]) + _padded(explicit, 4) + _words([dimensions, 0, 0, 0])
-    buffers = {GLOBAL: _array(memory), CODE: _array(_linked(program)), ARGUMENTS: _array(constants)}
+    buffers = {GLOBAL: _array(memory), CODE: _array(bytes(program.image)), ARGUMENTS: _array(constants)}
 
     items = np.indices(group[::-1], np.uint32).reshape(3, -1)[::-1]
     waves = np.split(items, list(range(program.gpu.lanes, items.shape[1], program.gpu.lanes)), axis=1)

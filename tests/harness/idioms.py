@@ -1,0 +1,5 @@
+"""Trees of operations that rules match as a whole."""
+
+
+def all_cases(vectors):
+    return []
