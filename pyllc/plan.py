@@ -42,9 +42,9 @@ class Plan:
     def next_pass(self) -> str:
         return [*self.names, "end"][self.stop]
 
-    def steps(self, stage: int, level: int) -> list[Pass]:
-        """For a function at this stage."""
-        start = self.start if self.start >= 0 else self.needs.index(stage) if stage in self.needs else 0
+    def steps(self, stage: int, level: int, afresh: bool) -> list[Pass]:
+        """For a function at this stage. One that a file has only as IR starts `afresh`, wherever the others resume."""
+        start = self.start if self.start >= 0 and not afresh else self.needs.index(stage) if stage in self.needs else 0
         places = self.only or list(range(start, self.stop))
         for place in self.only or [start]:
             if self.needs[place] != stage:

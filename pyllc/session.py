@@ -21,7 +21,7 @@ from pyllc.plan import Plan
 from pyllc.processes import map_in_parallel
 
 TEXT_PER_WORKER: Final = 20_000  # Less IR than this is not worth a process.
-TEXT_PER_COLLECTION: Final = 100_000
+TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it takes half as long as making it.
 
 
 class Job:
@@ -173,12 +173,10 @@ class Session:
             parse_function(fn, self.saved.lines, self.saved.functions[source.name])
             _verify(fn, subtarget)
             stage = fn.stage
-        elif self.plan.start > 0 and self.saved.functions:  # It is there for the others to refer to.
-            if not options.stops_early:
-                raise CompileError("the file has no machine IR for it; name another with -only-function")
+        elif self.plan.start > 0 and self.saved.functions and options.stops_early:  # It stays IR.
             return ""
         watcher = None if self.watcher is None else self.watcher()
-        for step in self.plan.steps(stage, fn.level):
+        for step in self.plan.steps(stage, fn.level, stage < 0 and bool(self.saved.functions)):
             job.step = step.name
             self._run_pass(step, fn, subtarget, job)
             if watcher is not None:

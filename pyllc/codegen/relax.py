@@ -1,6 +1,7 @@
 """Branch relaxation. Needs the final layout; leaves every branch within the `reach=` bytes that its opcode declares.
 
-A conditional branch borrows a jump nearby, or else goes round a new one. A jump goes by way of other jumps, put where no code falls through.
+A conditional branch borrows a jump nearby, or else goes round a new one. A jump goes by way of other jumps, put where
+no code falls through.
 """
 
 from __future__ import annotations

@@ -65,7 +65,8 @@ class DataPrinter:
             self.variable(item, value)
 
     def alignment(self, item: ir.Global) -> int:
-        return item.align or self.layout.align(item.type)
+        stated = item.align or self.layout.align(item.type)
+        return stated if item.attributes.has("section") else self.layout.placed_align(item.type, stated)
 
     def variable(self, item: ir.Global, value: ir.Value) -> None:
         name, size, align = name_of(item), self.layout.size(item.type), self.alignment(item)

@@ -57,6 +57,12 @@ class DataLayout:
     def align(self, ty: Type) -> int:
         return self._shape(ty).align
 
+    def placed_align(self, ty: Type, stated: int) -> int:
+        """For a variable. As with GCC, packed structs start on a word: programs do point at their members."""
+        while ty.kind == ARRAY:
+            ty = ty.element
+        return max(stated, 4) if ty.packed else stated
+
     def offset(self, ty: Type, index: int) -> int:
         """Of a member of a struct, an array or a vector."""
         return self._shape(ty).offsets[index] if ty.kind == STRUCT else index * self.size(ty.element)

@@ -5,6 +5,7 @@ LLVM ends its process on some inputs, so this runs in a child, which also keeps 
 
 from __future__ import annotations
 
+import faulthandler
 import marshal
 import os
 import re
@@ -46,6 +47,7 @@ class Parse:
         os.close(self._request)
         os.set_blocking(log, False)
         os.dup2(log, 2)
+        faulthandler.disable()
         preload()
         with open(request, "rb") as stream:
             return _canonical_text(*marshal.loads(stream.read()))

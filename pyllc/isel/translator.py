@@ -176,7 +176,8 @@ class Translator:
             if i.align > self.target.convention.stack_align and not self.target.aligns_frames:
                 room = b.frame_address(self.fn.new_stack_object("local", size * count.value + i.align, 1))
                 return [b.zext(b.and_(b.add(b.to_int(room), i.align - 1), -i.align), room.ty)]
-            self.values.slots[i.name] = self.fn.new_stack_object("local", max(1, size * count.value), i.align)
+            align = self.values.layout.placed_align(i.subject, i.align)
+            self.values.slots[i.name] = self.fn.new_stack_object("local", max(1, size * count.value), align)
             return None
         self.fn.facts["dynamic"] = 1
         return [b.make(G.DYN_STACKALLOC, self.values.low(i.type), [b.mul(count, size), i.align])]

@@ -55,7 +55,7 @@ class Recorder:
 
     def _values(self, inst: Instr) -> dict[str, Reg]:
         regs = inst.defs + inst.regs()
-        if any([reg.unit < 0 for reg in regs]) or len(self.virtual.get(inst, [])) != len(regs):
+        if any([reg.unit < 0 for reg in regs]) or len(self.virtual.setdefault(inst, regs)) != len(regs):
             self.virtual[inst] = regs
         pairs = list(zip(regs, self.virtual[inst], strict=True))[::-1]  # A result's name wins.
         return {word: value for reg, value in pairs for word in (repr(reg), reg.name)}

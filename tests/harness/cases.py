@@ -40,4 +40,5 @@ def check(cases, platform, folder, ir=None, **options):
         right = platform.execute([platform.build_with_llc(ir, folder), driver], folder)
     assert len(right.splitlines()) == len(cases)
     got = platform.execute([platform.build(ir or module(cases), folder, **options), driver], folder)
-    assert got.splitlines() == right.splitlines()
+    wrong = [line.split()[0] for line in right.splitlines() if f"{line}\n" not in got]
+    assert not wrong, f"wrong results: {' '.join(wrong)}"

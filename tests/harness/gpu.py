@@ -27,7 +27,7 @@ def execute(program, name, size, group, arguments):
 
 def kernels(cases):
     """Each work-item calls the case on bytes of its own."""
-    text = module(cases).replace("ptr ", "ptr addrspace(1) ")
+    text = module(cases).replace(" ptr ", " ptr addrspace(1) ").replace("(ptr ", "(ptr addrspace(1) ")
     for case in cases:
         parameters, pointers = [", ".join(f"ptr addrspace(1) %{stem}{n}" for n in range(4)) for stem in "pq"]
         steps = "\n".join(f"%q{n} = getelementptr [{BYTES} x i8], ptr addrspace(1) %p{n}, i32 %id" for n in range(4))

@@ -168,7 +168,8 @@ def cast_cases(s: Type, t: Type) -> Iterator[Case]:
             low, high = (max(low, -32768), min(high, 32768)) if s.bits == 16 else (low, high)
             body = (
                 f"%l = fcmp oge {s} %a, {s.constant(f'{low}.0')}; %h = fcmp olt {s} %a, {s.constant(f'{high}.0')}; "
-                f"%k = and {s.flag} %l, %h; %x = select {s.flag} %k, {s} %a, {s} zeroinitializer; %r = {op} {s} %x to {t}"
+                f"%k = and {s.flag} %l, %h; %x = select {s.flag} %k, {s} %a, {s} zeroinitializer; "
+                f"%r = {op} {s} %x to {t}"
             )
             yield case(f"{op}_to_{t.tag}", s, body, t)
             yield case(f"{op}_sat_to_{t.tag}", s, f"%r = call {t} @llvm.{op}.sat.{t.tag}.{s.tag}({s} %a)", t)

@@ -34,8 +34,8 @@ class Platform:
         (folder / f"{name}.s").write_text(text, errors="surrogateescape")
         return self.assemble(folder / f"{name}.s")
 
-    def build_with_llc(self, ir, folder, name="llc"):
-        text = run("llc-22", *self.flags, input=ir).stdout
+    def build_with_llc(self, ir, folder, name="llc", *flags):
+        text = run("llc-22", *self.flags, *flags, input=ir).stdout
         # llc leaves Xtensa literals in .rodata after a jump table.
         (folder / f"{name}.s").write_text(text.replace("\t.literal_position", "\t.text\n\t.literal_position"))
         return self.assemble(folder / f"{name}.s")
@@ -149,8 +149,10 @@ class Esp32(Esp8266):
     assembler = ["llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"]
 
     def build_with_gcc(self, source, folder, *flags):
-        """Debian has no GCC for this ABI."""
-        return self.build_with_llc(self.to_ir(source, "-fno-jump-tables", *flags), folder, source.stem)
+        """Debian has no GCC for this ABI. QEMU has no high multiplies, and is slow to trap them."""
+        return self.build_with_llc(
+            self.to_ir(source, "-fno-jump-tables", *flags), folder, source.stem, "-mattr=-mul32high"
+        )
 
     def link(self, objects, folder):
         bridged = sorted((symbols("U", *objects) - symbols("TW", *objects)) & symbols("TW", *self.runtime()))

@@ -1,7 +1,6 @@
 """Every rule is sound as written, and some test fires it."""
 
 import re
-import shlex
 from importlib import import_module
 
 import pytest
@@ -25,14 +24,9 @@ def test_rules_compile_and_none_is_shadowed(name):
 
 
 def compile_lit_tests():
-    """By the target flags of each RUN line that is to succeed."""
-    for path in sorted((ROOT / "tests/lit").rglob("*.ll")):
-        for command in re.findall(r"RUN: pyllc (.*?) *[|<]", path.read_text()):
-            flags = dict(
-                flag[1:].replace("-model", "_model").split("=")
-                for flag in shlex.split(command)
-                if flag.startswith(("-m", "-rel"))
-            )
+    for path in sorted([*ROOT.glob("tests/lit/*/*.ll"), *ROOT.glob("tests/lit/*/*.mir")]):
+        for command in re.findall(r"RUN: pyllc ([^|]*)", path.read_text()):
+            flags = {name.replace("-", "_"): value for name, value in re.findall(r"(?:^| )-([\w-]+)=(\S+)", command)}
             compile_input(path.read_bytes(), Options(jobs=1, **flags))
 
 

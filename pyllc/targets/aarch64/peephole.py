@@ -39,7 +39,8 @@ def _bring_together(first: Instr) -> None:
         if inst is None:
             return
         if inst.op is first.op and inst.args[-2] is first.args[-2] and inst.memory.simple and not inst.mark:
-            if abs(inst.imm(-1) - first.imm(-1)) == first.memory.size:
+            offset, other = first.args[-1], inst.args[-1]
+            if isinstance(offset, int) and isinstance(other, int) and abs(other - offset) == first.memory.size:
                 inst.mark = 1
                 if loads and inst is not first.next:
                     inst.move(first.block, first.next)

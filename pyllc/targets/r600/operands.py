@@ -112,4 +112,7 @@ def make_variables(fn: Function) -> None:
             inst.erase()
         elif inst.op is G.COPY:
             inst.op, inst.flags = fn.machine.isa["MOV"], 0
+    for inst in fn.instrs():
+        for reg in inst.defs:
+            reg.inst = inst
     fn.stage, fn.facts["variables"] = FRAMED, 1

@@ -299,7 +299,7 @@ class Reader:
             image += bytes(-len(image) % (1 << count) if word == ".p2align" else count)
         elif word in (".ascii", ".asciz"):
             image += rest[1:-1].encode().decode("unicode_escape").encode("latin-1") + bytes(word == ".asciz")
-        elif word not in (".file", ".ident"):
+        elif word not in (".file", ".ident", ".local", ".comm", ".set"):
             raise ValueError(word)
 
 
@@ -311,7 +311,9 @@ def read(text: str, gpu: Gpu) -> Program:
             if line:
                 reader.line(line)
         except (ValueError, LookupError):
-            raise CompileError(f"this is not assembly for {gpu.name} that pyllc knows", "", number, 0, whole) from None
+            raise CompileError(
+                f"'{whole.strip()[:40]}' is not assembly for {gpu.name} that pyllc knows", "", number, 0, whole
+            ) from None
     for kernel in reader.program.kernels.values():
         for clause in kernel.alu.values():
             _mark_returning_swaps(clause)

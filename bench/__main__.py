@@ -1,0 +1,105 @@
+"""Runs pyllc beside llc-22 and GCC on real programs: `python bench`. It prints a table, and draws a chart."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+from chart import draw
+
+HERE = Path(__file__).parent
+sys.path.append(str(HERE.parent / "tests"))
+from harness.platforms import PLATFORMS  # noqa: E402
+from harness.tools import packaged, run  # noqa: E402
+
+FIGURES = ["size", "executed", "compile time", "size / GCC", "executed / GCC"]
+ROUNDS = 3
+
+
+def includes(folder):
+    """Only the libraries' own headers: the host's C library must stay out of a cross build."""
+    headers = [packaged("libxxhash-dev", "/xxhash.h"), packaged("libjsmn-dev", "/jsmn.h")]
+    for header in [*headers, *packaged("uthash-dev", "/uthash.h").parent.glob("ut[hlrs]*.h")]:
+        (folder / header.name).symlink_to(header)
+    others = [packaged("libstb-dev", "/stb_image.h").parent, packaged("duktape-dev", "/duktape.c").parent]
+    return [f"-I{each}" for each in [folder, *others]]
+
+
+def size(code):
+    rows = (line.split() for line in run("llvm-size-22", "-A", code).stdout.splitlines())
+    return sum(int(row[1]) for row in rows if row and row[0].startswith((".text", ".literal", ".rodata")))
+
+
+def outcome(platform, build, folder):
+    """Output, size and executed instructions; None if a peer cannot build or run the program."""
+    try:
+        code = build()
+        output, executed = platform.count([code], folder)
+    except (AssertionError, subprocess.TimeoutExpired):
+        return None
+    return output, size(code), executed
+
+
+def seconds(*command):
+    start = time.perf_counter()
+    subprocess.run(command, capture_output=True)
+    return time.perf_counter() - start
+
+
+def measure(name, source, folder):
+    """Each figure is pyllc's divided by the peer's, where the peer gives the right output."""
+    platform, flags = PLATFORMS[name], includes(folder)
+    ir = platform.to_ir(source, *flags)
+    (folder / "in.ll").write_text(ir)
+    with_gcc = PLATFORMS["esp8266"] if name == "esp32" else platform
+    gcc = outcome(with_gcc, lambda: with_gcc.build_with_gcc(source, folder, *flags), folder)
+    ours = outcome(platform, lambda: platform.build(ir, folder, verify=False, jobs=os.cpu_count()), folder)
+    if ours is None or gcc is None or ours[0] != gcc[0]:
+        raise click.ClickException(f"{source.name} on {name} does not print what GCC's build prints")
+    row = dict(zip(FIGURES[3:], (ours[1] / gcc[1], ours[2] / gcc[2]), strict=True)) if with_gcc is platform else {}
+    llc = outcome(platform, lambda: platform.build_with_llc(ir, folder), folder)
+    if llc is not None and llc[0] == gcc[0]:
+        arguments = [*platform.flags, folder / "in.ll", "-o", folder / "out.s"]
+        times = [seconds("pyllc", *arguments) / seconds("llc-22", *arguments) for _ in range(ROUNDS)]
+        row |= dict(zip(FIGURES, (ours[1] / llc[1], ours[2] / llc[2], statistics.median(times)), strict=False))
+    return row
+
+
+def print_row(label, row):
+    print(
+        f"| {label} | " + " | ".join(f"{row[each]:.2f}" if each in row else "-" for each in FIGURES) + " |", flush=True
+    )
+
+
+@click.command()
+@click.option("-p", "--platform", "names", multiple=True, type=click.Choice(["aarch64", "esp8266", "esp32"]))
+@click.option("--only", default="", help="Only the programs with this in their name.")
+@click.option("--chart", type=click.Path(path_type=Path), default="bench.svg", show_default=True)
+def main(names, only, chart):
+    print(run("pyllc", "--version").stdout.splitlines()[0])
+    print(f"| pyllc / llc | {' | '.join(FIGURES)} |\n|---|{'--:|' * len(FIGURES)}")
+    rows = {}
+    for name in names or ["aarch64", "esp8266", "esp32"]:
+        own = {}
+        for source in sorted(HERE.glob("programs/*.c" + "*" * (name == "aarch64"))):
+            if only in source.stem and (name, source.stem) != (
+                "esp32",
+                "javascript",
+            ):  # Its libc has no windowed setjmp.
+                with tempfile.TemporaryDirectory() as folder:
+                    own[f"{name} {source.stem}"] = measure(name, source, Path(folder))
+                print_row(*list(own.items())[-1])
+        columns = {each: [row[each] for row in own.values() if each in row] for each in FIGURES}
+        print_row(
+            f"**{name}, geometric mean**",
+            {each: statistics.geometric_mean(all) for each, all in columns.items() if all},
+        )
+        rows |= own
+    chart.write_text(draw({label: row for label, row in rows.items() if "size" in row}, FIGURES[:3]))
+
+
+main()

@@ -1,0 +1,74 @@
+"""What keeps the compiler honest: the combiner's budget, the allocation checker, and the direction of imports."""
+
+import ast
+import re
+
+import pytest
+
+from harness.tools import ROOT
+from pyllc.codegen.regalloc.checker import Checker
+from pyllc.ir.reader import read_module
+from pyllc.isel.combiner import combine
+from pyllc.mir.function import Function
+from pyllc.mir.parser import parse_function
+from pyllc.options import Options
+from pyllc.rules.book import Book, Rewriter
+from pyllc.targets import TARGETS
+from pyllc.targets.aarch64.registers import REGISTERS
+from pyllc.targets.aarch64.target import TARGET
+
+
+def parsed(stage, *lines):
+    module, subtarget = read_module("declare void @f()\n"), TARGET.subtarget(frozenset(), Options())
+    fn = Function(module.globals["f"], module, subtarget.machine, 2)
+    parse_function(fn, [f"function @f {stage} {{", *lines, "}"], 0)
+    return fn, subtarget.lowering
+
+
+def test_combiner_ends_when_a_rule_and_the_legalizer_undo_each_other(tmp_path):
+    """AArch64 has no G_UMAX, which the legalizer lowers to just this select."""
+    (tmp_path / "a.rules").write_text("stage postlegalize\ns32 (G_SELECT (G_ICMP 'ugt x y) x y) => (G_UMAX x y)")
+    lines = [
+        "%x(s32) = COPY $w0",
+        "%y(s32) = COPY $w1",
+        "%c(s32) = G_ICMP ugt, %x, %y",
+        "%r(s32) = G_SELECT %c, %x, %y",
+    ]
+    fn, lowering = parsed("legalized", *lines, "$w0 = COPY %r", "RET $w0")
+    lowering.postlegalize = Rewriter(Book(REGISTERS, [str(tmp_path / "a.rules")], []), ["postlegalize"], lowering)
+    combine(fn, lowering)
+    assert [inst.op.name for inst in fn.instrs()][2:4] == ["G_ICMP", "G_SELECT"] and fn.reg_count > 50
+
+
+@pytest.mark.parametrize("names, fault", [(["w8", "w9", "w8"], None), (["w8", "w8", "w9"], "does not hold %0")])
+def test_checker_follows_values(names, fault):
+    fn, _ = parsed("selected", "%0:w = MOVWi 1", "%1:w = MOVWi 2", "%2:w = ADDWrr %0, %1", "RET")
+    checker = Checker(fn)
+    for inst in fn.instrs():
+        inst.defs, inst.args = (
+            [REGISTERS[names[each.number]] if hasattr(each, "unit") else each for each in operands]
+            for operands in (inst.defs, inst.args)
+        )
+    if fault is None:
+        assert checker.run(fn.blocks) is None
+    else:
+        with pytest.raises(AssertionError, match=fault):
+            checker.run(fn.blocks)
+
+
+LAYERS = "errors options processes output diagnostics flags assembler ir mir rules".split()
+LAYERS += "isel codegen emit pipeline plan session targets tools driver __init__ cli __main__".split()
+SOURCES = sorted((ROOT / "pyllc").rglob("*.py"))
+
+
+def test_imports_point_one_way():
+    for path in SOURCES:
+        layer = LAYERS.index(path.relative_to(ROOT / "pyllc").parts[0].removesuffix(".py"))
+        modules = [node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
+        upward = [name for name in modules if name.startswith("pyllc.") and LAYERS.index(name.split(".")[1]) > layer]
+        assert not upward, path
+
+
+def test_only_targets_name_a_target():
+    names = re.compile("|".join(entry.name for entry in TARGETS), re.IGNORECASE)
+    assert [path for path in SOURCES if "targets" not in path.parts and names.search(path.read_text())] == []

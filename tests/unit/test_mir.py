@@ -1,0 +1,123 @@
+"""Machine IR as text: it round-trips at every stage, old files open, and bad ones get an error."""
+
+import random
+import re
+
+import pytest
+
+from harness import corpus, gpu
+from harness.platforms import PLATFORMS
+from harness.tools import ROOT
+from pyllc import CompileError
+from pyllc.driver import compile_input, load_target
+from pyllc.options import Options
+from pyllc.targets import find_entry
+
+SAVED = ROOT / "tests/unit/saved"
+
+
+def compiled(text, **options):
+    return compile_input(text.encode(errors="surrogateescape"), Options(jobs=1, **options)).output.decode(
+        errors="replace"
+    )
+
+
+def functions(text):
+    return text[text.index("\nfunction ") :]
+
+
+def through_every_stage(text, **options):
+    """Each pass runs on what the parser makes of the pass before; gives the assembly."""
+    for step in load_target(find_entry(options.get("march") or options["mtriple"])).passes():
+        text = compiled(text, stop_after=step.name, **options)
+        assert functions(compiled(text, stop_after=step.name)) == functions(text), step.name
+        options = {}
+    return compiled(text)
+
+
+@pytest.mark.parametrize(
+    "name, program",
+    [("aarch64", "threads.cpp"), ("aarch64", "data.c"), ("esp8266", "frames.c"), ("esp32", "esp32_system.c")],
+)
+def test_program_runs_after_a_round_trip_at_every_stage(name, program, tmp_path):
+    platform = PLATFORMS[name]
+    ir = platform.to_ir(ROOT / "tests/run/programs" / program)
+    (tmp_path / "a.s").write_text(through_every_stage(ir, **platform.options))
+    right = platform.execute([platform.build(ir, tmp_path)], tmp_path)
+    assert platform.execute([platform.assemble(tmp_path / "a.s")], tmp_path) == right
+
+
+def test_kernels_round_trip():
+    ir = corpus.opencl_module()
+    program = gpu.read(through_every_stage(ir, march="r600", mcpu="cypress"), gpu.GPUS["cypress"])
+    gpu.load(program)
+    for name in ("private_array", "local_atomics", "copies", "constant_pointers"):
+        results = [bytearray(32), bytearray(32)]
+        for each, out in zip((program, gpu.compiled(ir)), results, strict=True):
+            gpu.execute(each, name, 8, 8, [out, bytearray(32), bytes(16)])
+        assert results[0] == results[1] != bytes(32)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("v*.mir")), ids=lambda path: path.name)
+def test_files_of_released_versions_open_whole(path):
+    """Never regenerate these: they are what users have on disk."""
+    text = path.read_text()
+    following = re.search(r"^next-pass (.*)", text, re.MULTILINE)[1]
+    assert functions(compiled(text, stop_before=following)) == functions(text)
+    assert ".size\tsample" in compiled(text.replace("\n", "\r\n"))
+
+
+def function(*lines, stage="translated"):
+    return "\n".join(["pyllc-mir 1", "march aarch64", f"function @f {stage} {{", *lines, "}"])
+
+
+@pytest.mark.parametrize(
+    "text, line, message",
+    [
+        ("pyllc-mir 2", 1, "reads version 1"),
+        (function("%0(s32) = G_ADDD %0, %0"), 4, "did you mean 'G_ADD'"),
+        (function("$w0 = COPY %1", "RET"), 4, "%1 is not defined"),
+        (function("G_BR bb.7"), 4, "bb.7 is not defined"),
+        (function("%0(i32) = COPY $w0"), 4, "expected a type"),
+        (function("%0(s32) = COPY $w99"), 4, "unknown register"),
+        (function("%0(s32) = COPY $w0", "%1(s64) = G_ADD %0, %0", "RET"), 3, "its types do not agree"),
+        (function("%0(s8) = G_IMPLICIT_DEF", "%1(s8) = G_ADD %0, %0", "RET", stage="legalized"), 3, "it is not legal"),
+        (function("%1(s32) = G_ADD %0, %0", "%0(s32) = COPY $w0", "RET"), 3, "does not dominate"),
+        (function("RET")[:-1], 5, "ends before"),
+    ],
+)
+def test_bad_file(text, line, message):
+    with pytest.raises(CompileError, match=message) as caught:
+        compiled(text)
+    assert caught.value.line == line
+
+
+def mutated(text, rng):
+    tokens = re.findall(r"\s+|[\w.]+|.", text)
+    at, other = rng.randrange(len(tokens)), rng.choice(tokens)
+    words = [n for n, token in enumerate(tokens) if token[0].isalnum()]
+    like = rng.choice(words)
+    kind = rng.randrange(4)
+    if kind == 0:
+        tokens[at] = rng.choice(["", other, "-1", "99999999999", '"', "é"])
+    elif kind == 1:
+        lines = text.split("\n")
+        lines.insert(rng.randrange(len(lines)), lines.pop(rng.randrange(len(lines))))
+        return "\n".join(lines)
+    else:
+        old, new = tokens[like], rng.choice([tokens[n] for n in words if tokens[n][0] == tokens[like][0]])
+        tokens = [new if token == old and (kind == 2 or n == like) else token for n, token in enumerate(tokens)]
+    return "".join(tokens)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.iterdir()), ids=lambda path: path.name)
+def test_mutated_input_gives_a_result_or_a_clean_error(path):
+    rng, text, results = random.Random(1), path.read_text(), 0
+    head, mark, rest = text.partition("\nfunction ") if path.suffix == ".mir" else ("", "", text)
+    for number in range(150 if path.suffix == ".ll" else 50):
+        march = ["aarch64", "xtensa"][number % 2] if path.suffix == ".ll" else ""
+        try:
+            results += bool(compiled(head + mark + mutated(rest, rng), march=march, verify_machineinstrs=True))
+        except CompileError as error:
+            assert "internal error" not in error.message
+    assert results
