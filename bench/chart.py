@@ -16,9 +16,7 @@ def draw(rows, figures):
         for n, row in enumerate(rows.values()):
             end, y, better = middle + PER_DOUBLING * math.log2(row[figure]), TOP + ROW * n, row[figure] <= 1
             colour = "#2b7bba" if better else "#d9822b"
-            shapes.append(
-                f'<path d="M{middle} {y + 8}H{end:.1f}" stroke-width="14" stroke="{colour}"/>'
-            )
+            shapes.append(f'<path d="M{middle} {y + 8}H{end:.1f}" stroke-width="14" stroke="{colour}"/>')
             place = f'x="{middle + 5}"' if better else f'x="{middle - 5}" text-anchor="end"'
             shapes.append(f'<text {place} y="{y + 12}">{row[figure]:.2f}</text>')
     return (

@@ -28,7 +28,7 @@ def host_object(ir, folder):
     return folder / "host.o"
 
 
-def check(cases, platform, folder, ir=None, **options):
+def check(cases, platform, folder, ir=None, build=None, **options):
     """`ir` is the module of cases that only the platform can run."""
     rows = (f"X({c.name}, '{c.reads[0]}', {c.reads[1]}, '{c.writes[0]}', {c.writes[1]})" for c in cases)
     (folder / "cases.h").write_text("#define CASES " + " \\\n".join(rows) + "\n")
@@ -39,6 +39,6 @@ def check(cases, platform, folder, ir=None, **options):
     else:
         right = platform.execute([platform.build_with_llc(ir, folder), driver], folder)
     assert len(right.splitlines()) == len(cases)
-    got = platform.execute([platform.build(ir or module(cases), folder, **options), driver], folder)
+    got = platform.execute([(build or platform.build)(ir or module(cases), folder, **options), driver], folder)
     wrong = [line.split()[0] for line in right.splitlines() if f"{line}\n" not in got]
     assert not wrong, f"wrong results: {' '.join(wrong)}"

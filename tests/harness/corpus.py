@@ -41,6 +41,8 @@ def cases(platform, level=2):
         else 4
     )
     found = idioms.all_cases(vectors)
+    if platform in ("generic", "esp8266"):  # Their C library's fmaf rounds twice.
+        found = [case for case in found if "_fma_" not in case.name]
     if platform not in PLATFORMS:
         everything, found = ([case for case in some if "f64" not in case.name] for some in (everything, found))
     found += spread(everything, each, level)

@@ -136,6 +136,18 @@ def integer_cases(t: Type, rng: random.Random) -> Iterator[Case]:
         yield case(f"mulhigh_{cast}", t, body)
 
 
+def plain_constant_cases(t: Type) -> Iterator[Case]:
+    """Constants that the first combiner folds away. Later passes can make them again, so targets must take them."""
+    for n in 0, 1, 2, 3, 4, 6, -1, -2, -3, -(1 << (t.bits - 1)):
+        k = t.constant(n)
+        ops = "add sub mul and or xor" + " udiv urem sdiv srem" * (n > 0) + " shl lshr ashr" * (0 <= n < 3)
+        yield from (case(f"{op}_{n}", t, f"%r = {op} {t} %a, {k}") for op in ops.split())
+        if abs(n) < 2 or n < -3:
+            yield from (case(f"icmp_{p}_{n}", t, f"%r = icmp {p} {t} %a, {k}", t.flag) for p in ICMP)
+            yield from (case(f"{name}_{n}", t, call(name, t, "ab", f", {t} {k}")) for name in ("fshl", "fshr"))
+            yield from (case(f"{op}_from_{n}", t, f"%r = {op} {t} {k}, %a") for op in ("add", "sub", "mul", "and"))
+
+
 def float_cases(t: Type, exact_libm: bool) -> Iterator[Case]:
     """Debian's Xtensa picolibc lacks or miscomputes some functions (truncf, floor), so it is not asked for those."""
     for op in "fadd fsub fmul fdiv".split() + ["frem"] * exact_libm:

@@ -34,6 +34,13 @@ class Platform:
         (folder / f"{name}.s").write_text(text, errors="surrogateescape")
         return self.assemble(folder / f"{name}.s")
 
+    def build_uncombined(self, ir, folder):
+        """Without the combiner that runs before the legalizer."""
+        mir = run("pyllc", *self.flags, "-stop-before=prelegalize-combiner", input=ir).stdout
+        rest = ["-x", "mir", "-start-after=prelegalize-combiner", "-verify-machineinstrs"]
+        run("pyllc", *self.flags, *rest, "-o", folder / "ours.s", input=mir)
+        return self.assemble(folder / "ours.s")
+
     def build_with_llc(self, ir, folder, name="llc", *flags):
         text = run("llc-22", *self.flags, *flags, input=ir).stdout
         # llc leaves Xtensa literals in .rodata after a jump table.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import cases, corpus, gpu
+from harness import cases, corpus, gpu, operations
 from harness.platforms import PLATFORMS
 
 
@@ -19,6 +19,14 @@ def batches(configurations):
 )
 def test_under_qemu(platform, level, batch, tmp_path):
     cases.check(batch, PLATFORMS[platform], tmp_path, level=level)
+
+
+@pytest.mark.parametrize("name", ["aarch64", "esp8266", "esp32"])
+def test_constants_that_no_combiner_has_folded(name, tmp_path):
+    shapes = [(8,), (32,), (64,)] + [(16, 8), (64, 2)] * (name == "aarch64")
+    batch = [case for shape in shapes for case in operations.plain_constant_cases(operations.Type("i", *shape))]
+    cases.check(batch, PLATFORMS[name], tmp_path, build=PLATFORMS[name].build_uncombined)
+    cases.check(batch, PLATFORMS[name], tmp_path, level=0)
 
 
 @pytest.mark.parametrize("name, level, batch", batches([("cypress", 2), ("cayman", 2), ("redwood", 0)]))

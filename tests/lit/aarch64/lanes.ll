@@ -91,9 +91,7 @@ define double @float_sum(<2 x double> %a) nounwind {
 define double @byte_mask_constant(double %a) nounwind {
 ; CHECK-LABEL: byte_mask_constant:
 ; CHECK:       // %bb.0:
-; CHECK-NEXT:  mov x8, #-71776119077928961
-; CHECK-NEXT:  movk x8, #255, lsl #32
-; CHECK-NEXT:  fmov d1, x8
+; CHECK-NEXT:  movi v1.2d, #0xff0000ffff00ffff
 ; CHECK-NEXT:  fadd d0, d0, d1
 ; CHECK-NEXT:  ret
   %r = fadd double %a, 0xFF0000FFFF00FFFF
