@@ -75,6 +75,8 @@ class Session:
                 raise CompileError(f"the module defines no function '{name}' to compile")
         for function in functions if self.options.frame_pointer else []:
             function.attributes.words.setdefault('"frame-pointer"', self.options.frame_pointer)
+        if len(self.saved.functions) == len(names):  # CHECK lines follow the order of the file, not of its module.
+            functions = sorted(functions, key=lambda function: self.saved.functions[function.name])
         return [function for function in functions if function.name == only or not only]
 
     def features(self) -> frozenset[str]:
