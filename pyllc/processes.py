@@ -23,7 +23,8 @@ class Child:
         if not self._pid:
             try:
                 os.close(self._pipe)
-                signal.signal(signal.SIGINT, signal.SIG_DFL)
+                if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As it is in a shell's background job.
+                    signal.signal(signal.SIGINT, signal.SIG_DFL)
                 with open(writer, "wb") as stream:
                     stream.write(marshal.dumps(_outcome(work)))
                 os._exit(0)

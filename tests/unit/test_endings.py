@@ -58,11 +58,15 @@ def test_closed_pipe():
     assert (done.returncode, done.stderr) == (-signal.SIGPIPE, "")
 
 
-def busy_command(tmp_path):
+def busy_command(tmp_path, on_interrupt=signal.SIG_DFL):
     """With the process number of a worker, which is the second child that it starts."""
     (tmp_path / "in.ll").write_text(many(3000))
     process = subprocess.Popen(
-        ["pyllc", A64, "-j2", "in.ll"], cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True
+        ["pyllc", A64, "-j2", "in.ll"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, on_interrupt),
     )
     seen = {}
     while len(seen) < 2:
@@ -86,6 +90,13 @@ def test_stopped(stop, status, message, tmp_path):
     stop(process, worker)
     assert (process.communicate(timeout=120)[1], process.returncode) == (message, status)
     assert [path.name for path in tmp_path.iterdir()] == ["in.ll"] and not Path(f"/proc/{worker}").exists()
+
+
+def test_a_background_job_outlives_ctrl_c(tmp_path):
+    process, _ = busy_command(tmp_path, signal.SIG_IGN)
+    os.killpg(process.pid, signal.SIGINT)
+    assert (process.communicate(timeout=120)[1], process.returncode) == (b"", 0)
+    assert (tmp_path / "in.s").exists()
 
 
 @pytest.mark.parametrize("variables, coloured", [({}, True), ({"NO_COLOR": "1"}, False)])
