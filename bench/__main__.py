@@ -21,12 +21,12 @@ ROUNDS = 3
 
 
 def includes(folder):
-    """Only the libraries' own headers: the host's C library must stay out of a cross build."""
+    """Only the libraries' headers and the tests' common.h: the host's C library must stay out of a cross build."""
     headers = [packaged("libxxhash-dev", "/xxhash.h"), packaged("libjsmn-dev", "/jsmn.h")]
     for header in [*headers, *packaged("uthash-dev", "/uthash.h").parent.glob("ut[hlrs]*.h")]:
         (folder / header.name).symlink_to(header)
     others = [packaged("libstb-dev", "/stb_image.h").parent, packaged("duktape-dev", "/duktape.c").parent]
-    return [f"-I{each}" for each in [folder, *others]]
+    return [f"-I{each}" for each in [folder, HERE.parent / "tests/run/programs", *others]]
 
 
 def size(code):
