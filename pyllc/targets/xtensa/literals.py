@@ -66,6 +66,7 @@ class Piece:
         unique = f",unique,{number}" if number else ""
         self.text = ('\t.section\t.text,"ax",@progbits' if number and text == "\t.text" else text) + unique
         self.literals = literals + unique
+        self.first = not number
         self.size = 0
         self.values: set[str] = set()
         self.labels: dict[str, str] = {}
@@ -111,7 +112,9 @@ class Linker:
                 continue
             if direct:
                 home, place = self.places[value]
-                if home is piece and (kind == "call" or max(end - place, place - start) < LONGEST_JUMP):
+                near = kind == "call" or max(end - place, place - start) < LONGEST_JUMP
+                # GNU as may lengthen a forward call, and puts the literal for that before the first piece.
+                if home is piece and near and (piece.first or place <= start):
                     parts[index] = direct[0]
                     continue
             if value not in labels:
