@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Final
 
@@ -17,6 +18,7 @@ from pyllc.mir.code import Memory, Reg
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import ones
 
+TYPE_SUFFIXES: Final = re.compile(r"\.([vaifp]\d|bf16|sl?_).*")
 IGNORED: Final = tuple(
     f"llvm.{name}"
     for name in "lifetime. dbg. assume donothing sideeffect experimental.noalias. invariant.end var.annotation "
@@ -47,8 +49,8 @@ REDUCTIONS: Final = _opcodes(
     "add mul and or xor smin smax umin umax fmin=FMINNUM fmax=FMAXNUM fminimum fmaximum fadd fmul"
 )
 FIRST_OPERAND: Final = frozenset(
-    "expect annotation ptr.annotation ssa.copy launder.invariant.group strip.invariant.group threadlocal.address "
-    "arithmetic.fence".split()
+    "expect expect.with.probability annotation ptr.annotation ssa.copy launder.invariant.group strip.invariant.group "
+    "threadlocal.address arithmetic.fence".split()
 )
 CONSTANTS: Final = {
     "is.constant": 0, "invariant.start": 0, "allow.runtime.check": 1, "allow.ubsan.check": 1,
@@ -75,12 +77,9 @@ class Intrinsics:
         own = values.target.intrinsic(full_name)
         if own is None and is_ignored(i):
             return []
-        name = full_name
-        while own is None and name not in HANDLERS:
-            if "." not in name:
-                raise unsupported(f"the intrinsic llvm.{full_name}")
-            name = name.rpartition(".")[0]
-        self.name = name
+        name = self.name = TYPE_SUFFIXES.sub("", full_name)
+        if own is None and name not in HANDLERS:
+            raise unsupported(f"the intrinsic llvm.{full_name}")
         args = [
             reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)
         ]
@@ -176,7 +175,7 @@ class Intrinsics:
 
     def rearrange(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         b, x, count = self.b, args[0], args[0].ty.lanes
-        name, lanes = self.name.rpartition(".")[2], range(count)
+        name, lanes = self.name.removeprefix("vector."), range(count)
         if name == "deinterleave2":
             return [b.shuffle(x, x, list(range(start, count, 2))) for start in (0, 1)]
         if name == "reverse":
@@ -186,9 +185,8 @@ class Intrinsics:
         start = args[-1].value
         if name == "extract":
             return [b.shuffle(x, x, list(range(start, start + i.type.count)))]
-        if name == "splice":
-            start = start if start < count else count - (-start & args[-1].ty.mask)
-            return [b.shuffle(x, args[1], [start + n for n in lanes])]
+        if name.startswith("splice"):
+            return [b.shuffle(x, args[1], [n + (start if name == "splice.left" else count - start) for n in lanes])]
         part = args[1]
         spread = b.shuffle(part, part, [n - start if 0 <= n - start < part.ty.lanes else -1 for n in lanes])
         return [b.shuffle(x, spread, [n + count if 0 <= n - start < part.ty.lanes else n for n in lanes])]
@@ -286,7 +284,10 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["is.fpclass"], Intrinsics.float_class),
     ([f"vector.reduce.{name}" for name in REDUCTIONS], Intrinsics.reduce),
     (
-        [f"vector.{name}" for name in "reverse extract insert splice interleave2 deinterleave2".split()],
+        [
+            f"vector.{name}"
+            for name in "reverse extract insert splice.left splice.right interleave2 deinterleave2".split()
+        ],
         Intrinsics.rearrange,
     ),
     ([f"masked.{name}" for name in "load store gather scatter expandload compressstore".split()], Intrinsics.masked),

@@ -29,6 +29,16 @@ def extend_bfloat(b: Builder, x: Reg) -> Reg:
     return b.shl(b.anyext(x, x.ty.with_lane_bits(32)), 16)
 
 
+def fit_in_float(b: Builder, x: Reg, is_signed: bool) -> Reg:
+    """An integer rounded to odd at the precision of a float, so that only a later rounding counts."""
+    bits, digits = x.ty.lane_bits, FRACTION_BITS[32] + 1
+    if bits <= digits:
+        return x
+    zeros = b.unary(G.CTLZ, b.or_(b.unary(G.ABS, x) if is_signed else x, 1))
+    lost = b.lshr(b.const(x.ty, ones(bits - digits)), zeros)
+    return b.and_(b.or_(x, b.add(b.and_(x, lost), lost)), b.not_(lost))
+
+
 def round_to_bfloat(b: Builder, x: Reg) -> Reg:
     single = x.ty.with_lane_bits(32)
     if x.ty is not single:  # Rounding to odd first keeps the two roundings from adding up.

@@ -8,7 +8,7 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.calls import flatten
-from pyllc.isel.softfloat import extend_bfloat, round_to_bfloat
+from pyllc.isel.softfloat import extend_bfloat, fit_in_float, round_to_bfloat
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -117,9 +117,10 @@ class Values:
         assert isinstance(last, Reg)
         if i.type.element is not types.BFLOAT or op in ON_BITS:
             return last if op is G.FPEXT and last.ty is ty else self.flagged(op, ty, args, i)
-        if op is not G.FPTRUNC:
-            exact = 64 if op is G.SITOFP or op is G.UITOFP else 32
-            last = self.flagged(op, ty.with_lane_bits(exact), args, i)
+        if op is G.SITOFP or op is G.UITOFP:
+            last = self.b.make(op, ty.with_lane_bits(32), [fit_in_float(self.b, last, op is G.SITOFP)])
+        elif op is not G.FPTRUNC:
+            last = self.flagged(op, ty.with_lane_bits(32), args, i)
         return round_to_bfloat(self.b, last)
 
     def compute(self, i: ir.Instruction) -> list[Reg]:

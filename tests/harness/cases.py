@@ -34,7 +34,8 @@ def check(cases, platform, folder, ir=None, build=None, **options):
     (folder / "cases.h").write_text("#define CASES " + " \\\n".join(rows) + "\n")
     driver = platform.build_with_gcc(DRIVER, folder, f"-I{folder}")
     if ir is None:
-        run("gcc", "-O1", f"-I{folder}", DRIVER, host_object(module(cases), folder), "-lm", "-o", folder / "host")
+        inputs = [DRIVER, host_object(module(cases), folder), "-lm", "-latomic"]
+        run("gcc", "-O1", f"-I{folder}", *inputs, "-o", folder / "host")
         right = run(folder / "host").stdout
     else:
         right = platform.execute([platform.build_with_llc(ir, folder), driver], folder)

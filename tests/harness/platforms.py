@@ -126,6 +126,7 @@ class Esp8266(Platform):
             built(RUNTIME / "xtensa/start.s", ".glue.o", LX106 + "as"),
             built(RUNTIME / "xtensa/system.c", ".glue.o", *self.gcc(), "-O2", "-c"),
             built(RUNTIME / "xtensa/libgcc_gaps.c", ".o", *self.gcc(), "-O2", "-c"),
+            built(RUNTIME / "xtensa/atomics.c", ".o", *self.gcc(), "-c"),
             picolibc() / "lib/libc.a",
             picolibc() / "lib/libm.a",
             run(LX106 + "gcc", "-print-libgcc-file-name").stdout.strip(),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import cases, corpus, gpu, operations
+from harness import cases, corpus, gpu, intrinsics, operations
 from harness.platforms import PLATFORMS
 
 
@@ -27,6 +27,12 @@ def test_constants_that_no_combiner_has_folded(name, tmp_path):
     batch = [case for shape in shapes for case in operations.plain_constant_cases(operations.Type("i", *shape))]
     cases.check(batch, PLATFORMS[name], tmp_path, build=PLATFORMS[name].build_uncombined)
     cases.check(batch, PLATFORMS[name], tmp_path, level=0)
+
+
+@pytest.mark.parametrize("level", [0, 2])
+@pytest.mark.parametrize("name", PLATFORMS)
+def test_atomics_and_intrinsics(name, level, tmp_path):
+    cases.check(intrinsics.all_cases(wide=name == "aarch64"), PLATFORMS[name], tmp_path, level=level)
 
 
 @pytest.mark.parametrize("name, level, batch", batches([("cypress", 2), ("cayman", 2), ("redwood", 0)]))

@@ -85,7 +85,7 @@ def _extreme_number(b: Builder, least: bool, x: Reg, y: Reg) -> Reg:
 
 def intrinsic(name: str) -> IntrinsicHandler | None:
     stem, _, suffix = name.rpartition(".")
-    subject, axis = stem.removeprefix("r600.read."), "xyz".find(suffix)
+    subject, axis = stem.removeprefix("r600.read.") if suffix in ("x", "y", "z") else "", "xyz".find(suffix)
     if subject in IDS:
         return lambda b, call, args: [b.target("MOVI", [gpr(IDS[subject], axis)])]
     if subject in GRID:

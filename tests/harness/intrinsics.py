@@ -1,0 +1,93 @@
+"""Atomics, masked accesses, results in memory, and the intrinsics that `operations` leaves out."""
+
+from harness.cases import Case
+from harness.operations import Type, call, case
+
+UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat".split()
+
+
+def atomic_cases(t):
+    """The cell has neighbours within its word, which must keep their bytes."""
+    cell, size = f"%q = getelementptr {t}, ptr %out, i32 3; store {t} %a, ptr %q", t.bits // 8
+    if t.kind == "f":
+        for op in "xchg fadd fsub fmaximum fminimum".split():
+            yield case(f"atomic_{op}", t, f"{cell}; %r = atomicrmw {op} ptr %q, {t} %b acq_rel")
+        return
+    yield from (case(f"atomic_{op}", t, f"{cell}; %r = atomicrmw {op} ptr %q, {t} %b seq_cst") for op in UPDATES)
+    access = f"store atomic {t} %b, ptr %q release, align {size}; %r = load atomic {t}, ptr %q acquire, align {size}"
+    yield case("atomic_access", t, f"{cell}; {access}")
+    swap = (
+        f"%k = icmp ult {t} %b, %c; %e = select i1 %k, {t} %a, {t} %b; "
+        f"%p = cmpxchg ptr %q, {t} %e, {t} %c release acquire; %v = extractvalue {{{t}, i1}} %p, 0; "
+        f"%o = extractvalue {{{t}, i1}} %p, 1; %s = sext i1 %o to {t}; %r = xor {t} %v, %s"
+    )
+    yield case("atomic_cmpxchg", t, f"{cell}; {swap}")
+
+
+def masked_cases(t):
+    size = t.bits // 8
+    mask = f"%k = {'fcmp olt' if t.kind == 'f' else 'icmp slt'} {t} %b, %c"
+    pointers, order = f"<{t.lanes} x ptr>", ", ".join(f"i32 {(n * 3 + 1) % 7 + 7 * (n // 7)}" for n in range(t.lanes))
+    later = "%q = getelementptr i8, ptr %out, i32 64"
+    for name in "load", "expandload", "gather":
+        address = f"{pointers} align {size} %p" if name == "gather" else f"ptr align {size} %pa"
+        spread = f"%p = getelementptr {t.scalar}, ptr %pa, <{t.lanes} x i32> <{order}>"
+        yield case(name, t, f"{mask}; {spread}; %r = call {t} @llvm.masked.{name}({address}, {t.flag} %k, {t} %c)")
+    for name in "store", "compressstore", "scatter":
+        address = f"{pointers} align {size} %p" if name == "scatter" else f"ptr align {size} %q"
+        spread = f"{later}; %p = getelementptr {t.scalar}, ptr %q, <{t.lanes} x i32> <{order}>"
+        store = f"call void @llvm.masked.{name}({t} %a, {address}, {t.flag} %k)"
+        yield case(name, t, f"{mask}; {spread}; {store}; %r = freeze {t} %a")
+
+
+def rearranging_cases(t):
+    half, double = Type(t.kind, t.bits, t.lanes // 2), Type(t.kind, t.bits, t.lanes * 2)
+    yield case("reverse", t, call("vector.reverse", t, "a"))
+    yield from (case(f"splice_{n}", t, call("vector.splice", t, "ab", f", i32 {n}")) for n in (1, -1, -t.lanes))
+    yield case("interleave", t, f"%r = call {double} @llvm.vector.interleave2({t} %a, {t} %b)", double)
+    pair = f"%p = call {{{half}, {half}}} @llvm.vector.deinterleave2({t} %a)"
+    for n in 0, 1:
+        yield case(f"deinterleave_{n}", t, f"{pair}; %r = extractvalue {{{half}, {half}}} %p, {n}", half)
+        part = f"%h = call {half} @llvm.vector.extract({t} %b, i64 {n * half.lanes})"
+        yield case(
+            f"move_half_{n}", t, f"{part}; %r = call {t} @llvm.vector.insert({t} %a, {half} %h, i64 {half.lanes})"
+        )
+
+
+def float_cases(t):
+    yield from (case(name, t, call(name, t, "ab")) for name in ("minimumnum", "maximumnum"))
+    yield case("canonicalize", t, call("canonicalize", t, "a"))
+    if t.lanes:
+        lane = Type("f", t.bits)
+        for name in "fminimum", "fmaximum":
+            yield case(f"reduce_{name}", t, f"%r = call {lane} @llvm.vector.reduce.{name}({t} %a)", lane)
+        return
+    small = f"%m = call {t} @llvm.fabs({t} %a); %k = fcmp olt {t} %m, 4096.0; %x = select i1 %k, {t} %a, {t} 2.5"
+    for name, bits in ("lround", 32), ("llround", 64), ("lrint", 32), ("llrint", 64):
+        yield case(name, t, f"{small}; %r = call i{bits} @llvm.{name}({t} %x)", Type("i", bits))
+    for name, other in ("frexp", Type("i", 32)), ("modf", t):
+        pair = f"{{{t}, {other}}}"
+        for n, result in enumerate([t, other]):
+            body = f"{small}; %p = call {pair} @llvm.{name}({t} %x); %r = extractvalue {pair} %p, {n}"
+            yield case(f"{name}_{n}", t, body, result)
+
+
+def returned_in_memory(t):
+    """More values than there are registers for results, by way of a second function."""
+    many, name = f"[11 x {t}]", f"make_{t.tag}"
+    body = f"%v = call {many} @{name}_again(ptr %pa); store {many} %v, ptr %out; %r = extractvalue {many} %v, 9"
+    whole = case("returned_in_memory", t, body)
+    callees = (
+        f"define {many} @{name}(ptr %p) {{\n%v = load {many}, ptr %p\nret {many} %v\n}}\n"
+        f"define {many} @{name}_again(ptr %p) {{\n%v = tail call {many} @{name}(ptr %p)\nret {many} %v\n}}\n"
+    )
+    return Case(whole.name, whole.text + callees, whole.reads, whole.writes)
+
+
+def all_cases(wide):
+    scalars = [Type("i", bits) for bits in (8, 16, 32, 64, *[128] * wide)] + [Type("f", 32), Type("f", 64)]
+    vectors = [Type("i", 8, 8), Type("i", 16, 6), Type("i", 32, 4), Type("i", 64, 2), Type("f", 32, 4)]
+    cases = [returned_in_memory(t) for t in [*scalars, vectors[2]]]
+    cases += [each for t in scalars for each in atomic_cases(t)]
+    cases += [each for t in vectors for each in [*masked_cases(t), *rearranging_cases(t)]]
+    return cases + [each for t in [*scalars, *vectors] if t.kind == "f" for each in float_cases(t)]
