@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyllc.codegen.shrinkwrap import frame_entry
 from pyllc.codegen.target import Backend, Frame
+from pyllc.errors import unsupported
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -39,7 +40,10 @@ def build_frame(fn: Function, backend: Backend) -> None:
     ):
         slot.offset = align_up(frame.size, slot.align)
         frame.size, frame.align = slot.offset + slot.size, max(frame.align, slot.align)
-    backend.finish_frame(fn, frame)
+    if not fn.source.attributes.has("naked"):
+        backend.finish_frame(fn, frame)
+    elif frame.size:
+        raise unsupported("a naked function that needs a frame")
     fn.stage = FRAMED
 
 

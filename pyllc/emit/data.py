@@ -14,6 +14,7 @@ from pyllc.mir.types import log2, ones, signed
 
 DIRECTIVES: Final = {8: ".quad", 4: ".long", 2: ".short", 1: ".byte"}
 NO_OPERATION: Final = ("bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "trunc")
+REFUSED_ATTRIBUTES: Final = ("code_model", "partition", "sanitize_memtag", "!exclude")
 STRUCTORS: Final = {"llvm.global_ctors": ".init_array", "llvm.global_dtors": ".fini_array"}
 
 
@@ -70,6 +71,9 @@ class DataPrinter:
 
     def variable(self, item: ir.Global, value: ir.Value) -> None:
         name, size, align = name_of(item), self.layout.size(item.type), self.alignment(item)
+        for word in REFUSED_ATTRIBUTES:
+            if item.attributes.has(word) and item.attributes.get(word) != "small":
+                raise unsupported(f"the attribute {word} of the variable '{item.name}'")
         self.lines.append(f"\t.type\t{name},@object")
         if item.attributes.has("common"):
             self.lines += [*binding(item)[1:], f"\t.comm\t{name},{max(size, 1)},{align}"]

@@ -19,7 +19,6 @@ from pyllc.mir.types import log2
 from pyllc.options import Options
 
 FIELD: Final = re.compile(r"\{(\w+)(?::(\w+))?\}")
-REFUSED_ATTRIBUTES: Final = ("gc", '"split-stack"', '"patchable-function-entry"', "safestack", "shadowcallstack")
 
 
 class Syntax:
@@ -95,14 +94,12 @@ class Printer:
 
     def function(self, fn: Function) -> str:
         source, name, self._statements = fn.source, name_of(fn.source), 0
-        for word in [*REFUSED_ATTRIBUTES, "prefix", "prologue"]:
-            if source.attributes.has(word) or word in source.extras:
-                raise unsupported(f"the attribute {word}")
         lines = [*self.before_function(fn), *binding(source)]
         debugged = source.attributes.get("!dbg")
         lines += [
             f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
             f"\t.type\t{name},@function",
+            *[f"\t.long\t{word.split()[1]}" for word in self.module.node(source.attributes.get("!func_sanitize"))],
             f"{name}:\t{self.comment} @{name}" if self.options.asm_verbose else f"{name}:",
         ]
         lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)] if debugged else []
@@ -138,7 +135,9 @@ class Printer:
                     place = inst.place
                     lines += self.lines.directive(place)
                 text = self.instruction(fn, inst)
-                lines.append(f"{text}\t{self.comment} {inst.origin}" if self.options.explain and inst.origin else text)
+                if not text.isspace():
+                    explained = self.options.explain and inst.origin
+                    lines.append(f"{text}\t{self.comment} {inst.origin}" if explained else text)
                 inst = inst.next
         return lines
 

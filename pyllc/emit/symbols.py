@@ -7,6 +7,7 @@ from typing import Final
 
 from pyllc.errors import CompileError
 from pyllc.ir import module as ir
+from pyllc.ir import syntax
 from pyllc.mir.code import Symbol
 
 PLAIN_NAME: Final = re.compile(r"[A-Za-z_][\w.$]*|\.[\w.$]+", re.ASCII)
@@ -18,6 +19,12 @@ SECTION_KINDS: Final = {
     ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"), ".note": ("a", "note"),
     ".literal": ("ax", "progbits"),
 }  # fmt: skip
+# The attributes by which `#pragma clang section` replaces a usual section.
+PRAGMAS: Final = {
+    ".data": '"data-section"', ".bss": '"bss-section"', ".rodata": '"rodata-section"',
+    ".data.rel.ro": '"relro-section"',
+}  # fmt: skip
+FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
 ESCAPES: Final = {byte: f"\\{byte:03o}" for byte in range(256) if not 32 <= byte < 127} | {34: '\\"', 92: "\\\\"}
 
 
@@ -71,21 +78,28 @@ def section(module: ir.Module, item: ir.Global | None, usual: str, separate: boo
     """The directive for an item whose section is `usual` unless it names one. `entry_size` makes it mergeable."""
     attributes = ir.NO_ATTRIBUTES if item is None else item.attributes
     name, group = attributes.get("section"), attributes.get("comdat")
+    stand_in = "" if name else attributes.get(PRAGMAS.get(usual.partition(".str")[0], ""))
+    name = name or stand_in
+    linked = "".join(module.node(attributes.get("!associated"))).removeprefix("ptr ").removeprefix("null")
+    special = "R" * attributes.has("retained") + "o" * bool(linked)
+    separate = separate or bool(special)
     if name or group or separate:
         entry_size = 0
     if not name:
         own = "" if item is None else name_of(item).strip('"') if item.private else item.name.removeprefix("\x01")
         name = f"{usual}.{own}" if item is not None and (group or separate) else usual
     flags, kind = _kind(usual) or ("a", "progbits")
-    flags, kind = _kind(name) or (flags, "progbits")
-    if name in (".text", ".data", ".bss") and not group:
+    flags, kind = _kind(name) or (flags, kind if stand_in else "progbits")
+    if name in (".text", ".data", ".bss") and not group and not special:
         return f"\t{name}"
-    tail = f",{entry_size}" if entry_size else ""
+    tail = f",{entry_size}" if entry_size else f",{name_of(module.globals[syntax.name_of(linked)])}" if linked else ""
     if entry_size:
         flags += "MS" if ".str" in name else "M"
     if group and module.comdats.get(group) != "nodeduplicate":
-        flags, tail = flags + "G", f",{quoted(group)},comdat"
-    return f'\t.section\t{quoted(name)},"{flags}",@{kind}{tail}'
+        flags, tail = flags + "G", f"{tail},{quoted(group)},comdat"
+    if special and item is not None:
+        tail += f",unique,{FIRST_OWN_SECTION + item.number}"
+    return f'\t.section\t{quoted(name)},"{flags}{special}",@{kind}{tail}'
 
 
 def _kind(name: str) -> tuple[str, str] | None:

@@ -38,6 +38,10 @@ def read_module(text: str) -> ir.Module:
         item.number = len(module.globals)
         item.defined = item.defined and not item.attributes.has("available_externally")
         module.globals[item.name] = item
+    used = module.globals.get("llvm.used")
+    for each in used.value.items if used is not None and isinstance(used.value, ir.Aggregate) else []:
+        if isinstance(each, ir.Address):
+            module.globals[each.name].attributes.words["retained"] = ""  # The linker must keep it too.
     module.addressed_blocks = {(name_of(function), name_of(block)) for function, block in BLOCK_ADDRESS.findall(text)}
     return module
 

@@ -70,7 +70,7 @@ class Calls:
         parameter = Parameter(ty, attributes, named)
         if attributes.words:
             for word in attributes.words:
-                if word in REFUSED_ATTRIBUTES or (word.endswith(("cc", "_pcs")) and word not in PLAIN_CONVENTIONS):
+                if word in REFUSED_ATTRIBUTES:
                     raise unsupported(f"the attribute '{word}'")
             if attributes.has("byval"):
                 parameter.size = self.layout.size(attributes.type)
@@ -83,6 +83,9 @@ class Calls:
 
     def _place(self, signature: ir.Signature, calling: bool) -> tuple[Parameter | None, list[Parameter], int]:
         """The result, or None if it goes through memory; the parameters; and the bytes of stack that they take."""
+        for word in signature.result_attributes.words:
+            if word.endswith(("cc", "_pcs")) and word not in PLAIN_CONVENTIONS + self.convention.callable * calling:
+                raise unsupported(f"the calling convention '{word}'")
         result = self._parameter(signature.result, signature.result_attributes)
         fits = self.convention.place_result(self.fn, result, calling)
         parameters = [] if fits else [self._parameter(types.PTR, SRET)]

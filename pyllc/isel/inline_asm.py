@@ -42,7 +42,7 @@ class Statement:
         self.numbered: list[tuple[bool, int, str]] = []  # For `$n`: whether it is a result, its index, a modifier.
 
     def translate(self, asm: ir.InlineAsm, labels: list[Block]) -> list[Reg]:
-        b, call = self.b, self.call
+        b, call, template = self.b, self.call, asm.template
         assert call.signature is not None
         results = self.values.leaf_types(call.type)[::-1]
         given = list(zip(call.operands[1:], call.signature.attributes, strict=True))[::-1]
@@ -54,11 +54,14 @@ class Statement:
                 self._clobber(codes[1:-1].lower())
             elif codes == "!i":
                 self._argument(pads[len([arg for arg in self.args if isinstance(arg, Block)])], "_")
+            elif codes.startswith("{@cc") and "*" not in marks and not labels:
+                template += "\n\t" + self.target.asm_flag(codes[4:-1], str(len(self.numbered)))
+                self._output(["r"], results.pop(), True, None)
             elif "*" not in marks and "=" in marks:
                 self._output(choices, results.pop(), "&" in marks, None)
             else:
                 self._operand(marks, choices, *given.pop())
-        self.args[0] = REFERENCE.sub(self._field, asm.template)
+        self.args[0] = REFERENCE.sub(self._field, template)
         for physical, value in self.fixed:
             b.copy(physical, value)
         name = f"{INLINE_ASM}{'_BR' if labels else ''}:{','.join(self.def_words)}={','.join(self.arg_words)}"

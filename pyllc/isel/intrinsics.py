@@ -13,10 +13,11 @@ from pyllc.ir.layout import align_up
 from pyllc.isel import overflow
 from pyllc.isel.calls import Calls, copy_memory
 from pyllc.isel.values import Values
+from pyllc.isel.vector_intrinsics import VECTOR_HANDLERS
 from pyllc.mir import generic as G
 from pyllc.mir.code import Memory, Reg
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import ones
+from pyllc.mir.types import S32, ones
 
 TYPE_SUFFIXES: Final = re.compile(r"\.([vaifp]\d|bf16|sl?_).*")
 IGNORED: Final = tuple(
@@ -45,9 +46,6 @@ LIBM: Final = frozenset(
     "sin cos tan asin acos atan atan2 sinh cosh tanh pow powi exp exp2 exp10 log log2 log10 ldexp".split()
 )
 TO_INTEGER: Final = {"lround": G.INTRINSIC_ROUND, "llround": G.INTRINSIC_ROUND, "lrint": G.FRINT, "llrint": G.FRINT}
-REDUCTIONS: Final = _opcodes(
-    "add mul and or xor smin smax umin umax fmin=FMINNUM fmax=FMAXNUM fminimum fmaximum fadd fmul"
-)
 FIRST_OPERAND: Final = frozenset(
     "expect expect.with.probability annotation ptr.annotation ssa.copy launder.invariant.group strip.invariant.group "
     "threadlocal.address arithmetic.fence".split()
@@ -78,12 +76,14 @@ class Intrinsics:
         if own is None and is_ignored(i):
             return []
         name = self.name = TYPE_SUFFIXES.sub("", full_name)
-        if own is None and name not in HANDLERS:
+        if own is None and name not in HANDLERS and name not in VECTOR_HANDLERS:
             raise unsupported(f"the intrinsic llvm.{full_name}")
         args = [
             reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)
         ]
-        return HANDLERS[name](self, i, args) if own is None else own(self.b, i, args)
+        if own is not None:
+            return own(self.b, i, args)
+        return HANDLERS[name](self, i, args) if name in HANDLERS else VECTOR_HANDLERS[name](self.b, name, i, args)
 
     def integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         op = INTEGER[self.name]
@@ -133,6 +133,24 @@ class Intrinsics:
     def with_overflow(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         return overflow.compute(self.b, self.name[:4], args[0], args[1])
 
+    def fixed_point(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """Computed at twice the width, and rounded down."""
+        b, ty, scale, is_signed = self.b, args[0].ty, args[2].value, self.name[0] == "s"
+        bits = ty.lane_bits
+        x, y = [b.resize(G.SEXT if is_signed else G.ZEXT, arg, ty.with_lane_bits(2 * bits)) for arg in args[:2]]
+        if "mul" in self.name:
+            exact = b.binary(G.ASHR if is_signed else G.LSHR, b.mul(x, y), scale)
+        else:
+            x = b.shl(x, scale)
+            exact = b.binary(G.SDIV if is_signed else G.UDIV, x, y)
+            if is_signed:
+                rounded_up = b.and_(b.icmp("ne", b.mul(exact, y), x), b.icmp("slt", b.xor(x, y), 0))
+                exact = b.add(exact, b.sext(rounded_up, x.ty))
+        if self.name.endswith(".sat"):
+            exact = b.binary(G.SMAX, exact, -(1 << (bits - 1))) if is_signed else exact
+            exact = b.binary(G.SMIN if is_signed else G.UMIN, exact, ones(bits - is_signed))
+        return [b.trunc(exact, ty)]
+
     def three_way(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         b, ty, sign = self.b, self.values.low(i.type), self.name[0]
         return [
@@ -160,65 +178,6 @@ class Intrinsics:
                 result, b.icmp("eq", value, low) if low == high else b.icmp("ule", b.sub(value, low), high - low)
             )
         return [result]
-
-    def reduce(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        b, op, vector = self.b, REDUCTIONS[self.name.rpartition(".")[2]], args[-1]
-        if i.type is types.BFLOAT:
-            raise unsupported("a reduction of bfloat")
-        if len(args) == 2 and "reassoc" not in i.words and "fast" not in i.words:
-            total = args[0]
-            for lane in b.lanes(vector):
-                total = b.binary(op, total, lane)
-            return [total]
-        total = b.make(G.VECREDUCE, vector.ty.element, [op.name, vector]) if vector.ty.vector else vector
-        return [b.binary(op, args[0], total) if len(args) == 2 else total]
-
-    def rearrange(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        b, x, count = self.b, args[0], args[0].ty.lanes
-        name, lanes = self.name.removeprefix("vector."), range(count)
-        if name == "deinterleave2":
-            return [b.shuffle(x, x, list(range(start, count, 2))) for start in (0, 1)]
-        if name == "reverse":
-            return [b.shuffle(x, x, list(lanes)[::-1])]
-        if name == "interleave2":
-            return [b.shuffle(x, args[1], [n // 2 + n % 2 * count for n in range(2 * count)])]
-        start = args[-1].value
-        if name == "extract":
-            return [b.shuffle(x, x, list(range(start, start + i.type.count)))]
-        if name.startswith("splice"):
-            return [b.shuffle(x, args[1], [n + (start if name == "splice.left" else count - start) for n in lanes])]
-        part = args[1]
-        spread = b.shuffle(part, part, [n - start if 0 <= n - start < part.ty.lanes else -1 for n in lanes])
-        return [b.shuffle(x, spread, [n + count if 0 <= n - start < part.ty.lanes else n for n in lanes])]
-
-    def masked(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        """A branch around each lane's access."""
-        b, name = self.b, self.name.rpartition(".")[2]
-        loads = name in ("load", "gather", "expandload")
-        data, address, mask = (args[2], args[0], args[1]) if loads else (args[0], args[1], args[2])
-        assert i.signature is not None
-        align = int(i.signature.attributes[not loads].get("align") or "1")
-        size, packed, lanes = data.ty.lane_bits // 8, name.startswith(("expand", "compress")), b.lanes(data)
-        if data.ty.lane_bits % 8:
-            raise unsupported(f"llvm.{self.name} of lanes that are not whole bytes")
-        for n, enabled in enumerate(b.lanes(mask)):
-            start, access, after = b.block, b.fn.new_block(), b.fn.new_block()
-            if name in ("gather", "scatter"):
-                place, mem = b.zext(b.lane(address, n), b.fn.pointer), Memory(size, align)
-            else:
-                place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align).part(size, size)
-            if packed:
-                address = b.offset(address, b.mul(b.zext(enabled, b.fn.word), size))
-            b.branch(enabled, access, after)
-            b.at_end(access)
-            loaded = b.load(lanes[n].ty, place, mem) if loads else None
-            if loaded is None:
-                b.store(lanes[n], place, mem)
-            b.jump(after)
-            b.at_end(after)
-            if loaded is not None:
-                lanes[n] = b.phi(loaded.ty, [lanes[n], start, loaded, access]).dest
-        return [b.join(data.ty, lanes)] if loads else []
 
     def transfer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         assert i.signature is not None
@@ -248,7 +207,14 @@ class Intrinsics:
             self.b.copy(self.calls.convention.stack_pointer, args[0])
         return [] if args else [self.b.read(self.calls.convention.stack_pointer, self.b.fn.pointer)]
 
+    def clear_cache(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        return self.calls.library("__clear_cache", types.VOID, [types.PTR, types.PTR], args)
+
     def trap(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        assert i.signature is not None
+        if handler := i.signature.function_attributes.get('"trap-func-name"'):
+            codes = [self.b.zext(code, S32) for code in args]
+            return self.calls.library(handler, types.VOID, [types.I32] * len(codes), codes)
         self.b.emit(G.DEBUGTRAP if self.name == "debugtrap" else G.TRAP, [], [])
         return []
 
@@ -280,22 +246,15 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["canonicalize"], Intrinsics.canonicalize),
     (["frexp", "modf", "sincos"], Intrinsics.two_results),
     ([f"{sign}{op}.with.overflow" for sign in "su" for op in ("add", "sub", "mul")], Intrinsics.with_overflow),
+    ([f"{op}.fix{sat}" for op in ("smul", "umul", "sdiv", "udiv") for sat in ("", ".sat")], Intrinsics.fixed_point),
     (["scmp", "ucmp"], Intrinsics.three_way),
     (["is.fpclass"], Intrinsics.float_class),
-    ([f"vector.reduce.{name}" for name in REDUCTIONS], Intrinsics.reduce),
-    (
-        [
-            f"vector.{name}"
-            for name in "reverse extract insert splice.left splice.right interleave2 deinterleave2".split()
-        ],
-        Intrinsics.rearrange,
-    ),
-    ([f"masked.{name}" for name in "load store gather scatter expandload compressstore".split()], Intrinsics.masked),
     ([*TRANSFERS, "memcpy.inline", "memset.inline"], Intrinsics.transfer),
     (["va_start"], Intrinsics.va_start),
     (["va_copy"], Intrinsics.va_copy),
     (["va_end"], lambda self, i, args: []),
     (["stacksave", "stackrestore"], Intrinsics.stack_save),
+    (["clear_cache"], Intrinsics.clear_cache),
     (["trap", "debugtrap", "ubsantrap"], Intrinsics.trap),
     ([*CONSTANTS, "objectsize"], Intrinsics.constant),
     (list(FIRST_OPERAND), lambda self, i, args: args[:1]),

@@ -145,5 +145,5 @@ def allocate(b: Expander, i: Instr) -> Reg:
     convention, reserved = b.lowering.convention, b.fn.fact("outgoing")
     top = b.add(b.to_int(b.read(convention.stack_pointer, i.ty)), reserved)
     start = b.and_(b.sub(top, i.reg(0)), -max(i.imm(1), convention.stack_align))
-    b.copy(convention.stack_pointer, b.sub(start, reserved))
+    convention.grow_stack(b, b.sub(start, reserved))
     return b.zext(start, i.ty)

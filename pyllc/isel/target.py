@@ -56,6 +56,7 @@ class Convention:
         self.stack_align = stack_align
         self.extends_arguments = False  # Whether a callee may rely on `signext` and `zeroext`.
         self.exception_registers: list[Reg] = []  # The pointer and the selector, on entry to a landing pad.
+        self.callable: tuple[str, ...] = ()  # Conventions that differ from this one only by keeping more registers.
 
     def carrier(self, fn: Function, ty: types.Type) -> LLT:
         """The type, of the same size, that a value travels as."""
@@ -90,6 +91,10 @@ class Convention:
 
     def ret(self, b: Builder, uses: list[Reg]) -> None:
         raise NotImplementedError
+
+    def grow_stack(self, b: Builder, address: Reg) -> None:
+        """Moves the stack pointer down, for a dynamic `alloca`."""
+        b.copy(self.stack_pointer, address)
 
     def save_variadics(self, b: Builder, parameters: list[Parameter], stack_size: int) -> list[Reg]:
         """On entry to a function that has a `va_start`. Gives the fields of a fresh `va_list`."""
@@ -126,6 +131,7 @@ class Lowering:
         self.inline_copies = 8  # The most loads and stores in place of a call to memcpy or memset.
         self.largest_offset = 0  # That any load or store can add to its pointer; 0 turns strength reduction off.
         self.aligns_frames = True  # Whether a frame can be aligned beyond the stack; if not, locals align themselves.
+        self.probes_stack = False  # Whether it honours `"probe-stack"="inline-asm"`, for pages of 4 KiB.
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
@@ -158,6 +164,10 @@ class Lowering:
     def asm_may_hold(self, reg: Reg) -> bool:
         """Whether an operand may be in it: not where spill code would overwrite it."""
         return True
+
+    def asm_flag(self, condition: str, operand: str) -> str:
+        """The statement that sets an operand to 0 or 1, for the output constraint `@cc<condition>`."""
+        raise unsupported("a flag as an output of inline assembly")
 
     def asm_immediate(self, letter: str, value: int) -> bool:
         """Whether a constant fits one of the target's own constraint letters."""

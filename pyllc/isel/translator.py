@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.errors import unsupported
+from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.body import read_body
 from pyllc.isel.calls import Calls, load_value, store_value
+from pyllc.isel.demands import check_demands
 from pyllc.isel.inline_asm import translate_asm
 from pyllc.isel.intrinsics import Intrinsics, is_ignored
 from pyllc.isel.protector import Protector, wants_protector
@@ -62,6 +63,7 @@ class Translator:
 
     def run(self, body: list[ir.BasicBlock]) -> None:
         fn, b = self.fn, self.b
+        check_demands(fn.source, self.target)
         for source in body:
             block = self.blocks[source.name] = fn.entry if source is body[0] else fn.new_block()
             block.cold = source.instructions[-1].opcode in ("unreachable", "resume")
@@ -211,6 +213,9 @@ class Translator:
                 raise unsupported(f"the operand {word}" if word != "..." else "a musttail call that forwards '...'")
         callee: Reg | Symbol = self.values.symbol(value) if isinstance(value, ir.Address) else self.values.one(value)
         declared = callee.target.attributes if isinstance(callee, Symbol) and callee.target else ir.NO_ATTRIBUTES
+        if declared.has('"dontcall-error"') and isinstance(callee, Symbol):
+            reason = declared.get('"dontcall-error"')
+            raise CompileError(f"a call to '{callee.name}' remains, which its declaration forbids: {reason}")
         if declared.has("cold") or signature.function_attributes.has("cold"):
             self.b.block.cold = True
         if declared.has("returns_twice") or signature.function_attributes.has("returns_twice"):

@@ -16,6 +16,7 @@ class Case:
     text: str
     reads: tuple[str, int]
     writes: tuple[str, int]
+    plain: str = ""  # Other text with the same meaning, for llc.
 
 
 def module(cases):
@@ -34,7 +35,7 @@ def check(cases, platform, folder, ir=None, build=None, **options):
     (folder / "cases.h").write_text("#define CASES " + " \\\n".join(rows) + "\n")
     driver = platform.build_with_gcc(DRIVER, folder, f"-I{folder}")
     if ir is None:
-        inputs = [DRIVER, host_object(module(cases), folder), "-lm", "-latomic"]
+        inputs = [DRIVER, host_object("\n".join(c.plain or c.text for c in cases), folder), "-lm", "-latomic"]
         run("gcc", "-O1", f"-I{folder}", *inputs, "-o", folder / "host")
         right = run(folder / "host").stdout
     else:

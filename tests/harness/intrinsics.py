@@ -1,6 +1,7 @@
 """Atomics, masked accesses, results in memory, and the intrinsics that `operations` leaves out."""
 
-from harness.cases import Case
+from dataclasses import replace
+
 from harness.operations import Type, call, case
 
 UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat".split()
@@ -54,6 +55,48 @@ def rearranging_cases(t):
         )
 
 
+def meaning(tested, t, body, result=None):
+    """For what llc cannot compile for the host: it gets this body in its place."""
+    plain = case("plain", t, body, result)
+    return replace(tested, plain=plain.text.replace(plain.name, tested.name))
+
+
+def shuffle(t, order):
+    return f"%r = shufflevector {t} %a, {t} poison, <{order.count('i32')} x i32> <{order}>"
+
+
+def vectorizer_cases(t):
+    """Some results are left open in part, and are cut down to what is defined."""
+    lane, mask, triple = Type("i", t.bits), f"%k = icmp ult {t} %a, %b", Type("i", t.bits, 3 * t.lanes)
+    yield case("first_set", t, f"{mask}; %r = call i32 @llvm.experimental.cttz.elts({t.flag} %k, i1 0)", Type("i", 32))
+    last = f"%r = call {lane} @llvm.experimental.vector.extract.last.active({t} %c, {t.flag} %k, {lane} 7)"
+    yield case("last_active", t, f"{mask}; {last}", lane)
+    yield case("steps", t, f"%s = call {t} @llvm.stepvector(); %r = add {t} %s, %a")
+    ends = f"%x = extractelement {t} %a, i32 0; %y = extractelement {t} %b, i32 0"
+    yield case("lane_mask", t, f"{ends}; %r = call {t.flag} @llvm.get.active.lane.mask({lane} %x, {lane} %y)", t.flag)
+    order = ", ".join(f"i32 {n // 3 + n % 3 * t.lanes}" for n in range(triple.lanes))
+    thirds = "; ".join(f"%t{n} = call {t} @llvm.vector.extract({triple} %a, i64 {n * t.lanes})" for n in range(3))
+    body = f"{thirds}; %r = call {triple} @llvm.vector.interleave3({t} %t0, {t} %t1, {t} %t2)"
+    yield meaning(case("interleave3", triple, body), triple, shuffle(triple, order))
+    parts = f"{{{t}, {t}, {t}}}"
+    body = f"%p = call {parts} @llvm.vector.deinterleave3({triple} %a); %r = extractvalue {parts} %p, 1"
+    order = ", ".join(f"i32 {3 * n + 1}" for n in range(t.lanes))
+    yield meaning(case("deinterleave3", triple, body, t), triple, shuffle(triple, order), t)
+    start, total = f"%x = load {t}, ptr %pb", f"%r = call {lane} @llvm.vector.reduce.add({t} %p)"
+    partial = f"%p = call {t} @llvm.vector.partial.reduce.add({t} %x, {triple} %a)"
+    sums = f"%u = add {t} %t0, %t1; %v = add {t} %t2, %x; %p = add {t} %u, %v"
+    tested = case("partial_sum", triple, f"{start}; {partial}; {total}", lane)
+    yield meaning(tested, triple, f"{start}; {thirds}; {sums}; {total}", lane)
+
+
+def fixed_point_cases(t):
+    divisor = f"%z = icmp eq {t} %b, 0; %d = select i1 %z, {t} 3, {t} %b"
+    for name in "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat".split():
+        yield from (
+            case(f"{name}_{n}", t, f"{divisor}; {call(name, t, 'ad', f', i32 {n}')}") for n in (0, 5, t.bits - 1)
+        )
+
+
 def float_cases(t):
     yield from (case(name, t, call(name, t, "ab")) for name in ("minimumnum", "maximumnum"))
     yield case("canonicalize", t, call("canonicalize", t, "a"))
@@ -81,7 +124,7 @@ def returned_in_memory(t):
         f"define {many} @{name}(ptr %p) {{\n%v = load {many}, ptr %p\nret {many} %v\n}}\n"
         f"define {many} @{name}_again(ptr %p) {{\n%v = tail call {many} @{name}(ptr %p)\nret {many} %v\n}}\n"
     )
-    return Case(whole.name, whole.text + callees, whole.reads, whole.writes)
+    return replace(whole, text=whole.text + callees)
 
 
 def all_cases(wide):
@@ -90,4 +133,6 @@ def all_cases(wide):
     cases = [returned_in_memory(t) for t in [*scalars, vectors[2]]]
     cases += [each for t in scalars for each in atomic_cases(t)]
     cases += [each for t in vectors for each in [*masked_cases(t), *rearranging_cases(t)]]
+    cases += [each for t in vectors if t.kind == "i" for each in vectorizer_cases(t)]
+    cases += [each for t in scalars[:3] for each in fixed_point_cases(t)]
     return cases + [each for t in [*scalars, *vectors] if t.kind == "f" for each in float_cases(t)]

@@ -14,6 +14,7 @@ from pyllc.mir.code import Instr, Memory, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 from pyllc.mir.types import LLT, S32, S64, low_level, vector
+from pyllc.targets.aarch64.protection import probes_stack
 from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP
 
 ARGUMENT_REGISTERS: Final = 8
@@ -86,6 +87,7 @@ class Aapcs(Convention):
     def __init__(self, features: frozenset[str]) -> None:
         super().__init__(SP, 16)
         self.exception_registers = [REGISTERS["x0"], REGISTERS["x1"]]
+        self.callable = ("preserve_mostcc", "preserve_allcc", "aarch64_vector_pcs")
         self.has_vectors = "neon" in features
 
     def carrier(self, fn: Function, ty: types.Type) -> LLT:
@@ -146,6 +148,11 @@ class Aapcs(Convention):
             tops.append(b.offset(area, size * len(values)))
             offsets.append(b.const(S32, -size * len(values)))
         return [b.frame_address(b.fn.new_stack_object("fixed", 0, 8, stack_size)), *tops, *offsets]
+
+    def grow_stack(self, b: Builder, address: Reg) -> None:
+        if probes_stack(b.fn):
+            b.emit(b.machine.isa["PROBE"], [], [address])
+        super().grow_stack(b, address)
 
     def va_list_size(self) -> int:
         return 32

@@ -14,11 +14,17 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import FRAME, Instr, Reg, StackObject
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.immediates import fits_offset, is_arithmetic
-from pyllc.targets.aarch64.protection import AUTHENTICATE, SIGN, signs_return, uses_key_b
-from pyllc.targets.aarch64.registers import FP, FPR, GPR, LR, REGISTERS, SCRATCH, SP, D, Q, S, W, X
+from pyllc.targets.aarch64.protection import (
+    AUTHENTICATE,
+    LARGEST_UNPROBED,
+    SIGN,
+    probes_stack,
+    signs_return,
+    uses_key_b,
+)
+from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, FPR, GPR, LR, REGISTERS, SCRATCH, SP, D, Q, S, W, X
 
 BASE: Final = REGISTERS["x19"]  # Points at the objects where sp moves.
-CALLEE_SAVED: Final = [REGISTERS[f"x{n}"] for n in range(19, 29)] + [REGISTERS[f"d{n}"] for n in range(8, 16)]
 LARGEST_PUSH: Final = 240
 
 
@@ -81,7 +87,8 @@ class FrameCode:
         self.frame = frame
         self.b = Builder(fn)
         self.dynamic = bool(fn.fact("dynamic"))
-        self.realigned = frame.align > 16
+        self.probed = probes_stack(fn) and frame.size + frame.align > LARGEST_UNPROBED
+        self.realigned = frame.align > 16 or self.probed  # Then only x29 says where the frame began.
         wanted = fn.source.attributes.get('"frame-pointer"')
         asked = wanted == "all" or (wanted.startswith("non-leaf") and frame.calls)
         self.has_fp = asked or self.dynamic or self.realigned or bool(fn.fact("frame_pointer"))
@@ -132,7 +139,9 @@ class FrameCode:
             add_offset(b, FP, SP, 0)
         if self.realigned:
             add_offset(b, SCRATCH, SP, -self.below)
-            emit(b, "ANDXri", [SP], SCRATCH, -self.frame.align % 2**64)
+            emit(b, "ANDXri", [SCRATCH if self.probed else SP], SCRATCH, -max(self.frame.align, 16) % 2**64)
+            if self.probed:
+                emit(b, "PROBE", [], SCRATCH)
         else:
             add_offset(b, SP, SP, -self.below)
         if self.dynamic:

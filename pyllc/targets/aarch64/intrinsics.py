@@ -9,10 +9,13 @@ from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.isel.calls import flatten
 from pyllc.isel.target import IntrinsicHandler
+from pyllc.isel.vector_intrinsics import VECTOR_HANDLERS
+from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
-from pyllc.mir.types import low_level
-from pyllc.targets.aarch64 import system
+from pyllc.mir.types import low_level, vector
+from pyllc.targets.aarch64.builtins import INTRINSICS
+from pyllc.targets.aarch64.strict import CONSTRAINED, constrained
 from pyllc.targets.aarch64.structures import STRUCTURE
 
 TYPE_SUFFIXES: Final = re.compile(r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\.")
@@ -29,11 +32,28 @@ NEEDS: Final = {"crc32": "crc", "aes": "aes", "pmull64": "aes", "sha": "sha2", "
 
 def intrinsic(full_name: str) -> IntrinsicHandler | None:
     name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd")
-    if name in system.INTRINSICS or not name.startswith("aarch64."):
-        return system.INTRINSICS.get(name)
+    if name.startswith(CONSTRAINED):
+        return lambda b, i, args: constrained(b, name.removeprefix(CONSTRAINED), i, args)
+    if name == "vector.partial.reduce.add":
+        return lambda b, i, args: _dot_product(b, args[0], args[1]) or VECTOR_HANDLERS[name](b, name, i, args)
+    if name in INTRINSICS or not name.startswith("aarch64."):
+        return INTRINSICS.get(name)
     if name.startswith(("aarch64.sve", "aarch64.sme")):
         raise unsupported(f"{name[8:11].upper()} (llvm.{full_name})")
     return lambda b, i, args: _translate(b, name, i, args)
+
+
+def _dot_product(b: Builder, total: Reg, terms: Reg) -> list[Reg]:
+    """For a sum of extended bytes, or of their products, four to a lane. Nothing for any other."""
+    if not b.machine.has("dotprod") or total.ty not in (vector(2, 32), vector(4, 32)):
+        return []
+    product, ty = terms.made_by(G.MUL), vector(4 * total.ty.lanes, 8)
+    factors = [terms] if product is None else product.regs()
+    for op, name in ((G.ZEXT, "udot"), (G.SEXT, "sdot")):
+        found = [each.reg(0) for each in [factor.made_by(op) for factor in factors] if each and each.reg(0).ty is ty]
+        if len(found) == len(factors):
+            return [b.make(G.INTRINSIC, total.ty, [f"aarch64.neon.{name}", total, *[*found, b.const(ty, 1)][:2]])]
+    return []
 
 
 def _translate(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:

@@ -27,6 +27,8 @@ BOOK: Final = rule_book(
     {"G_INTRINSIC": "intrinsics.rules"},
 )
 ALIASES: Final = {"fp": "x29", "lr": "x30"}
+# A function's other unknown features only allow instructions, or tune. These forbid some, or change the ABI.
+REFUSED_FEATURES: Final = ("call-saved-", "execute-only", "fix-cortex-", "harden-sls-", "tagged-globals", "tpidr")
 
 
 def _needs_no_flags(condition: Reg) -> bool:
@@ -52,11 +54,17 @@ class AArch64Lowering(Lowering):
         self.largest_offset = 255
         self.post_increments = True
         self.counts_down = True
+        self.probes_stack = True
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
         for word in fn.source.attributes.words:
             if word.startswith('"aarch64_') or word.startswith(("aarch64_sve", "aarch64_sme")):
                 raise unsupported(f"SVE or SME (the attribute {word})")
+        for feature in sorted(fn.machine.features):
+            if feature.startswith(REFUSED_FEATURES):
+                raise unsupported(f"the feature +{feature}")
+        if fn.source.attributes.has("noimplicitfloat") and fn.machine.has("fp-armv8"):
+            raise unsupported("the attribute noimplicitfloat, other than with -fp-armv8,")
         return super().prepare(fn, body)
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
@@ -74,6 +82,9 @@ class AArch64Lowering(Lowering):
 
     def asm_may_hold(self, reg: Reg) -> bool:
         return reg.bank is not GPR or reg.unit != SCRATCH.unit
+
+    def asm_flag(self, condition: str, operand: str) -> str:
+        return f"cset ${{{operand}:x}}, {condition}"
 
     def asm_immediate(self, letter: str, value: int) -> bool:
         bits = 32 if letter in "KM" else 64

@@ -1,4 +1,4 @@
-"""Branch protection: return-address signing and BTI. Both are hints, which an older CPU ignores."""
+"""Hardening: stack probes, return-address signing and BTI. The last two are hints, which an older CPU ignores."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ SIGN: Final = 25  # With the B key, these two are higher by 2.
 AUTHENTICATE: Final = 29
 BTI_C: Final = 34
 BTI_J: Final = 36
+LARGEST_UNPROBED: Final = 1024
+
+
+def probes_stack(fn: Function) -> bool:
+    """Whether it must touch each page by which the stack grows, so as not to step over the guard."""
+    return fn.source.attributes.has('"probe-stack"')
 
 
 def uses_key_b(fn: Function) -> bool:

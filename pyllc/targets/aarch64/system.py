@@ -1,21 +1,18 @@
-"""Atomics, thread-local storage, and the intrinsics that are not about vectors."""
+"""Atomics and thread-local storage."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
-from pyllc.ir import module as ir
 from pyllc.isel import atomics
 from pyllc.isel.legality import Legality, Query
 from pyllc.isel.legalizer import Legalizer
-from pyllc.isel.target import IntrinsicHandler
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import S64, S128
-from pyllc.targets.aarch64.registers import FP, REGISTERS, SP, TLS_CLOBBERS
+from pyllc.targets.aarch64.registers import REGISTERS, TLS_CLOBBERS
 
 LOOP_OPERATIONS: Final = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor"}
 LSE_OPERATIONS: Final = {
@@ -84,54 +81,3 @@ def tls_model(symbol: Symbol, fn: Function) -> str:
 def descriptor(b: Builder, symbol: Symbol) -> Reg:
     b.emit(b.machine.isa["TLSDESC"], [REGISTERS["x0"]], [symbol, TLS_CLOBBERS])
     return b.read(REGISTERS["x0"], S64)
-
-
-def _frame_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    b.fn.facts["frame_pointer"] = 1
-    address = b.read(FP, b.fn.pointer)
-    for _ in range(args[0].value):
-        address = b.load(address.ty, address, Memory(8, 8))
-    return [address]
-
-
-def _return_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    signed = b.load(S64, b.offset(_frame_address(b, i, args)[0], 8), Memory(8, 8))
-    return [b.zext(b.target("STRIPPAC", [signed]), b.fn.pointer)]
-
-
-def _named_register(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    operand = i.operands[1]
-    name = "".join(b.fn.module.node(operand.text)).strip('!"') if isinstance(operand, ir.Metadata) else ""
-    if name != "sp" and not b.machine.has(f"reserve-{name}"):
-        raise unsupported(f"access by name to the register '{name}', which is not reserved,")
-    reg = SP if name == "sp" else REGISTERS[name]
-    if args:
-        b.copy(reg, args[0])
-    return [] if args else [b.read(reg, S64)]
-
-
-def _prefetch(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    writes, locality, data = [arg.value for arg in args[1:]]
-    kind = "pst" if writes else "pld" if data else "pli"
-    b.emit(b.machine.isa["PRFM"], [], [f"{kind}l{4 - locality}keep" if locality else f"{kind}l1strm", args[0]])
-    return []
-
-
-def _barrier(mnemonic: str) -> IntrinsicHandler:
-    def translate(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        b.emit(b.machine.isa["BARRIER"], [], [mnemonic, f"#{args[0].value if args else 15}"])
-        return []
-
-    return translate
-
-
-INTRINSICS: Final[dict[str, IntrinsicHandler]] = {
-    "frameaddress": _frame_address,
-    "returnaddress": _return_address,
-    "read_register": _named_register,
-    "read_volatile_register": _named_register,
-    "write_register": _named_register,
-    "prefetch": _prefetch,
-    "thread.pointer": lambda b, i, args: [b.zext(b.target("MRStp", []), b.fn.pointer)],
-    **{f"aarch64.{name}": _barrier(name) for name in ("dmb", "dsb", "isb", "clrex", "hint")},
-}

@@ -40,7 +40,8 @@ IMPLIED: Final = {
 UNUSED: Final = (
     "v8a fullfp16 fp16fml rdm rcpc ras bf16 i8mm sha3 sm4 jsconv complxnum pauth bti lse2 outline-atomics fmv"
 )
-FEATURES: Final = " ".join([*CPUS.values(), *IMPLIED, UNUSED, "strict-align", *[f"reserve-x{n}" for n in range(9, 29)]])
+RESERVABLE: Final = [f"reserve-x{n}" for n in [*range(9, 16), 18, *range(20, 29)]]
+FEATURES: Final = " ".join([*CPUS.values(), *IMPLIED, UNUSED, "strict-align", *RESERVABLE])
 FOREIGN: Final = {
     r"^\w+_be\b": "big-endian AArch64",
     r"apple|darwin|macos|ios|macho": "Mach-O",

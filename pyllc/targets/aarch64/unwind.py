@@ -38,7 +38,7 @@ class State:
                 new.base = "sp" if reg is FP else new.base
         elif name == "MOVXi":
             depths[SCRATCH.name] = -inst.imm(0)
-        elif name != "ANDXri":
+        elif name not in ("ANDXri", "PROBE"):
             step = depths[SCRATCH.name] if name == "ADDXrr" else 0 if name == "MOVXr" else inst.imm(1)
             depths[inst.dest.name] = depths[inst.reg(0).name] + (-step if name == "ADDXri" else step)
             new.base = FP.name if inst.dest is FP else new.base

@@ -29,6 +29,8 @@ def shares_section(fn: Function, callee: Symbol) -> bool:
     theirs, ours = target.attributes, fn.source.attributes
     if any([theirs.has(word) for word in WEAK]) or theirs.has("comdat") or ours.has("comdat"):
         return False
+    if target is not fn.source and (theirs.has("retained") or ours.has("retained")):
+        return False
     together = target is fn.source or ours.has("section") or not fn.machine.options.function_sections
     return together and theirs.get("section") == ours.get("section")
 

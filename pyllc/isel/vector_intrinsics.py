@@ -1,0 +1,134 @@
+"""Translates the generic intrinsics that work across the lanes of a vector. Names are as in `intrinsics`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.errors import unsupported
+from pyllc.ir import module as ir
+from pyllc.ir import types
+from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Memory, Reg
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.types import LLT, low_level
+
+REDUCTIONS: Final = {
+    "add": G.ADD, "mul": G.MUL, "and": G.AND, "or": G.OR, "xor": G.XOR, "smin": G.SMIN, "smax": G.SMAX, "umin": G.UMIN,
+    "umax": G.UMAX, "fmin": G.FMINNUM, "fmax": G.FMAXNUM, "fminimum": G.FMINIMUM, "fmaximum": G.FMAXIMUM,
+    "fadd": G.FADD, "fmul": G.FMUL,
+}  # fmt: skip
+FACTORS: Final = range(2, 9)
+
+
+def _reduced(b: Builder, op: Opcode, vector: Reg) -> Reg:
+    return b.make(G.VECREDUCE, vector.ty.element, [op.name, vector]) if vector.ty.vector else vector
+
+
+def _reduce(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    op, vector, total = REDUCTIONS[name.rpartition(".")[2]], args[-1], args[0]
+    if i.type.element is types.BFLOAT:
+        raise unsupported("a reduction of bfloat")
+    if len(args) == 1:
+        return [_reduced(b, op, vector)]
+    if "partial" in name:
+        parts = [b.subvector(vector, start, total.ty.lanes) for start in range(0, vector.ty.lanes, total.ty.lanes)]
+    else:
+        parts = [_reduced(b, op, vector)] if "reassoc" in i.words or "fast" in i.words else b.lanes(vector)
+    for part in parts:
+        total = b.binary(op, total, part)
+    return [total]
+
+
+def _interleave(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    factor, x, count = int(name[-1]), args[0], args[0].ty.lanes
+    if len(args) == 1:
+        return [b.shuffle(x, x, list(range(start, count, factor))) for start in range(factor)]
+    first, second = args if factor == 2 else [b.join(x.ty.with_lanes(factor * count), args)] * 2
+    return [b.shuffle(first, second, [n // factor + n % factor * count for n in range(factor * count)])]
+
+
+def _rearrange(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    x, count = args[0], args[0].ty.lanes
+    lanes = range(count)
+    if name == "vector.reverse":
+        return [b.shuffle(x, x, list(lanes)[::-1])]
+    start = args[-1].value
+    if name == "vector.extract":
+        return [b.shuffle(x, x, list(range(start, start + i.type.count)))]
+    if name != "vector.insert":
+        return [b.shuffle(x, args[1], [n + (start if name.endswith("left") else count - start) for n in lanes])]
+    part = args[1]
+    spread = b.shuffle(part, part, [n - start if 0 <= n - start < part.ty.lanes else -1 for n in lanes])
+    return [b.shuffle(x, spread, [n + count if 0 <= n - start < part.ty.lanes else n for n in lanes])]
+
+
+def _steps(b: Builder, ty: LLT) -> Reg:
+    """Each lane holds its number."""
+    return b.join(ty, [b.const(ty.element, n) for n in range(ty.lanes)])
+
+
+def _lane_mask(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    left = b.binary(G.USUBSAT, args[1], args[0])
+    ty = left.ty.with_lanes(i.type.count)
+    return [b.icmp("ult", _steps(b, ty), b.join(ty, [left] * ty.lanes))]
+
+
+def _first_set(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    x = args[0]
+    ty = x.ty.with_lane_bits(8 if x.ty.lanes < 256 else 16)
+    numbers = b.select(x if x.ty.lane_bits == 1 else b.icmp("ne", x, 0), _steps(b, ty), ty.lanes)
+    return [b.zext(_reduced(b, G.UMIN, numbers), low_level(i.type, b.fn.module.layout))]
+
+
+def _last_active(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    data, mask, found = args
+    for enabled, lane in zip(b.lanes(mask), b.lanes(data), strict=True):
+        found = b.select(enabled, b.zext(lane, found.ty), found)
+    return [found]
+
+
+def _masked(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """A branch around each lane's access."""
+    kind = name.rpartition(".")[2]
+    loads = kind in ("load", "gather", "expandload")
+    data, address, mask = (args[2], args[0], args[1]) if loads else (args[0], args[1], args[2])
+    assert i.signature is not None
+    align = int(i.signature.attributes[not loads].get("align") or "1")
+    size, packed, lanes = data.ty.lane_bits // 8, kind.startswith(("expand", "compress")), b.lanes(data)
+    if data.ty.lane_bits % 8:
+        raise unsupported(f"llvm.{name} of lanes that are not whole bytes")
+    for n, enabled in enumerate(b.lanes(mask)):
+        start, access, after = b.block, b.fn.new_block(), b.fn.new_block()
+        if kind in ("gather", "scatter"):
+            place, mem = b.zext(b.lane(address, n), b.fn.pointer), Memory(size, align)
+        else:
+            place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align).part(size, size)
+        if packed:
+            address = b.offset(address, b.mul(b.zext(enabled, b.fn.word), size))
+        b.branch(enabled, access, after)
+        b.at_end(access)
+        loaded = b.load(lanes[n].ty, place, mem) if loads else None
+        if loaded is None:
+            b.store(lanes[n], place, mem)
+        b.jump(after)
+        b.at_end(after)
+        if loaded is not None:
+            lanes[n] = b.phi(loaded.ty, [lanes[n], start, loaded, access]).dest
+    return [b.join(data.ty, lanes)] if loads else []
+
+
+Handler = Callable[[Builder, str, ir.Instruction, list[Reg]], list[Reg]]
+_GROUPS: Final[list[tuple[list[str], Handler]]] = [
+    ([f"vector.reduce.{name}" for name in REDUCTIONS], _reduce),
+    (["vector.partial.reduce.add", "vector.partial.reduce.fadd"], _reduce),
+    ([f"vector.{name}{factor}" for name in ("interleave", "deinterleave") for factor in FACTORS], _interleave),
+    ([f"vector.{name}" for name in "reverse extract insert splice.left splice.right".split()], _rearrange),
+    (["stepvector"], lambda b, name, i, args: [_steps(b, low_level(i.type, b.fn.module.layout))]),
+    (["get.active.lane.mask"], _lane_mask),
+    (["experimental.cttz.elts"], _first_set),
+    (["experimental.vector.extract.last.active"], _last_active),
+    ([f"masked.{name}" for name in "load store gather scatter expandload compressstore".split()], _masked),
+]
+VECTOR_HANDLERS: Final = {name: handler for names, handler in _GROUPS for name in names}
