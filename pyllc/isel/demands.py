@@ -13,7 +13,7 @@ REFUSED: Final = frozenset(
     "split-stack" "patchable-function" "patchable-function-entry" "patchable-function-prefix" "fentry-call"
     "instrument-function-entry-inlined" "instrument-function-exit-inlined" "function-instrument"
     "xray-instruction-threshold" "zero-call-used-regs" "branch-protection-pauth-lr" "ptrauth-calls" "ptrauth-returns"
-    "ptrauth-indirect-gotos" "aarch64-jump-table-hardening" """.split()
+    "ptrauth-indirect-gotos" """.split()
 )
 TURNED_OFF: Final = ("0", "false", "skip", "xray-never")
 PAGE: Final = 4096

@@ -44,6 +44,7 @@ def calling(callee, declaration=""):
         ("aarch64", having('"probe-stack"="__probe"'), "probe-stack"),
         ("xtensa", having('"probe-stack"="inline-asm"'), "probe-stack"),
         ("aarch64", having('"target-features"="+harden-sls-blr"'), "harden-sls-blr"),
+        ("aarch64", having('"aarch64-jump-table-hardening"'), "jump-table-hardening"),
         ("aarch64", having("noimplicitfloat"), "noimplicitfloat"),
         ("aarch64", ADD.replace("define", "define preserve_mostcc"), "preserve_mostcc"),
         ("aarch64", calling("preserve_nonecc void @g()", "declare preserve_nonecc void @g()"), "preserve_nonecc"),

@@ -60,6 +60,8 @@ class AArch64Lowering(Lowering):
         for word in fn.source.attributes.words:
             if word.startswith('"aarch64_') or word.startswith(("aarch64_sve", "aarch64_sme")):
                 raise unsupported(f"SVE or SME (the attribute {word})")
+            if word == '"aarch64-jump-table-hardening"':
+                raise unsupported(f"the attribute {word}")
         for feature in sorted(fn.machine.features):
             if feature.startswith(REFUSED_FEATURES):
                 raise unsupported(f"the feature +{feature}")
