@@ -12,7 +12,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Memory, Reg
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import LLT, low_level
+from pyllc.mir.types import LLT, S16, low_level
 
 REDUCTIONS: Final = {
     "add": G.ADD, "mul": G.MUL, "and": G.AND, "or": G.OR, "xor": G.XOR, "smin": G.SMIN, "smax": G.SMAX, "umin": G.UMIN,
@@ -71,6 +71,8 @@ def _steps(b: Builder, ty: LLT) -> Reg:
 
 def _lane_mask(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     left = b.binary(G.USUBSAT, args[1], args[0])
+    if i.type.count > 1 << left.ty.bits:  # The lanes' numbers must not wrap.
+        left = b.zext(left, S16)
     ty = left.ty.with_lanes(i.type.count)
     return [b.icmp("ult", _steps(b, ty), b.join(ty, [left] * ty.lanes))]
 

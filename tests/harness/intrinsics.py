@@ -89,6 +89,16 @@ def vectorizer_cases(t):
     yield meaning(tested, triple, f"{start}; {thirds}; {sums}; {total}", lane)
 
 
+def long_lane_mask():
+    """It has more lanes than its operands can count."""
+    t, flags = Type("i", 8), Type("i", 8, 16).flag
+    ends = "%x = trunc i8 %a to i3; %y = trunc i8 %b to i3"
+    mask = f"{ends}; %m = call {flags} @llvm.get.active.lane.mask(i3 %x, i3 %y)"
+    total = "%w = zext <16 x i1> %m to <16 x i8>; %r = call i8 @llvm.vector.reduce.add(<16 x i8> %w)"
+    count = f"{ends}; %n = call i3 @llvm.usub.sat(i3 %y, i3 %x); %r = zext i3 %n to i8"
+    return meaning(case("long_lane_mask", t, f"{mask}; {total}"), t, count)
+
+
 def fixed_point_cases(t):
     divisor = f"%z = icmp eq {t} %b, 0; %d = select i1 %z, {t} 3, {t} %b"
     for name in "smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix.sat udiv.fix.sat".split():
@@ -130,7 +140,7 @@ def returned_in_memory(t):
 def all_cases(wide):
     scalars = [Type("i", bits) for bits in (8, 16, 32, 64, *[128] * wide)] + [Type("f", 32), Type("f", 64)]
     vectors = [Type("i", 8, 8), Type("i", 16, 6), Type("i", 32, 4), Type("i", 64, 2), Type("f", 32, 4)]
-    cases = [returned_in_memory(t) for t in [*scalars, vectors[2]]]
+    cases = [long_lane_mask(), *[returned_in_memory(t) for t in [*scalars, vectors[2]]]]
     cases += [each for t in scalars for each in atomic_cases(t)]
     cases += [each for t in vectors for each in [*masked_cases(t), *rearranging_cases(t)]]
     cases += [each for t in vectors if t.kind == "i" for each in vectorizer_cases(t)]
