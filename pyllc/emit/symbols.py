@@ -92,9 +92,9 @@ def section(module: ir.Module, item: ir.Global | None, usual: str, separate: boo
     flags, kind = _kind(name) or (flags, kind if stand_in else "progbits")
     if name in (".text", ".data", ".bss") and not group and not special:
         return f"\t{name}"
-    tail = f",{entry_size}" if entry_size else f",{name_of(module.globals[syntax.name_of(linked)])}" if linked else ""
+    tail = f",{name_of(module.globals[syntax.name_of(linked)])}" if linked else ""
     if entry_size:
-        flags += "MS" if ".str" in name else "M"
+        flags, tail = flags + ("MS" if ".str" in name else "M"), f",{entry_size}"
     if group and module.comdats.get(group) != "nodeduplicate":
         flags, tail = flags + "G", f"{tail},{quoted(group)},comdat"
     if special and item is not None:

@@ -83,8 +83,9 @@ class Calls:
 
     def _place(self, signature: ir.Signature, calling: bool) -> tuple[Parameter | None, list[Parameter], int]:
         """The result, or None if it goes through memory; the parameters; and the bytes of stack that they take."""
+        others = self.convention.callable if calling else ()
         for word in signature.result_attributes.words:
-            if word.endswith(("cc", "_pcs")) and word not in PLAIN_CONVENTIONS + self.convention.callable * calling:
+            if word.endswith(("cc", "_pcs")) and word not in PLAIN_CONVENTIONS and word not in others:
                 raise unsupported(f"the calling convention '{word}'")
         result = self._parameter(signature.result, signature.result_attributes)
         fits = self.convention.place_result(self.fn, result, calling)

@@ -52,7 +52,8 @@ def _dot_product(b: Builder, total: Reg, terms: Reg) -> list[Reg]:
     for op, name in ((G.ZEXT, "udot"), (G.SEXT, "sdot")):
         found = [each.reg(0) for each in [factor.made_by(op) for factor in factors] if each and each.reg(0).ty is ty]
         if len(found) == len(factors):
-            return [b.make(G.INTRINSIC, total.ty, [f"aarch64.neon.{name}", total, *[*found, b.const(ty, 1)][:2]])]
+            other = b.const(ty, 1) if product is None else found[1]
+            return [b.make(G.INTRINSIC, total.ty, [f"aarch64.neon.{name}", total, found[0], other])]
     return []
 
 

@@ -55,6 +55,7 @@ class AArch64Lowering(Lowering):
         self.post_increments = True
         self.counts_down = True
         self.probes_stack = True
+        self.refused_features = sorted([feature for feature in features if feature.startswith(REFUSED_FEATURES)])
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
         for word in fn.source.attributes.words:
@@ -62,9 +63,8 @@ class AArch64Lowering(Lowering):
                 raise unsupported(f"SVE or SME (the attribute {word})")
             if word == '"aarch64-jump-table-hardening"':
                 raise unsupported(f"the attribute {word}")
-        for feature in sorted(fn.machine.features):
-            if feature.startswith(REFUSED_FEATURES):
-                raise unsupported(f"the feature +{feature}")
+        if self.refused_features:
+            raise unsupported(f"the feature +{self.refused_features[0]}")
         if fn.source.attributes.has("noimplicitfloat") and fn.machine.has("fp-armv8"):
             raise unsupported("the attribute noimplicitfloat, other than with -fp-armv8,")
         return super().prepare(fn, body)
