@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pyllc.errors import CompileError
+from pyllc.errors import CompileError, CompileWarning
 
 __version__ = "0.1.0"
-__all__ = ["CompileError", "__version__", "compile_assembly", "compile_object"]
+__all__ = ["CompileError", "CompileWarning", "__version__", "compile_assembly", "compile_object"]
 
 
 def compile_assembly(
@@ -46,8 +46,13 @@ def compile_object(
 
 
 def _compile(source: object, verify: bool, **flags: object) -> bytes:
+    import warnings
+
     from pyllc.driver import compile_input
     from pyllc.options import Options
 
     data = bytes(source) if isinstance(source, bytes | bytearray) else str(source).encode(errors="surrogateescape")
-    return compile_input(data, Options(verify_machineinstrs=verify, **flags)).output
+    result = compile_input(data, Options(verify_machineinstrs=verify, **flags))
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return result.output

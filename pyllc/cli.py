@@ -134,6 +134,9 @@ def _compile_file(source: str, destination: str | None, options: Options, parse:
         raise
     finally:
         progress.close()
+    for warning in result.warnings:
+        warning.file = name
+        report(warning)
     sys.stderr.write(result.log)
     if options.html:
         output.write(options.html, result.page.encode(errors="replace"))

@@ -11,16 +11,17 @@ from typing import Final
 
 import click
 
-from pyllc.errors import CompileError
+from pyllc.errors import CompileError, CompileWarning
 
 LONGEST_LINE: Final = 200
 
 
-def report(error: CompileError) -> None:
-    """`file:line:col: error: message`, then the source line and a caret."""
+def report(error: CompileError | CompileWarning) -> None:
+    """`file:line:col: error: message` or the same with `warning`, then the source line and a caret."""
     place = ":".join([str(part) for part in (error.file, error.line, error.line and error.column) if part])
     place = click.style(f"{place or 'pyllc'}:", bold=True)
-    lines = [f"{place} {click.style('error:', 'red', bold=True)} {error.message}"]
+    severity, colour = ("error:", "red") if isinstance(error, CompileError) else ("warning:", "magenta")
+    lines = [f"{place} {click.style(severity, colour, bold=True)} {error.message}"]
     if error.source:
         start = max(0, error.column - LONGEST_LINE // 2) if len(error.source) > LONGEST_LINE else 0
         shown = error.source[start : start + LONGEST_LINE].replace("\t", " ")

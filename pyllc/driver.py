@@ -9,7 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
 
-from pyllc.errors import CompileError, unknown
+from pyllc.errors import CompileError, CompileWarning, unknown
 from pyllc.ir.llvm import Parse, is_bitcode, source_text
 from pyllc.mir.saved import SavedFile, is_saved, read_saved
 from pyllc.options import Options
@@ -24,8 +24,9 @@ CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "stati
 class Result:
     """`log` is for standard error, and `page` for `-html`."""
 
-    def __init__(self, output: bytes, log: str, page: str) -> None:
+    def __init__(self, output: bytes, log: str, page: str, warnings: list[CompileWarning]) -> None:
         self.output = output
+        self.warnings = warnings
         self.log = log
         self.page = page
 
@@ -45,7 +46,10 @@ def compile_input(
     parse, collecting, text = parse or Parse(), gc.isenabled(), "" if is_bitcode(data) else source_text(data)
     gc.disable()
     try:
-        return _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)
+        result = _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)
+        for warning in result.warnings:
+            _locate(warning, text)
+        return result
     except CompileError as error:
         _locate(error, text)
         raise
@@ -56,8 +60,8 @@ def compile_input(
             gc.enable()
 
 
-def _locate(error: CompileError, text: str) -> None:
-    """An error in a function points at its definition."""
+def _locate(error: CompileError | CompileWarning, text: str) -> None:
+    """An error or a warning in a function points at its definition."""
     name = re.escape(error.function)
     match = re.search(rf'^[ \t]*(?:define|function)\b.*?(@"?{name}"?)[ (].*', text, re.MULTILINE) if name else None
     if match is not None and not error.line:
@@ -101,4 +105,4 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
     output = text.encode(errors="surrogateescape")
     if options.filetype == "obj" and not options.stops_early:
         output = target.assemble(text, session.cpu, session.features(), options)
-    return Result(output, session.log(), page.document(session.views) if options.html else "")
+    return Result(output, session.log(), page.document(session.views) if options.html else "", session.warnings)

@@ -19,6 +19,19 @@ class CompileError(Exception):
         return self.message, self.file, self.line, self.column, self.source
 
 
+class CompileWarning(UserWarning):
+    """The input was compiled, but something in it deserves attention. `line` and `column` are as in an error."""
+
+    def __init__(self, message: str, function: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.file = ""
+        self.line = 0
+        self.column = 0
+        self.source = ""
+        self.function = function
+
+
 def unsupported(construct: str) -> CompileError:
     """The error for valid input that pyllc cannot compile. The pipeline adds the function's name."""
     return CompileError(f"{construct} is not supported")

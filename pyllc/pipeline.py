@@ -82,6 +82,14 @@ class Target:
         """The CPU that a triple implies. Refuses a triple that the target does not serve."""
         return next(iter(self.cpus))
 
+    def features_of(self, triple: str) -> list[str]:
+        """The switches, such as `+reserve-x18`, that a triple implies. A function's own and `-mattr`'s follow them."""
+        return []
+
+    def function_cpu(self, name: str) -> str:
+        """The CPU for a function's `target-cpu`, or nothing to keep the module's. It may refuse the name."""
+        return name if name in self.cpus else ""
+
     def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
         raise NotImplementedError
 

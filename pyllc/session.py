@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
-from pyllc.errors import CompileError, unsupported
+from pyllc.errors import CompileError, CompileWarning, unsupported
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
 from pyllc.mir.function import Function
@@ -33,9 +33,10 @@ class Job:
         self.times: dict[str, float] = {}
         self.counts: dict[str, int] = {}
         self.view = ""
+        self.warnings: list[str] = []
 
-    def fields(self, text: str) -> tuple[str, str, dict[str, float], dict[str, int], str]:
-        return text, "".join(self.dumps), self.times, self.counts, self.view
+    def fields(self, text: str) -> tuple[str, str, dict[str, float], dict[str, int], str, list[str]]:
+        return text, "".join(self.dumps), self.times, self.counts, self.view, self.warnings
 
 
 class Session:
@@ -45,6 +46,7 @@ class Session:
         self.options = options
         self.saved = saved
         self.cpu = target.choose_cpu(options, module.triple)
+        self._implied = target.features_of(options.mtriple or module.triple)
         if module.flag("Code Model") not in ("", "1"):
             raise unsupported("a code model other than small")
         self.plan = Plan(target, options, saved.settings.get("next-pass", ""))
@@ -63,6 +65,7 @@ class Session:
         self.dumps: list[str] = []
         self.times: dict[str, float] = {}
         self.counts: dict[str, int] = {}
+        self.warnings: list[CompileWarning] = []
         self._subtargets: dict[str, Subtarget] = {}
         self._uncollected = 0
         self.printer = target.printer(module, self.subtarget(ir.NO_ATTRIBUTES).machine)
@@ -87,8 +90,10 @@ class Session:
     def subtarget(self, attributes: ir.Attributes) -> Subtarget:
         """As in llc, a function's own features come before those of `-mattr`."""
         own = attributes.get('"target-cpu"')
-        cpu = own if not self.options.mcpu and own in self.target.cpus and own != "generic" else self.cpu
-        switches = ",".join([cpu, attributes.get('"target-features"'), self.options.mattr])
+        cpu = self.cpu
+        if own and own != "generic" and not self.options.mcpu:
+            cpu = self.target.function_cpu(own) or cpu
+        switches = ",".join([cpu, *self._implied, attributes.get('"target-features"'), self.options.mattr])
         if switches not in self._subtargets:
             features = set(self.target.cpus[cpu].split())
             for switch in switches.split(",")[1:]:
@@ -111,7 +116,8 @@ class Session:
                 error = CompileError(*outcome)
                 error.function = function.name
                 raise error
-            text, dumps, times, counts, view = outcome
+            text, dumps, times, counts, view, warnings = outcome
+            self.warnings += [CompileWarning(f"in function '{function.name}': {w}", function.name) for w in warnings]
             texts.append(text)
             self.dumps.append(dumps)
             self.views.append(view)
@@ -189,6 +195,7 @@ class Session:
             job.times[job.step] = time.perf_counter() - start
         if options.stats:
             job.counts.update({"functions": 1, "instructions emitted": len(fn.instrs())})
+        job.warnings = fn.warnings
         job.view = "" if watcher is None else watcher.finish(fn, self.printer, text)
         return text
 

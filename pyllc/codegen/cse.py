@@ -16,12 +16,12 @@ def _key(inst: Instr) -> int:
 
 
 def eliminate_common(fn: Function) -> None:
-    """Flags are reused only from the last instruction of the block that set them."""
+    """Flags are reused only from the last instruction of the block that set them, and never past inline assembly."""
     seen: dict[int, Instr] = {}
     for block in sorted(Analysis(fn).order, key=lambda block: block.enter):
         setters: dict[str, Instr] = {}
         for inst in block.instrs():
-            if inst.op.call:
+            if inst.op.call or inst.op.inline:
                 setters = {}
             earlier = None
             if is_movable(inst) and not is_only_moved(inst, fn):

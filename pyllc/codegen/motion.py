@@ -36,6 +36,7 @@ def is_movable(inst: Instr) -> bool:
 
 
 def touches_flags(inst: Instr) -> bool:
+    """Whether it reads or writes a register that cannot be copied, such as the flags or a shift amount."""
     for reg in inst.defs:
         if not reg.regclass.size:
             return True

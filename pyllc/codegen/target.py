@@ -15,6 +15,7 @@ class Frame:
     def __init__(self, entry: Block) -> None:
         self.size = 0
         self.align = 1
+        self.total = 0  # All of its bytes, which `Backend.finish_frame` sets.
         self.saved: list[Reg] = []  # The registers that the function writes and must restore.
         self.written: set[int] = set()  # Units of the machine.
         self.calls = False

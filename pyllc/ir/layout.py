@@ -8,7 +8,8 @@ from pyllc.errors import CompileError, unsupported
 from pyllc.ir.types import ARRAY, FLOAT, INT, POINTER, STRUCT, VECTOR, Type
 
 DEEPEST_TYPE: Final = 200
-DEFAULTS: Final = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128"
+LARGE_VARIABLE: Final = 16  # A variable of more bytes than this, with no stated alignment, is aligned to as many.
+DEFAULTS: Final = "a:0:64-p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128"
 
 
 def align_up(value: int, alignment: int) -> int:
@@ -35,7 +36,7 @@ class DataLayout:
         self._depth = 0
         for spec in f"{DEFAULTS}-{text}".split("-"):
             name, *numbers = spec.split(":")
-            if name[:1] in ("p", "i", "f", "v") and numbers:
+            if name[:1] in ("a", "p", "i", "f", "v") and numbers:
                 self._specs["p0" if name == "p" else name] = [int(number) for number in numbers]
 
     def _pointer(self, space: int) -> list[int]:
@@ -56,6 +57,25 @@ class DataLayout:
 
     def align(self, ty: Type) -> int:
         return self._shape(ty).align
+
+    def preferred_align(self, ty: Type) -> int:
+        """What the layout recommends, which may be more than the type needs."""
+        if ty.kind == ARRAY:
+            return self.preferred_align(ty.element)
+        if ty.kind == STRUCT:
+            return max(self.align(ty), self._specs["a"][-1] // 8)
+        if ty.kind == POINTER:
+            return self._pointer(ty.space)[1:3][-1] // 8
+        return max(self.align(ty), self._spec(ty)[-1] // 8)
+
+    def variable_align(self, ty: Type, stated: int, has_section: bool) -> int:
+        """The alignment of a defined variable, as LLVM's optimisations assume it. `stated` is 0 with no `align`."""
+        if stated and has_section:  # Padding would break a table that the linker gathers.
+            return stated
+        preferred = self.preferred_align(ty)
+        if stated:
+            return stated if stated >= preferred else max(stated, self.align(ty))
+        return max(preferred, LARGE_VARIABLE) if self.size(ty) > LARGE_VARIABLE else preferred
 
     def placed_align(self, ty: Type, stated: int) -> int:
         """For a variable. As with GCC, packed structs start on a word: programs do point at their members."""
@@ -92,11 +112,16 @@ class DataLayout:
         size = (bits + 7) // 8
         if ty.kind == POINTER:
             return Shape(size, self._pointer(ty.space)[1] // 8, [])
+        return Shape(size, self._spec(ty)[0] // 8, [])
+
+    def _spec(self, ty: Type) -> list[int]:
+        """The needed alignment of a number or a vector, in bits, then the preferred one if that differs."""
+        bits = self.bits(ty)
         if ty.kind == INT:
             widths = sorted([int(name[1:]) for name in self._specs if name[0] == "i"])
             width = next((width for width in widths if width >= bits), widths[-1])
-            return Shape(size, self._specs[f"i{width}"][0] // 8, [])
+            return self._specs[f"i{width}"]
         if ty.kind == FLOAT or ty.kind == VECTOR:
-            spec = self._specs.get(f"{'f' if ty.kind == FLOAT else 'v'}{bits}")
-            return Shape(size, spec[0] // 8 if spec else power_of_two_above(size), [])
+            natural = [8 * power_of_two_above((bits + 7) // 8)]
+            return self._specs.get(f"{'f' if ty.kind == FLOAT else 'v'}{bits}", natural)
         raise unsupported(f"the type {ty.text}")

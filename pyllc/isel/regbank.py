@@ -17,7 +17,8 @@ from pyllc.mir.opcodes import Bank, Opcode
 # A letter for each result and argument, the last one repeating: general, float, either (*), or one for all (=).
 FLEXIBLE: Final = {
     G.LOAD: "*g", G.STORE: "*g", G.PHI: "=", G.SELECT: "=g=", G.FREEZE: "=", G.BITCAST: "=", G.COPY: "=",
-    G.CONSTANT: "*", G.UNDEF: "*", G.BUILD_VECTOR: "*", G.EXTRACT_VECTOR_ELT: "**g", G.INSERT_VECTOR_ELT: "***g",
+    G.REG_SEQUENCE: "*", G.REG_SPLIT: "*", G.CONSTANT: "*", G.UNDEF: "*", G.BUILD_VECTOR: "*",
+    G.EXTRACT_VECTOR_ELT: "**g", G.INSERT_VECTOR_ELT: "***g",
 }  # fmt: skip
 
 

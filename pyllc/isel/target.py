@@ -153,13 +153,20 @@ class Lowering:
         return None
 
     def asm_class(self, letter: str, ty: LLT) -> RegClass | None:
-        """The class for a value of this type under a constraint letter of inline assembly."""
+        """The class for a value of this type under a constraint letter of inline assembly.
+
+        For an integer of several words, the class has that `width`.
+        """
         return None
 
     def asm_register(self, name: str) -> Reg | None:
         """A register by any name that inline assembly may give it."""
         registers = self.book.isa.registers
         return registers[name] if registers.has(name) else None
+
+    def asm_ignores_clobber(self, name: str) -> bool:
+        """Whether this names a register in which no value of the compiler's is ever kept."""
+        return False
 
     def asm_may_hold(self, reg: Reg) -> bool:
         """Whether an operand may be in it: not where spill code would overwrite it."""

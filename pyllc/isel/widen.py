@@ -8,10 +8,10 @@ from pyllc.isel.expander import Expander
 from pyllc.isel.plans import WIDEN
 from pyllc.mir import generic as G
 from pyllc.mir import predicates
-from pyllc.mir.code import NUW, Instr, Reg
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.knownbits import possible_bits, sign_bits
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import LLT, S1, S32
+from pyllc.mir.types import LLT, S32
 
 # How each operand must be extended for the low bits of the result to be right.
 EXTENSIONS: Final[dict[Opcode, list[Opcode]]] = {
@@ -67,8 +67,6 @@ def _compute(b: Expander, i: Instr, wide: LLT) -> Reg | None:
 def convert(b: Expander, i: Instr) -> Reg:
     """An extension or truncation from or to a type that is carried in a wider one."""
     x, ty, wide = i.reg(0), i.ty, wide_type(b, i.ty)
-    if i.flags & NUW and ty is S1 and b.plans.of(x.ty).part is wide:
-        return b.trunc(b.make(G.ASSERT_ZEXT, wide, [b.widened(x, G.ZEXT, wide), 1]), ty)
     if b.plans.of(x.ty).kind != WIDEN:
         return b.trunc(b.resize(G.ANYEXT if i.op is G.TRUNC else i.op, x, wide), ty)
     carrier = b.parts(x)[0]

@@ -43,6 +43,7 @@ class Function:
         self.facts: dict[str, int] = {}
         self.constants: dict[LLT, dict[int, Reg]] = {}
         self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
+        self.warnings: list[str] = []
         self.reg_count = 0
         self.block_count = 0
         self._pooled: dict[tuple[int, int | Symbol], PoolEntry] = {}
@@ -50,6 +51,10 @@ class Function:
     @property
     def entry(self) -> Block:
         return self.blocks[0]
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
 
     def fact(self, name: str) -> int:
         return self.facts.get(name, 0)

@@ -19,13 +19,14 @@ from pyllc.rules.scope import ACCESS, MOST_VARIABLES, ROOT, TYPE, Scope, type_na
 from pyllc.rules.source import Statement, Term, parse_term, statements
 
 STAGES: Final = ("prelegalize", "postlegalize", "lowering", "select")
-FIRED: Final[set[str]] = set()  # The origins of the rules that this process has applied.
+FIRED: Final[set[Statement]] = set()  # The expanded rules that this process has applied.
 
 
 class Rule:
     """One order of one statement's commuting operands."""
 
     def __init__(self, pattern: Term, guard: str, output: Term, bank: Bank | None, scope: Scope) -> None:
+        self.statement = scope.statement
         self.origin = scope.statement.origin
         self.bank = bank
         self.pattern = compile_operation(pattern, scope)
@@ -152,7 +153,7 @@ class Rewriter:
 
     def apply(self, rule: Rule, inst: Instr, b: Builder) -> Reg | None:
         """Emits the output of the rule that has just matched, and gives the value to take the root's place."""
-        FIRED.add(rule.origin)
+        FIRED.add(rule.statement)
         b.at(inst)
         b.origin = rule.origin
         value = rule.output.emit(b, self._env)

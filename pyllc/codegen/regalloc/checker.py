@@ -110,6 +110,9 @@ class Checker:
                         state[place] = frozenset(
                             [reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= kept]
                         )
+        if inst.op.inline:  # It may change the flags and their like without saying so.
+            for place, held in state.items():
+                state[place] = frozenset([reg for reg in held if reg.regclass.size])
         for old in defs:
             _forget(old, state)
         for index, (old, new) in enumerate(zip(defs, inst.defs, strict=True)):
