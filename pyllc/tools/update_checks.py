@@ -1,10 +1,11 @@
-"""The `pyllc-update-checks` command: writes a test's CHECK lines from what its RUN lines print."""
+"""The `pyllc-update-checks` command: writes a test's CHECK lines from what its RUN lines print.
+
+What it writes passes under LLVM's FileCheck and under the filecheck package. Where it cannot be sure, it refuses.
+"""
 
 from __future__ import annotations
 
 import re
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import Final
@@ -15,97 +16,198 @@ from pyllc import output
 from pyllc.diagnostics import report, reporting
 from pyllc.errors import CompileError
 from pyllc.flags import LlcCommand, switch
+from pyllc.tools.run_lines import Pipeline, checked_pipelines
 
 NOTE: Final = "NOTE: The CHECK lines are written by pyllc-update-checks."
-NAME: Final = r'("[^"]*"|[-\w.$]+)'
-# In each kind of output: the line that starts a function, with its name; then the lines to check.
-MACHINE_IR: Final = re.compile(rf"^(function @{NAME} )[\w-]+ \{{\n(.*?)^\}}", re.MULTILINE | re.DOTALL)
-ASSEMBLY: Final = re.compile(rf"^\t\.type\t{NAME},@function\n(\1:)[^\n]*\n(.*?)^\.Lfunc_end", re.MULTILINE | re.DOTALL)
+NAME: Final = r'(?P<name>"(?:\\.|[^"\\\n])*"|[-\w.$]+)'
+# A function in each kind of output: the label that starts it, and the lines to check.
+MACHINE_IR: Final = re.compile(rf"^(?P<label>function @{NAME}) [\w-]+ \{{\n(?P<body>.*?)^\}}", re.MULTILINE | re.DOTALL)
+ASSEMBLY: Final = re.compile(
+    rf"^\t\.type\t{NAME},@function\n(?:[\t.][^\n]*\n)*?(?P<label>(?P=name):)[^\n]*\n(?P<body>.*?)^\.Lfunc_end",
+    re.MULTILINE | re.DOTALL,
+)
+# FileCheck's flags under which the written checks hold.
+KNOWN_FLAGS: Final = re.compile(
+    r"check-prefix(es)?|allow-unused-prefixes|allow-empty|enable-var-scope|match-full-lines|implicit-check-not"
+    r"|dump-input.*|color|vv?|D.+"
+)
+SUFFIX: Final = r"(?:-[A-Z]+(?:-\d+)?)?(?:\{LITERAL\})?:"  # What makes a prefix a directive.
+LIT_KEYWORDS: Final = r"(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE):|END\."
+ANYTHING: Final = "{{.*}}"
 
 
 class Run:
-    """One RUN line: its prefixes, and for each function that it prints, a label and the lines after it."""
+    """A pipeline whose checks are written here, and the functions that it prints."""
 
-    def __init__(self, prefixes: list[str], text: str) -> None:
-        self.prefixes = prefixes
-        found = [(name, label, body) for label, name, body in MACHINE_IR.findall(text)] or ASSEMBLY.findall(text)
-        self.functions = {
-            name.strip('"'): [label.strip(), *[" ".join(line.split()) for line in body.split("\n") if line.strip()]]
-            for name, label, body in found
-        }
+    def __init__(self, pipeline: Pipeline, text: str) -> None:
+        self.pipeline = pipeline
+        self.prefixes = pipeline.prefixes
+        self.text = text
+        found = list(MACHINE_IR.finditer(text)) or list(ASSEMBLY.finditer(text))
+        self.functions = {match["name"].strip('"'): match for match in found}
+        self.repeats = len(found) > len(self.functions)
+        self.checked = 0  # Where the last label that has been written ends in `text`.
+
+    def function(self, name: str) -> re.Match[str] | None:
+        """The function that the test calls `name`, which in assembly may be private."""
+        return self.functions.get(name) or self.functions.get(f".L{name}")
+
+    def code(self, name: str) -> list[str]:
+        """A function's label and lines, with blanks as FileCheck sees them. Empty if it is not printed."""
+        function = self.function(name)
+        if function is None:
+            return []
+        lines = [function["label"], *function["body"].rstrip().split("\n")]
+        return [re.sub("[ \t]+", " ", line).strip(" ") for line in lines]
+
+    def pass_label(self, name: str) -> bool:
+        """Moves on to a function's label. Gives whether a search for the label's bare text would stop short of it."""
+        function = self.function(name)
+        assert function is not None
+        if function.start("label") < self.checked:
+            raise CompileError(f"'{name}' is printed before a function that it follows here: put them in that order")
+        first = self.text.find(function["label"], self.checked)
+        self.checked = function.end("label")
+        return first < function.start("label")
+
+    def refuse_flags(self) -> None:
+        """Refuses the flags of FileCheck under which the written checks might fail."""
+        for name, value in self.pipeline.flags:
+            if not KNOWN_FLAGS.fullmatch(name):
+                raise CompileError(f"checks cannot be written for FileCheck's --{name}: {self.pipeline.text}")
+            if name == "implicit-check-not" and (value in re.sub("[ \t]+", " ", self.text) or "{{" in value):
+                raise CompileError(f"the output may hold what --implicit-check-not forbids: {self.pipeline.text}")
 
 
-def _run(command: str, path: Path) -> Run | None:
-    """None for a line that is not pyllc piped to FileCheck, or that expects a failure."""
-    stages = [[word.replace("%s", str(path)) for word in shlex.split(stage)] for stage in command.split("|")]
-    if len(stages) < 2 or stages[-1][:1] not in (["FileCheck"], ["filecheck"]):
-        return None
-    if any([stage[:1] != ["pyllc"] for stage in stages[:-1]]) or "2>&1" in command:
-        return None
-    data = b""
-    for _, *args in stages[:-1]:
-        if "<" in args:
-            at = args.index("<")
-            data, args = Path(args[at + 1]).read_bytes(), args[:at] + args[at + 2 :]
-        done = subprocess.run([sys.executable, "-P", "-m", "pyllc", *args], input=data, capture_output=True)
-        if done.returncode:
-            raise CompileError(f"this RUN line fails: {command}\n{done.stderr.decode(errors='replace').rstrip()}")
-        data = done.stdout
-    prefixes = ",".join(re.findall(r"-check-prefix(?:es)?[= ](\S+)", " ".join(stages[-1]))) or "CHECK"
-    return Run(prefixes.split(","), data.decode(errors="surrogateescape"))
+class Writer:
+    """Makes the CHECK lines of one test, a function at a time and in the order of the file."""
+
+    def __init__(self, runs: list[Run], all_prefixes: list[str]) -> None:
+        self.runs = runs
+        self.used: set[str] = set()
+        prefix = _any_of(all_prefixes)
+        # What FileCheck or lit would not take as plain text. The filecheck package skips a line that has RUN or COM
+        # anywhere before a prefix.
+        self.special = re.compile(
+            rf"\{{*(?:\[\[+|\{{\{{+|(?=(?:{LIT_KEYWORDS}|\b{prefix}{SUFFIX}|(?:RUN|COM).*{prefix}))\w)"
+        )
+
+    def checks(self, name: str) -> list[str]:
+        """Each run is checked under the first of its prefixes on which all the runs that have it agree."""
+        lines, done = [], set[str]()
+        for run in self.runs:
+            code = run.code(name)
+            if not code or done.intersection(run.prefixes):
+                continue
+            for prefix in run.prefixes:
+                sharing = [other for other in self.runs if prefix in other.prefixes]
+                if all([other.code(name) == code and done.isdisjoint(other.prefixes) for other in sharing]):
+                    break
+            else:
+                names = ",".join(run.prefixes)
+                raise CompileError(f"the RUN lines with {names} differ on '{name}': give each a prefix of its own")
+            done.add(prefix)
+            lines.append(f"{prefix}-LABEL: {self._label(name, code[0], sharing)}")
+            lines += self._body(prefix, code[1:])
+        self.used |= done
+        return lines
+
+    def fillers(self) -> list[str]:
+        """Checks that always hold, for the unused prefixes. LLVM's FileCheck fails on a prefix that has none."""
+        unused = []
+        for run in self.runs:
+            if not run.checked:
+                raise CompileError(f"this RUN line prints none of the file's functions: {run.pipeline.text}")
+            if not run.pipeline.values("allow-unused-prefixes"):
+                unused += [prefix for prefix in run.prefixes if prefix not in self.used]
+        return [f"{prefix}: {ANYTHING}" for prefix in dict.fromkeys(unused)]
+
+    def _label(self, name: str, label: str, runs: list[Run]) -> str:
+        is_ambiguous = any([run.pass_label(name) for run in runs])
+        if is_ambiguous or any([run.pipeline.values("match-full-lines") for run in runs]):
+            return "{{^}}" + self._literal(label) + ("{{.*}}" if label.endswith(":") else "{{ .*}}")
+        return self._literal(label)
+
+    def _body(self, prefix: str, code: list[str]) -> list[str]:
+        lines, follows = [], False
+        for line in code:
+            if line:
+                lines.append(f"{prefix}{'-NEXT: ' if follows else ':      '} {self._literal(line)}")
+            follows = bool(line)
+        return lines
+
+    def _literal(self, line: str) -> str:
+        """A pattern that matches the line, and that holds no directive."""
+        line = self.special.sub(lambda match: "{{" + re.escape(match[0]) + "}}", line)
+        return re.sub(r"\{*[\0-\x1f\x7f\x85\xa0\u2028\u2029\udc80-\udcff]+", ANYTHING, line)
 
 
-def _checks(name: str, runs: list[Run]) -> list[str]:
-    """Each run is checked under the first of its prefixes on which all the runs that have it agree."""
-    lines, done = [], set[str]()
-    for run in runs:
-        code = run.functions.get(name)
-        if code is None or done.intersection(run.prefixes):
+def _any_of(prefixes: list[str]) -> str:
+    return "(?:" + "|".join([re.escape(prefix) for prefix in prefixes]) + ")"
+
+
+def _runs(pipelines: list[Pipeline]) -> list[Run]:
+    """Those that print functions. The checks of the others are their author's, so they may share no prefix."""
+    runs, others = [], []
+    for pipeline in pipelines:
+        run = Run(pipeline, pipeline.output() or "")
+        if run.functions and not run.repeats:
+            run.refuse_flags()
+            runs.append(run)
+        else:
+            others.append(pipeline)
+    if not runs:
+        raise CompileError("no RUN line pipes the functions that pyllc prints to FileCheck")
+    for other in others:
+        for prefix in other.prefixes:
+            if "%" in prefix or any([prefix in run.prefixes for run in runs]):
+                raise CompileError(
+                    f"checks cannot be written for this RUN line, so it needs a prefix of its own instead of {prefix}: "
+                    + other.text
+                )
+    return runs
+
+
+def _without_checks(text: str, prefixes: list[str]) -> list[str]:
+    """The lines of a test, but for the note and those that are checks with these prefixes."""
+    directive = _any_of(prefixes) + SUFFIX
+    lines = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if re.match(rf"\s*[;#]+\s*(?:{directive}|{NOTE})", line):
             continue
-        free = [
-            each
-            for each in run.prefixes
-            if not any(
-                [
-                    each in other.prefixes and (other.functions.get(name) != code or done.intersection(other.prefixes))
-                    for other in runs
-                ]
-            )
-        ]
-        if not free:
-            raise CompileError(
-                f"the RUN lines with {','.join(run.prefixes)} differ on '{name}': give each a prefix of its own"
-            )
-        done.add(free[0])
-        kinds = ["-LABEL:", ":      ", *["-NEXT: "] * len(code)]
-        lines += [f"{free[0]}{kind} {_literal(line)}" for kind, line in zip(kinds, code, strict=False)]
+        stray = re.search(rf"(?<![A-Za-z_-]){directive}", line)
+        if stray and not re.search("RUN:|COM:", line[: stray.start()]):
+            message = f"FileCheck takes '{stray[0]}' for a check, which must be a comment of its own to be replaced"
+            raise CompileError(message, "", number, stray.start() + 1, line)
+        lines.append(line)
     return lines
 
 
-def _literal(line: str) -> str:
-    return re.sub(r"\[\[|\{\{", lambda match: "{{" + re.escape(match[0]) + "}}", line)
-
-
 def updated(text: str, path: Path) -> str:
-    commands = re.findall(r"^\s*[;#]\s*RUN:(.*)", re.sub(r"\\\n\s*[;#]\s*RUN:", " ", text), re.MULTILINE)
-    try:
-        runs = [run for command in commands if (run := _run(command.strip(), path)) is not None]
-    except (ValueError, IndexError):
-        raise CompileError("a RUN line has a quote or a redirection that does not end") from None
-    if not any([run.functions for run in runs]):
-        raise CompileError("no RUN line pipes the functions that pyllc prints to FileCheck")
-    prefixes = "|".join([re.escape(prefix) for run in runs for prefix in run.prefixes])
-    stale = re.compile(rf"\s*[;#]\s*(?:(?:{prefixes})(?:-[A-Z]+(?:-\d+)?)?:|{NOTE})")
+    pipelines = checked_pipelines(text, path)
+    runs = _runs(pipelines)
+    writer = Writer(runs, [prefix for pipeline in pipelines for prefix in pipeline.prefixes])
     mark, opener = ("#", "function") if path.suffix == ".mir" else (";", "define")
     lines, name = [f"{mark} {NOTE}"], ""
-    for line in [line for line in text.split("\n") if not stale.match(line)]:
+    for line in _without_checks(text, [prefix for run in runs for prefix in run.prefixes]):
         lines.append(line)
         if match := re.match(rf"\s*{opener}\b[^@]*@{NAME}", line):
-            name = match[1].strip('"')
-        if name and line.partition(";")[0].rstrip().endswith(("{", "}")):
-            lines += [f"{mark} {check}" for check in _checks(name, runs)]
+            name = match["name"].strip('"')
+        code = re.sub(r'"[^"]*"|;.*|#(?!\d).*', "", line)  # Without strings and comments.
+        if name and code.rstrip().endswith(("{", "}")):
+            lines += [f"{mark} {check}" for check in writer.checks(name)]
             name = ""
+    end = len(lines) - 1 if text.endswith("\n") else len(lines)
+    lines[end:end] = [f"{mark} {check}" for check in writer.fillers()]
     return "\n".join(lines)
+
+
+def _tests(given: Path) -> list[Path]:
+    """The file itself, or those in a folder that have the note."""
+    if not given.is_dir():
+        return [given]
+    inside = [path for path in sorted(given.rglob("*")) if path.suffix in (".ll", ".mir") and path.is_file()]
+    return [path for path in inside if NOTE.encode() in path.read_bytes()]
 
 
 @click.command(cls=LlcCommand, params=[switch("--check", "Change nothing, and fail if a file is out of date.")])
@@ -114,8 +216,9 @@ def main(files: tuple[Path, ...], check: bool) -> None:
     """Writes or refreshes the CHECK lines of .ll and .mir tests. In a folder, it takes those that it wrote before."""
     failed = False
     for given in files:
-        inside = [path for path in sorted(given.rglob("*")) if path.suffix in (".ll", ".mir")]
-        for path in [path for path in inside if NOTE.encode() in path.read_bytes()] if given.is_dir() else [given]:
+        with reporting(str(given)):
+            paths = _tests(given)
+        for path in paths:
             with reporting(str(path)):
                 with path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
                     old, ending = stream.read(), "\r\n" if stream.newlines == "\r\n" else "\n"
