@@ -16,6 +16,7 @@ STEPS = {
     "lanes": (arithmetic.lanes, 1),
     "floats": (arithmetic.floats, 2),
     "poison": (poison.poison, 12),
+    "logical": (poison.logical, 2),
     "memory": (memory.memory, 2),
     "round-trip": (memory.round_trip, 1),
     "branch": (control.branch, 2),

@@ -212,6 +212,30 @@ def stop_by_freeze(b: Builder, value: Value, sound: Value) -> None:
     b.report(b.binary(b.one_of("xor", "sub"), question(bits), question(copy)))
 
 
+def boolean(b: Builder) -> Risk:
+    """A boolean that is unpacked from a wider tag, as in Rust's `Option<bool>`."""
+    tag = b.variable(b.one_of(I8, I8, I32, b.scalar_type(at_least=2)))
+    kind = b.one_of("nuw", "nuw", "nsw", "shifted")
+    if kind == "nsw":
+        return b.cast("trunc nsw", tag, I1), b.compare("ult", b.binary("add", tag, 1), 2)
+    if kind == "shifted":
+        top = b.binary("shl nuw", tag, tag.type.bits - 1)
+        return b.compare(b.one_of("ne", "slt"), top, 0), b.compare("ult", tag, 2)
+    return b.cast("trunc nuw", tag, I1), b.compare("ult", tag, 2)
+
+
+def logical(b: Builder) -> None:
+    """A logical `and` or `or` of a poisoned boolean, which must not become a bitwise one, and then its number."""
+    value, sound = b.one_of(boolean, boolean, boolean, signs_differ)(b)
+    if b.chance(0.3):
+        value = b.binary(b.one_of("and", "or", "xor"), value, b.operand(value.type))
+    if b.chance(0.5):
+        stopped = b.select(sound, value, value.type.constant(0))
+    else:
+        stopped = b.select(b.binary("xor", sound, -1), value.type.constant(1), value)
+    b.keep(b.resize(stopped, b.one_of(1, 8, 32, 64)))
+
+
 def poison(b: Builder) -> None:
     value, sound = b.one_of(*SOURCES)(b)
     if not value.type.is_float:
