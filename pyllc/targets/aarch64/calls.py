@@ -13,16 +13,20 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
-from pyllc.mir.types import LLT, S32, S64, low_level, vector
+from pyllc.mir.types import LLT, S16, S32, S64, is_power_of_two, low_level, scalar, vector
 from pyllc.targets.aarch64.protection import probes_stack
 from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP
+from pyllc.targets.aarch64.variadics import next_argument
 
 ARGUMENT_REGISTERS: Final = 8
+SLOT: Final = 8  # The least size and alignment of an argument on the stack.
+STACK_ALIGNMENT: Final = 16
 QUAD: Final = vector(2, 64)
 
 
 def _bank(piece: LLT, source: types.Type) -> Bank:
-    in_vector = source.kind == types.VECTOR and source.count == 1 and source.element.bits <= 64
+    """Vectors of `i1` and of integers wider than a word fall apart into general registers."""
+    in_vector = source.kind == types.VECTOR and source.element is not types.I1 and source.element.bits <= 64
     return FPR if piece.vector or source.element.kind == types.FLOAT or in_vector else GPR
 
 
@@ -32,7 +36,34 @@ def _register(bank: Bank, piece: LLT, number: int) -> Reg:
     return REGISTERS.physical(cls, number)
 
 
+def _words(source: types.Type) -> int:
+    """How many general registers an integer, or a vector of them, takes if it is wider than one; else 1."""
+    if source.element.kind != types.INT or source.element.bits <= 64:
+        return 1
+    return max(source.count, 1) * align_up(source.element.bits, 64) // 64
+
+
+def _is_block(parameter: Parameter) -> bool:
+    """Whether it is an array that stands for a struct of words, floats or vectors, which stays together."""
+    members = {"i64" if source.kind == types.POINTER else source.text for _, source in parameter.pieces}
+    if parameter.type.kind != types.ARRAY or len(members) != 1:
+        return False
+    piece, source = parameter.pieces[0]
+    return piece.bits == 64 or _bank(piece, source) is FPR
+
+
+def _member_slot(piece: LLT, source: types.Type) -> tuple[LLT, int]:
+    """The type in which a block's member is stored on the stack, and the distance to the next one."""
+    if source.element.kind == types.FLOAT and source.element.bits == 16 and source.count <= 1:
+        return S16, 2
+    if source.kind == types.VECTOR:
+        return piece, max(piece.bits // 8, SLOT)
+    return piece, piece.bits // 8
+
+
 class Assignment:
+    """Hands out the argument registers and the stack, in the order of the parameters."""
+
     def __init__(self, fn: Function) -> None:
         self.layout = fn.module.layout
         self.used = {GPR: 0, FPR: 0}
@@ -41,51 +72,54 @@ class Assignment:
     def place(self, parameter: Parameter) -> None:
         pieces = parameter.pieces
         if parameter.size >= 0:
-            parameter.offset = self._reserve(parameter.size, parameter.align)
+            parameter.offset = self._reserve(max(parameter.size, SLOT), parameter.align)
         elif parameter.attributes.has("sret") or parameter.attributes.has("nest"):
             parameter.places = [Place(pieces[0][0], REGISTERS["x8" if parameter.attributes.has("sret") else "x15"])]
-        elif len(pieces) > 1 and parameter.type.kind in (types.ARRAY, types.INT) and len({*pieces}) == 1:
-            self._place_together(parameter)
+        elif _is_block(parameter):
+            self._place_block(parameter)
         else:
-            for piece, source in pieces:
-                parameter.places += self._in_registers(piece, source, 1) or [
-                    Place(
-                        piece, None, self._reserve(piece.bits // 8, max(piece.bits // 8, _stack_alignment(parameter)))
-                    )
-                ]
+            self._place_each(parameter)
 
-    def _in_registers(self, piece: LLT, source: types.Type, count: int) -> list[Place]:
+    def in_registers(self, piece: LLT, source: types.Type, count: int) -> list[Place]:
+        """The next `count` registers. If there are too few, none, and none are left for later arguments."""
         bank = _bank(piece, source)
         first = self.used[bank]
         self.used[bank] = min(first + count, ARGUMENT_REGISTERS)
-        fits = first + count <= ARGUMENT_REGISTERS
-        return [Place(piece, _register(bank, piece, first + n)) for n in range(count)] if fits else []
+        if first + count > ARGUMENT_REGISTERS:
+            return []
+        return [Place(piece, _register(bank, piece, first + n)) for n in range(count)]
 
-    def _place_together(self, parameter: Parameter) -> None:
-        """An array stands for a struct, which is not split between registers and the stack; nor is an i128."""
+    def _place_each(self, parameter: Parameter) -> None:
+        """Each piece has a register or a slot of its own. A wide integer starts at an even one."""
+        rest_of_value = 0
+        for piece, source in parameter.pieces:
+            align = piece.bits // 8
+            if rest_of_value:
+                rest_of_value -= 1
+            elif _words(source) > 1:
+                rest_of_value, align = _words(source) - 1, STACK_ALIGNMENT
+                self.used[GPR] = align_up(self.used[GPR], 2)
+            places = self.in_registers(piece, source, 1)
+            parameter.places += places or [Place(piece, None, self._reserve(piece.bits // 8, align))]
+
+    def _place_block(self, parameter: Parameter) -> None:
         (piece, source), count = parameter.pieces[0], len(parameter.pieces)
-        align = _stack_alignment(parameter) or min(self.layout.align(parameter.type), 16)
-        if align == 16 and _bank(piece, source) is GPR:
-            self.used[GPR] = align_up(self.used[GPR], 2)
-        parameter.places = self._in_registers(piece, source, count)
+        parameter.places = self.in_registers(piece, source, count)
         if not parameter.places:
-            step = min(piece.bits // 8, self.layout.size(source))
-            start = self._reserve(step * count, align)
-            parameter.places = [Place(piece, None, start + n * step) for n in range(count)]
+            stored, step = _member_slot(piece, source)
+            align = int(parameter.attributes.get("alignstack") or "0") or self.layout.align(source)
+            start = self._reserve(step * count, min(align, STACK_ALIGNMENT))
+            parameter.places = [Place(stored, None, start + n * step) for n in range(count)]
 
     def _reserve(self, size: int, align: int) -> int:
-        start = align_up(self.stack, max(align, 8))
-        self.stack = start + align_up(size, 8)
+        start = align_up(self.stack, max(align, SLOT))
+        self.stack = start + align_up(size, SLOT)
         return start
-
-
-def _stack_alignment(parameter: Parameter) -> int:
-    return int(parameter.attributes.get("alignstack") or "0")
 
 
 class Aapcs(Convention):
     def __init__(self, features: frozenset[str]) -> None:
-        super().__init__(SP, 16)
+        super().__init__(SP, STACK_ALIGNMENT)
         self.exception_registers = [REGISTERS["x0"], REGISTERS["x1"]]
         self.callable = ("preserve_mostcc", "preserve_allcc", "aarch64_vector_pcs")
         self.has_vectors = "neon" in features
@@ -94,7 +128,14 @@ class Aapcs(Convention):
         if not self.has_vectors and ty.kind in (types.VECTOR, types.FLOAT):
             if ty.kind == types.VECTOR or ty.bits == 128 or not fn.machine.has("fp-armv8"):
                 raise unsupported(f"passing {ty.text} without the registers for it (-neon or -fp-armv8)")
-        return QUAD if ty.text == "fp128" else low_level(ty, fn.module.layout)
+        low = low_level(ty, fn.module.layout)
+        if ty.element.text == "fp128":
+            return vector(low.bits // 64, 64)
+        if low.vector and low.lane_bits == 64 and not is_power_of_two(low.lanes):
+            return scalar(low.bits)  # A register for each lane.
+        if low.vector and ty.element.kind == types.FLOAT and low.bits == 32:
+            return S32  # Two halves stay side by side, where integer lanes would be widened.
+        return low
 
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
         assignment = Assignment(fn)
@@ -103,7 +144,10 @@ class Aapcs(Convention):
         return assignment.stack
 
     def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
-        return self.place_arguments(fn, [result], calling) == 0
+        assignment = Assignment(fn)
+        for piece, source in result.pieces:
+            result.places += assignment.in_registers(piece, source, 1)
+        return len(result.places) == len(result.pieces)
 
     def call(
         self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
@@ -156,3 +200,7 @@ class Aapcs(Convention):
 
     def va_list_size(self) -> int:
         return 32
+
+    def va_arg(self, b: Builder, va_list: Reg, ty: types.Type) -> Reg:
+        self.carrier(b.fn, ty.element if ty.aggregate else ty)
+        return next_argument(b, va_list, ty)

@@ -7,7 +7,6 @@ from typing import Final
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
-from pyllc.mir.function import Function
 from pyllc.mir.knownbits import possible_bits, sign_bits
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
@@ -138,12 +137,9 @@ def amount(x: Reg, bits: int) -> tuple[Reg]:
     return (x,)
 
 
-def is_near(symbol: Symbol, fn: Function) -> bool:
-    """Whether `adrp` can name it; if not, its address comes from the GOT."""
-    target = symbol.target
-    if symbol.block or (target is not None and target.local):
-        return True
-    return not fn.machine.pic and target is not None and target.defined
+def is_near(symbol: Symbol) -> bool:
+    """Whether `adrp` can name it; if not, its address comes from the GOT, in every relocation model."""
+    return bool(symbol.block) or (symbol.target is not None and symbol.target.local)
 
 
 def itself(x: Reg) -> tuple[Reg]:

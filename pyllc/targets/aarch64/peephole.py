@@ -62,13 +62,19 @@ def _upper_half_is_zero(reg: Reg, depth: int) -> bool:
     return not source.op.generic and not source.op.call
 
 
+def _may_touch_flags(inst: Instr) -> bool:
+    """Calls, inline assembly and accesses to system registers do so without naming them."""
+    op = inst.op
+    return op.call or op.inline or op.name in ("MRS", "MSR") or any([reg.cls is NZCV for reg in inst.defs + inst.regs()])
+
+
 def _between(first: Instr, last: Instr) -> bool:
-    """Whether `last` follows `first` closely, with flags neither read nor written between them."""
+    """Whether `last` follows `first` closely, with nothing between them that may read or write the flags."""
     inst = first.next
     for _ in range(FARTHEST):
         if inst is last:
             return True
-        if inst is None or inst.op.call or any([reg.cls is NZCV for reg in inst.defs + inst.regs()]):
+        if inst is None or _may_touch_flags(inst):
             return False
         inst = inst.next
     return False
