@@ -81,10 +81,10 @@ class Combiner:
                 self._changed(inst, users)
                 return
         b.eager = False
-        value: Reg | None = None
-        if self.budget > 0:
-            b.at(inst)
-            value = self._simplified(inst)
+        b.at(inst)
+        value = self._simplified(inst)
+        if not inst.live:
+            return
         if value is None:
             target = self.target
             rules = target.required if self.budget <= 0 else target.postlegalize if self.legal else target.prelegalize
@@ -99,7 +99,8 @@ class Combiner:
         self._changed(inst, users)
 
     def _simplified(self, inst: Instr) -> Reg | None:
-        if inst.op is G.BRCOND and inst.reg(0).constant and inst.next is not None:
+        """At every level: selection counts on shift amounts and lane numbers that are constant being in range."""
+        if inst.op is G.BRCOND and inst.reg(0).constant and inst.next is not None and self.budget > 0:
             taken = inst.label(1) if inst.reg(0).value else inst.next.label(0)
             if taken.index <= inst.block.index:  # As in llc, a loop that turns out endless keeps its way out.
                 return None

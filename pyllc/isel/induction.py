@@ -18,6 +18,7 @@ from pyllc.mir.types import signed
 
 DEPTH: Final = 6
 MOST_POINTERS: Final = 8
+PAGE: Final = 4096  # Accesses this close together cannot go all the way round the address space.
 
 
 class Affine:
@@ -223,10 +224,38 @@ class Reducer:
             inst.set_arg(len(inst.args) - 1, b.offset(pointer, offset - stream.lowest))
         return following
 
+    def _ends_together(self, counter: Reg, limit: Reg, stream: Stream) -> bool:
+        """Whether the stream's pointer reaches its address for `limit` no sooner than the counter reaches `limit`.
+
+        An even scale loses the counter's top bits, so two counts can give one address. They are then a whole address
+        space apart, which rules out a short distance, and a loop that walks in small steps and has no other way out.
+        """
+        assert counter.inst is not None
+        scale, step, bits = stream.form.scale, self.steps[counter], counter.ty.bits
+        if stream.form.stride is not None or not scale:
+            return False
+        if scale % 2:
+            return True
+        start = self._incoming(counter.inst, self.entry)
+        if start.constant and limit.constant and step:
+            distance = (limit.value - start.value if step > 0 else start.value - limit.value) % (1 << bits)
+            return distance > 0 and distance % step == 0 and distance * abs(scale) < 1 << bits
+        return 0 < abs(scale * step) <= PAGE and self._leaves_only_at_latch()
+
+    def _leaves_only_at_latch(self) -> bool:
+        """A call, a trap or a volatile access might never come back."""
+        for block in self.loop.blocks:
+            if block is not self.latch and not all([self.loop.contains(succ) for succ in block.succs]):
+                return False
+            for inst in block.instrs():
+                if (inst.op.effects and not inst.op.terminator) or (inst.mem is not None and not inst.mem.simple):
+                    return False
+        return True
+
     def _replace_test(self, counter: Reg, test: Instr, stream: Stream | None, pointer: Reg) -> None:
         assert counter.inst is not None
         b, step, limit = self._before_loop(), self.steps[counter], test.reg(2)
-        if stream is not None and stream.form.stride is None and stream.form.scale and not self.target.counts_down:
+        if stream is not None and not self.target.counts_down and self._ends_together(counter, limit, stream):
             value, limit = pointer, self._address(stream, limit)
         elif self.target.counts_down and not (limit.constant and not limit.value):
             start = self._incoming(counter.inst, self.entry)

@@ -137,12 +137,16 @@ class Statement:
         return found
 
     def _arrived(self, output: Output) -> Reg:
-        b, reg, carrier = self.b, output.reg, self._carrier(output.ty)
-        if reg.regclass.width == 1:
-            return reg if reg.unit < 0 else b.read(reg, carrier)
-        member = self._word_class(reg.regclass)
-        words = b.emit(G.REG_SPLIT, [b.fn.new_in_class(member) for _ in range(reg.regclass.width)], [reg]).defs
-        return b.join(scalar(len(words) * words[0].ty.bits), list(words))
+        b, reg = self.b, output.reg
+        if reg.unit >= 0:
+            run = self._run(reg, output.ty)
+            words = [b.read(each, self._carrier(output.ty) if len(run) == 1 else each.ty) for each in run]
+        elif reg.regclass.width > 1:
+            words = [b.fn.new_in_class(self._word_class(reg.regclass)) for _ in range(reg.regclass.width)]
+            b.emit(G.REG_SPLIT, list(words), [reg])
+        else:
+            words = [reg]
+        return words[0] if len(words) == 1 else b.join(scalar(len(words) * words[0].ty.bits), words)
 
     # Types and registers.
 
@@ -174,11 +178,25 @@ class Statement:
             cls = self.target.asm_class(letter, scalar(carrier.bits))
         return cls if cls is not None and 8 * cls.size >= carrier.bits else None
 
+    def _words(self, ty: LLT) -> int:
+        return -(-ty.bits // self.target.plans.word.bits)
+
+    def _run(self, first: Reg, ty: LLT) -> list[Reg]:
+        """A value that is too large for its named register goes on in the next ones."""
+        count = 1 if ty.bits <= 8 * first.regclass.size else self._words(ty)
+        run = [self.b.machine.registers.physical(first.regclass, first.unit + n) for n in range(count)]
+        if not all([self.target.asm_may_hold(reg) for reg in run]):
+            raise self._refusal([f"{{{first.name}}}"], ty)
+        return run
+
     def _named(self, name: str, ty: LLT) -> Reg | None:
         named, registers = self.target.asm_register(name), self.b.machine.registers
         if named is None or not self.target.asm_may_hold(named):
             return None
-        view = registers.class_for(named.regclass.bank, self._carrier(ty).plain)
+        bank, carrier = named.regclass.bank, self._carrier(ty).plain
+        view = registers.class_for(bank, carrier)
+        if view is None and bank is self.target.general_bank and named.unit + self._words(ty) <= bank.units:
+            view = registers.class_for(bank, self.target.plans.word)
         return None if view is None else registers.physical(view, named.unit)
 
     def _place(self, choices: list[str], ty: LLT) -> RegClass | Reg | None:
@@ -215,8 +233,9 @@ class Statement:
         if reg.unit < 0 and reg.regclass.width == 1:
             reg.ty = self._carrier(ty)
         self.operands.append(Operand(True, len(self.defs)))
-        self.defs.append(reg)
-        self.def_words.append("&" * early + reg.regclass.name)
+        for each in [reg] if reg.unit < 0 else self._run(reg, ty):
+            self.defs.append(each)
+            self.def_words.append("&" * early + reg.regclass.name)
         self.outputs.append(Output(reg, ty, address))
 
     def _argument(self, operand: object, word: str, modifier: str = "") -> None:
@@ -294,8 +313,15 @@ class Statement:
             self._argument(self._fitted(value, place), place.name, modifier)
 
     def _in_physical(self, place: Reg, value: Reg, modifier: str) -> None:
-        self.fixed.append((place, self._fitted(value, place.regclass)))
+        run = self._run(place, value.ty)
+        if len(run) == 1:
+            words = [self._fitted(value, place.regclass)]
+        else:
+            words = self.b.unmerge(self._converted(value, scalar(len(run) * place.ty.bits)), place.ty)
+        self.fixed += zip(run, words, strict=True)
         self._argument(place, "_", modifier)
+        self.args += run[1:]
+        self.arg_words += ["_"] * len(run[1:])
 
     def _fitted(self, value: Reg, cls: RegClass) -> Reg:
         """The value in a type that the class holds."""

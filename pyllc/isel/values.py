@@ -150,10 +150,15 @@ class Values:
         if opcode in ("ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast"):
             return [b.zext(self.one(operands[0]), self.low(i.type))]
         if opcode == "freeze":
-            return [
-                x if x.made_by(G.ICMP) or x.made_by(G.FCMP) else b.unary(G.FREEZE, x) for x in self.all(operands[0])
-            ]
+            return [self._frozen(x) for x in self.all(operands[0])]
         return self._member(i) if opcode.endswith("value") else [self._lanes(i)]
+
+    def _frozen(self, x: Reg) -> Reg:
+        """A compare has its operands frozen instead, so that it can still fold into a branch or a select."""
+        b, test = self.b, x.made_by(G.ICMP) or x.made_by(G.FCMP)
+        if test is None:
+            return b.unary(G.FREEZE, x)
+        return b.make(test.op, x.ty, [test.word(0), b.unary(G.FREEZE, test.reg(1)), b.unary(G.FREEZE, test.reg(2))])
 
     def _member(self, i: ir.Instruction) -> list[Reg]:
         whole, ty, start = self.all(i.operands[0]), i.operands[0].type, 0

@@ -138,6 +138,8 @@ class Builder:
             )
         if op is G.EXTRACT_VECTOR_ELT and isinstance(last, Reg) and last.constant:
             return self._known_lanes(first, last.value, ty, 1)
+        if op is G.INSERT_VECTOR_ELT and isinstance(last, Reg) and last.constant:
+            return first if last.value >= ty.lanes else None
         if op is G.EXTRACT_SUBVECTOR and isinstance(last, int):
             return self._known_lanes(first, last, ty, ty.lanes)
         if op is G.BUILD_VECTOR or op is G.CONCAT_VECTORS or op is G.MERGE_VALUES:
@@ -152,8 +154,8 @@ class Builder:
             if shift or op is G.ADD or op is G.PTR_ADD or op is G.SUB or op is G.OR or op is G.XOR:
                 return x
             return k if op is G.AND or op is G.MUL or op is G.UMULH or op is G.SMULH else None
-        if shift:
-            return self.const(ty, 0) if k.value >= ty.lane_bits else None
+        if shift and k.value >= ty.lane_bits:  # All the way, as `fold` has it.
+            return self.sign_mask(x) if op is G.ASHR else self.const(ty, 0)
         if k.value == ty.mask and (op is G.AND or op is G.OR):
             return x if op is G.AND else k
         return x if k.value == 1 and (op is G.MUL or op is G.UDIV) else None

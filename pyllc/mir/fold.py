@@ -16,7 +16,8 @@ def _quotient(a: int, b: int, bits: int) -> int:
     return (abs(a) // abs(b) if b else 0) * (1 if (a < 0) == (b < 0) else -1)
 
 
-# Operands are unsigned and have `n` bits; the caller cuts the result to size. What has no defined result gives 0.
+# Operands are unsigned and have `n` bits; the caller cuts the result to size. A shift by `n` or more goes
+# all the way, and a division by zero gives 0.
 BINARY: Final[dict[Opcode, Callable[[int, int, int], int]]] = {
     G.ADD: lambda a, b, n: a + b,
     G.PTR_ADD: lambda a, b, n: a + b,

@@ -1,4 +1,8 @@
-"""What is known of a generic value's bits, in every lane. Each question looks a fixed depth into the definitions."""
+"""What is known of a generic value's bits, in every lane. Each question looks a fixed depth into the definitions.
+
+A fact holds of the bits that the register really has, also where the IR's value is poison. So no fact comes from an
+instruction's flags, and none from a result that docs/mir.md leaves open.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +33,11 @@ def _phi_inputs(phi: Instr) -> list[Reg] | None:
     return inputs
 
 
+def _really_shifts(shift: Instr, machine: Machine, depth: int) -> bool:
+    """Whether its result is its operand shifted by some amount. In a vector, too large an amount gives anything."""
+    return not shift.ty.vector or possible_bits(shift.reg(1), machine, depth) < shift.ty.lane_bits
+
+
 def possible_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
     """The bits that may be set."""
     if reg.constant:
@@ -47,7 +56,7 @@ def possible_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
     if op is G.OR or op is G.XOR or op is G.SELECT:
         first = possible_bits(i.reg(-1), machine, depth)
         return first if first == everything else first | possible_bits(i.reg(-2), machine, depth)
-    if op is G.ZEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR:
+    if op is G.ZEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR or op is G.FREEZE:
         return possible_bits(i.reg(0), machine, depth) & everything
     if op is G.ASSERT_ZEXT:
         return ones(i.imm(1))
@@ -55,7 +64,7 @@ def possible_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
         source, amount = possible_bits(i.reg(0), machine, depth), i.reg(1)
         if amount.constant and amount.value < reg.ty.lane_bits:
             return source << amount.value & everything if op is G.SHL else source >> amount.value
-        return everything if op is G.SHL else ones(source.bit_length())
+        return ones(source.bit_length()) if op is G.LSHR and _really_shifts(i, machine, depth) else everything
     if op is G.ADD or op is G.MUL:
         b = possible_bits(i.reg(1), machine, depth)
         a = everything if b == everything and op is G.ADD else possible_bits(i.reg(0), machine, depth)
@@ -99,10 +108,12 @@ def sign_bits(reg: Reg, machine: Machine, depth: int = DEPTH) -> int:
         return bits - 8 * i.memory.size + 1
     if op is G.CONCAT_VECTORS:
         return min([sign_bits(part, machine, depth) for part in i.regs()])
-    if op is G.SEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR:
+    if op is G.SEXT or op is G.TRUNC or op is G.EXTRACT_SUBVECTOR or op is G.FREEZE:
         return max(1, sign_bits(i.reg(0), machine, depth) + bits - i.reg(0).ty.lane_bits)
-    if op is G.ASHR:
-        return min(bits, sign_bits(i.reg(0), machine, depth) + (i.reg(1).value if i.reg(1).constant else 0))
+    if op is G.ASHR and _really_shifts(i, machine, depth):
+        amount = i.reg(1)
+        least = amount.value if amount.constant and amount.value < bits else 0
+        return min(bits, sign_bits(i.reg(0), machine, depth) + least)
     found = 1
     if op is G.AND or op is G.OR or op is G.XOR or op is G.SELECT or op is G.SMIN or op is G.SMAX:
         found = min(sign_bits(i.reg(-2), machine, depth), sign_bits(i.reg(-1), machine, depth))
