@@ -14,7 +14,7 @@ from harness.random_ir import inputs
 from harness.random_ir.values import DOUBLE, FLOAT, HALF, I1, VECTORS, Type, Value, random_constant, scalar_type
 
 PREDICATES = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]
-MAX_DEPTH = 2  # Of branches and loops within one another.
+MAX_DEPTH = 2  # Of steps within steps.
 
 
 def alignment(offset: int) -> int:
@@ -192,9 +192,7 @@ class Builder:
     def scope(self) -> Iterator[None]:
         """Code whose values do not dominate what follows it."""
         outer = len(self.pool)
-        self.depth += 1
         yield
-        self.depth -= 1
         for value in self.pool[outer:]:
             if value in self.unused:
                 self.unused.remove(value)
@@ -205,8 +203,11 @@ class Builder:
         self.random.choice(self.steps)(self)
 
     def maybe_step(self, probability: float) -> None:
-        if self.depth <= MAX_DEPTH and self.chance(probability):
+        """Perhaps takes a step in the middle of another."""
+        if self.depth < MAX_DEPTH and self.chance(probability):
+            self.depth += 1
             self.step()
+            self.depth -= 1
 
 
 def whole_bytes(ty: Type) -> int:

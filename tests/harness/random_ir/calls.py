@@ -70,6 +70,20 @@ def pass_by_value(b: Builder, callee: Builder) -> tuple[str, str]:
     return f"{kind} %copy", f"{kind} {b.address(SCRATCH_AT)}"
 
 
+def forward(b: Builder, head: str, parameters: list[str], result: Shape) -> str:
+    """Defines a function that passes its parameters on in a tail call, two of one type swapped, and gives its head."""
+    kinds, names = (list(texts) for texts in zip(*(parameter.rsplit(" ", 1) for parameter in parameters), strict=True))
+    first, second = b.random.choices(range(len(names)), k=2)
+    if kinds[first] == kinds[second] and "%filler" not in names[first] + names[second]:
+        names[first], names[second] = names[second], names[first]
+    arguments = ", ".join(f"{kind} {name}" for kind, name in zip(kinds, names, strict=True))
+    b.callees.append(
+        f"define {head}.forward({', '.join(parameters)}) nounwind {{\n"
+        f"  %result = tail call {head}({arguments})\n  ret {result.type} %result\n}}"
+    )
+    return head + ".forward"
+
+
 def call(b: Builder, halves: bool = False) -> None:
     callee = Builder(b.fresh(b.name + ".callee"), b.random, [])
     shapes = [random_shape(b, halves) for _ in range(b.one_of(1, 2, 3, 5, 9))]
@@ -90,11 +104,13 @@ def call(b: Builder, halves: bool = False) -> None:
     b.next_result = callee.next_result
     for pair in extras:
         pairs.insert(b.random.randint(0, len(pairs)), pair)
-    for filler in b.random.sample(FILLERS, b.one_of(0, 1, 1, 2)):
-        pairs.insert(0, (filler, f"{filler} {b.one_of('poison', 'poison', 'zeroinitializer')}"))
+    for index, filler in enumerate(b.random.sample(FILLERS, b.one_of(0, 1, 1, 2))):
+        pairs.insert(0, (f"{filler} %filler{index}", f"{filler} {b.one_of('poison', 'poison', 'zeroinitializer')}"))
     parameters, arguments = (", ".join(texts) for texts in zip(*pairs, strict=True))
     head = f"{convention} {result.attribute} {result.type} @{callee.name}"
     b.callees.append(callee.text(f"define {b.one_of('', 'internal')} {head}({parameters}) nounwind"))
+    if b.chance(0.25):
+        head = forward(b, head, [parameter for parameter, _ in pairs], result)
     # A local lies just above the stack arguments, where a store that is too wide would land.
     reload = b.hide(b.operand(I32)) if b.chance(0.6) else None
     b.keep(unpack(b, result, b.define(f"call {head}({arguments})")))

@@ -1,7 +1,7 @@
 """Steps that branch or switch, and join again with phis."""
 
 from harness.random_ir.builder import Builder
-from harness.random_ir.values import I1, edge_number, signed
+from harness.random_ir.values import I1, I32, edge_number, signed
 
 
 def join(b: Builder, arms: list[str], after: str, direct_edges: int, falls_through: bool = False) -> None:
@@ -48,3 +48,21 @@ def switch(b: Builder) -> None:
     table = " ".join(f"{ty} {case}, label %{target}" for case, target in zip(cases, targets, strict=True))
     b.emit(f"switch {value}, label %{default} [{table}]")
     join(b, arms, after, direct_edges=[default, *targets].count(after), falls_through=True)
+
+
+def guarded(b: Builder) -> None:
+    """A division or a load that would trap if it were moved above its branch."""
+    ty = b.one_of(I32, b.scalar_type(at_least=2, at_most=64))
+    x, y, other = b.variable(ty), b.variable(ty), b.operand(ty)
+    safe = b.compare("sgt", y, 0)
+    pointer = b.define(f"select {safe}, ptr %m, ptr null") if b.chance(0.4) else ""
+    before, taken, after = b.block, b.fresh("safe"), b.fresh("join")
+    b.emit(f"br {safe}, label %{taken}, label %{after}")
+    b.start(taken)
+    if pointer:
+        value = b.resize(b.load(I32, pointer, 4), ty.bits)
+    else:
+        value = b.binary(b.one_of("udiv", "sdiv", "urem", "srem"), x, y)
+    b.emit(f"br label %{after}")
+    b.start(after)
+    b.keep(b.phi([(value, taken), (other, before)]))

@@ -76,6 +76,9 @@ def repeat(b: Builder, counter: Counter, element: Type, address, writes: bool) -
     following = b.define(f"add {counter.flags}{counter.type} {index}, {counter.step}")
     tested = following if counter.tests_next else index
     more = b.define(f"icmp {counter.predicate} {counter.type} {tested}, {counter.bound}")
+    if b.chance(0.15):  # A second way out, which the data decides.
+        early = b.compare(b.one_of("ne", "ugt"), loaded, b.constant(element))
+        more = b.define(b.one_of(f"and i1 {more}, {early.name}", f"select i1 {more}, {early}, i1 false"))
     b.emit(f"br i1 {more}, label %{head}, label %{after}")
     phis = [f"  {index} = phi {counter.type} [{counter.start}, %{before}], [{following}, %{b.block}]"]
     for value, first, later in zip(carried, initial, [*carried[1:], total], strict=True):
@@ -83,6 +86,8 @@ def repeat(b: Builder, counter: Counter, element: Type, address, writes: bool) -
     b.lines[phis_at:phis_at] = phis
     b.start(after)
     b.keep(total)
+    if counter.type != "iPTR" and b.chance(0.3):
+        b.keep(Value(Type(int(counter.type[1:])), tested))
     if b.chance(0.3):
         b.keep(carried[-1])
 
@@ -130,6 +135,17 @@ def wrapping_counter(b: Builder) -> None:
     repeat(b, counter, element, address, writes=b.chance(0.6))
 
 
+def distant_base(b: Builder) -> None:
+    """An index of 32 or 64 bits counts from far away, and the base is as far away in the other direction."""
+    ty, element = b.one_of(I32, I64), b.one_of(I8, I16, I32)
+    step = b.one_of(1, -1)
+    # The index is sign-extended on a wider machine, so it keeps clear of the signed edge. It may cross zero.
+    start = b.one_of(0, 3, -3, 2**30 - 2, -(2**30) - 2, 2**31 - 9, 9 - 2**31)
+    counter = constant_counter(b, str(ty), ty.bits, start, step)
+    base = b.define(f"getelementptr {element}, ptr {b.address(SCRATCH_AT + SCRATCH_SIZE // 2)}, {ty} {-start}")
+    repeat(b, counter, element, lambda i: b.define(f"getelementptr {element}, ptr {base}, {ty} {i}"), b.chance(0.6))
+
+
 def any_counter(b: Builder, ty: Type, step: int) -> Counter:
     if b.chance(0.4):
         return variable_counter(b, ty, step)
@@ -138,4 +154,4 @@ def any_counter(b: Builder, ty: Type, step: int) -> Counter:
 
 
 def loop(b: Builder) -> None:
-    b.one_of(wrapping_address, narrow_index, wrapping_counter)(b)
+    b.one_of(wrapping_address, narrow_index, wrapping_counter, distant_base)(b)
