@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.target import Backend, Frame
+from pyllc.errors import unsupported
 from pyllc.ir.layout import align_up
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import FRAME, Instr, Reg, StackObject
@@ -24,8 +25,9 @@ from pyllc.targets.aarch64.protection import (
 )
 from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, FPR, GPR, LR, REGISTERS, SCRATCH, SP, D, Q, S, W, X
 
-BASE: Final = REGISTERS["x19"]  # Points at the objects where sp moves.
+BASE: Final = REGISTERS["x19"]  # Kept from the allocator, to point at the objects where sp moves.
 LARGEST_PUSH: Final = 240
+TOO_FAR_TO_ADD: Final = 1 << 24  # Two additions of twelve bits each reach anything nearer.
 
 
 def emit(b: Builder, name: str, defs: list[Reg], *args: object) -> Instr:
@@ -34,7 +36,7 @@ def emit(b: Builder, name: str, defs: list[Reg], *args: object) -> Instr:
 
 def add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
     name, size = "SUBXri" if offset < 0 else "ADDXri", abs(offset)
-    if size >> 24:
+    if size >= TOO_FAR_TO_ADD:
         emit(b, "MOVXi", [SCRATCH], offset)
         emit(b, "ADDXrr", [dest], source, SCRATCH)
     elif not is_arithmetic(size):
@@ -75,10 +77,31 @@ class AArch64Backend(Backend):
         emit(b, f"LDR{reg.name[0].upper()}i", [reg], slot, offset)
 
     def can_shrink_wrap(self, fn: Function) -> bool:
-        return not signs_return(fn, True)
+        return not signs_return(fn, True) and not fn.source.attributes.has("shadowcallstack")
 
     def finish_frame(self, fn: Function, frame: Frame) -> None:
         FrameCode(fn, frame).insert()
+
+
+def _while_scratch_is_live(fn: Function) -> set[Instr]:
+    """The instructions across which x17 holds an operand of inline assembly."""
+    found: set[Instr] = set()
+    if not fn.fact("inline_asm"):
+        return found
+    live = False
+    for inst in reversed(fn.instrs()):
+        live = live and not _has_scratch(inst.defs)
+        if live:
+            found.add(inst)
+        elif _has_scratch(inst.regs()):
+            live = True
+            if inst.op.stores:  # Its address cannot be made in the register that it stores.
+                found.add(inst)
+    return found
+
+
+def _has_scratch(regs: list[Reg]) -> bool:
+    return any([reg.bank is GPR and reg.unit == SCRATCH.unit for reg in regs])
 
 
 class FrameCode:
@@ -86,6 +109,7 @@ class FrameCode:
         self.fn = fn
         self.frame = frame
         self.b = Builder(fn)
+        self.without_scratch = _while_scratch_is_live(fn)
         self.dynamic = bool(fn.fact("dynamic"))
         self.probed = probes_stack(fn) and frame.size + frame.align > LARGEST_UNPROBED
         self.realigned = frame.align > 16 or self.probed  # Then only x29 says where the frame began.
@@ -95,7 +119,11 @@ class FrameCode:
         clobbered = [reg for reg in (FP, LR) if reg.unit in frame.written or (reg is LR and frame.calls)]
         general = [FP, LR] if self.has_fp else clobbered
         self.key = 2 * uses_key_b(fn) if signs_return(fn, LR in general) else -1
-        general += [BASE] * self.dynamic + [reg for reg in frame.saved if reg.bank is GPR]
+        self.shadowed = LR in general and fn.source.attributes.has("shadowcallstack")
+        self.base = self._choose_base()
+        if self.base is not SP and self.base is not FP:
+            general.append(self.base)
+        general += [reg for reg in frame.saved if reg.bank is GPR]
         floats = [reg for reg in frame.saved if reg.bank is FPR]
         self.groups = [regs[n : n + 2] for regs in (general, floats) for n in range(0, len(regs), 2)]
         saves = 8 * (len(general) + len(floats))
@@ -106,8 +134,35 @@ class FrameCode:
         if saves and not (fn.fact("outgoing") or self.dynamic or self.realigned) and start + frame.size <= LARGEST_PUSH:
             self.objects, self.pushed, self.below = start, align_up(start + frame.size, 16), 0
 
+    def _choose_base(self) -> Reg:
+        """The register from which the objects are addressed. Inline assembly may have taken the usual one."""
+        if not self.dynamic:
+            return SP
+        for reg in CALLEE_SAVED:
+            taken = reg.unit in self.frame.written or self.fn.machine.has(f"reserve-{reg.name}")
+            if reg.bank is GPR and not taken:
+                return reg
+        if self.realigned:
+            raise unsupported("inline assembly that overwrites x19, in so full a frame of variable size and alignment,")
+        return FP
+
+    def _check_frame_pointer(self) -> None:
+        if not self.has_fp or FP.unit not in self.frame.written:
+            return
+        if self.dynamic or self.realigned:
+            raise unsupported("inline assembly that overwrites x29, in a frame of variable size or alignment,")
+        self.fn.warn("inline assembly overwrites x29, which is the frame pointer")
+
+    def _check_scratch(self, inst: Instr) -> None:
+        if inst in self.without_scratch:
+            raise unsupported("an operand of inline assembly in x17, beside code that needs it as a scratch register,")
+
     def insert(self) -> None:
+        self.frame.total = self.pushed + self.below
+        self._check_frame_pointer()
         for inst in self.fn.instrs():
+            if self.without_scratch and "17" in inst.op.syntax:
+                self._check_scratch(inst)
             for index, arg in enumerate(inst.args):
                 if isinstance(arg, StackObject):
                     self._resolve(inst, index, arg)
@@ -129,6 +184,8 @@ class FrameCode:
         b = self.b
         if self.key >= 0:
             emit(b, "HINT", [], SIGN + self.key)
+        if self.shadowed:
+            emit(b, "SHADOWsave", [], LR)
         for group, offset in self._offsets():
             kind, pair = group[0].name[0].upper(), len(group) == 2
             if offset:
@@ -144,8 +201,8 @@ class FrameCode:
                 emit(b, "PROBE", [], SCRATCH)
         else:
             add_offset(b, SP, SP, -self.below)
-        if self.dynamic:
-            add_offset(b, BASE, SP, 0)
+        if self.base is not FP:
+            add_offset(b, self.base, SP, 0)
 
     def _epilogue(self) -> None:
         b = self.b
@@ -159,6 +216,8 @@ class FrameCode:
                 emit(b, f"{'LDP' if pair else 'LDR'}{kind}i", list(group), SP, offset)
             else:
                 emit(b, f"{'POPP' if pair else 'POP'}{kind}", list(group), self.pushed)
+        if self.shadowed:
+            emit(b, "SHADOWload", [LR])
         if self.key >= 0:
             emit(b, "HINT", [], AUTHENTICATE + self.key)
 
@@ -168,14 +227,17 @@ class FrameCode:
             moves = self.dynamic or self.realigned
             base, offset = (FP, offset + self.pushed) if moves else (SP, offset + self.pushed + self.below)
         elif slot.kind != "outgoing":
-            base, offset = BASE if self.dynamic else SP, offset + self.objects
+            base, offset = self.base, offset + (-self.below if self.base is FP else self.objects)
         b.at(inst)
         if "access" not in inst.op.tags:
+            if abs(offset) >= TOO_FAR_TO_ADD:
+                self._check_scratch(inst)
             add_offset(b, inst.dest, base, offset)
             inst.erase()
             return
         size = int(inst.op.tags["access"])
         if not fits_offset(offset, size):
+            self._check_scratch(inst)
             low = offset & 0xFFF if offset > 0 and fits_offset(offset & 0xFFF, size) else 0
             add_offset(b, SCRATCH, base, offset - low)
             base, offset = SCRATCH, low

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
+from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
+from pyllc.isel.calls import Calls
 from pyllc.isel.combines import rule_book
+from pyllc.isel.protector import wants_protector
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import RegClass
 from pyllc.mir.types import LLT, is_power_of_two
-from pyllc.targets.aarch64 import conditions, immediates, legalize, operands, shuffles, structures, system
+from pyllc.targets.aarch64 import assembly, conditions, immediates, legalize, operands, shuffles, structures, system
 from pyllc.targets.aarch64.calls import Aapcs
+from pyllc.targets.aarch64.emulated_tls import emulated_address
 from pyllc.targets.aarch64.intrinsics import intrinsic
-from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS, SCRATCH
+from pyllc.targets.aarch64.platforms import platform_of
+from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS
 
 BOOK: Final = rule_book(
     REGISTERS,
@@ -26,9 +30,8 @@ BOOK: Final = rule_book(
     [conditions, immediates, operands, shuffles, structures, system],
     {"G_INTRINSIC": "intrinsics.rules"},
 )
-ALIASES: Final = {"fp": "x29", "lr": "x30"}
 # A function's other unknown features only allow instructions, or tune. These forbid some, or change the ABI.
-REFUSED_FEATURES: Final = ("call-saved-", "execute-only", "fix-cortex-", "harden-sls-", "tagged-globals", "tpidr")
+REFUSED_FEATURES: Final = ("call-saved-", "execute-only", "harden-sls-", "tagged-globals", "tpidr")
 
 
 def _needs_no_flags(condition: Reg) -> bool:
@@ -55,6 +58,7 @@ class AArch64Lowering(Lowering):
         self.post_increments = True
         self.counts_down = True
         self.probes_stack = True
+        self.shadows_stack = True
         self.refused_features = sorted([feature for feature in features if feature.startswith(REFUSED_FEATURES)])
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
@@ -67,34 +71,47 @@ class AArch64Lowering(Lowering):
             raise unsupported(f"the feature +{self.refused_features[0]}")
         if fn.source.attributes.has("noimplicitfloat") and fn.machine.has("fp-armv8"):
             raise unsupported("the attribute noimplicitfloat, other than with -fp-armv8,")
+        if fn.source.attributes.has("shadowcallstack") and not fn.machine.has("reserve-x18"):
+            raise CompileError("the attribute shadowcallstack needs the feature +reserve-x18")
+        if wants_protector(fn, body) and platform_of(fn.module, fn.machine.options).openbsd:
+            raise unsupported("the stack protector of OpenBSD")
         return super().prepare(fn, body)
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
         return intrinsic(name)
 
+    def address_of(self, b: Builder, symbol: Symbol, ty: LLT) -> Reg | None:
+        variable = symbol.target
+        if variable is None or not variable.attributes.has("thread_local"):
+            return None
+        if not platform_of(b.fn.module, b.machine.options).emulates_tls:
+            return None
+        return emulated_address(Calls(b, self), variable)
+
+    def guard_address(self, b: Builder) -> Reg:
+        offset = platform_of(b.fn.module, b.machine.options).guard_offset
+        if offset and not b.fn.module.flag("stack-protector-guard"):
+            return b.offset(b.zext(b.target("MRStp", []), b.fn.pointer), offset)
+        return b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol("__stack_chk_guard")])
+
     def asm_class(self, letter: str, ty: LLT) -> RegClass | None:
-        if letter == "x":
-            return REGISTERS.classes[{32: "s", 64: "d", 128: "q"}[ty.bits] + "_low"]
-        return REGISTERS.class_for(GPR if letter == "r" else FPR, ty) if letter in ("r", "w") else None
+        cls = assembly.constraint_class(letter, ty)
+        return None if cls is not None and cls.bank is FPR and self.float_bank is not FPR else cls
 
     def asm_register(self, name: str) -> Reg | None:
-        name = ALIASES.get(name, name)
-        letter = "q" if name[:1] in ("v", "b", "h") else "x" if name[:1] == "r" else name[:1]
-        return super().asm_register(letter + name[1:])
+        return super().asm_register(assembly.register_name(name))
 
-    def asm_may_hold(self, reg: Reg) -> bool:
-        return reg.bank is not GPR or reg.unit != SCRATCH.unit
+    def asm_ignores_clobber(self, name: str) -> bool:
+        return assembly.UNUSED_REGISTER.fullmatch(name) is not None
+
+    def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
+        return REGISTERS["xzr" if ty.bits == 64 else "wzr"] if letter == "z" else None
 
     def asm_flag(self, condition: str, operand: str) -> str:
         return f"cset ${{{operand}:x}}, {condition}"
 
     def asm_immediate(self, letter: str, value: int) -> bool:
-        bits = 32 if letter in "KM" else 64
-        if letter in "IJ":
-            return immediates.is_arithmetic(value if letter == "I" else -value)
-        if letter in "KL":
-            return immediates.is_logical(value, bits)
-        return len(immediates.move_steps(value, bits)) == 1 if letter in "MN" else letter in "zZ" and not value
+        return assembly.fits_constraint(letter, value)
 
     def splits_branch(self, first: Reg, second: Reg) -> bool:
         return _needs_no_flags(first) or _needs_no_flags(second)

@@ -65,7 +65,9 @@ def _upper_half_is_zero(reg: Reg, depth: int) -> bool:
 def _may_touch_flags(inst: Instr) -> bool:
     """Calls, inline assembly and accesses to system registers do so without naming them."""
     op = inst.op
-    return op.call or op.inline or op.name in ("MRS", "MSR") or any([reg.cls is NZCV for reg in inst.defs + inst.regs()])
+    return (
+        op.call or op.inline or op.name in ("MRS", "MSR") or any([reg.cls is NZCV for reg in inst.defs + inst.regs()])
+    )
 
 
 def _between(first: Instr, last: Instr) -> bool:

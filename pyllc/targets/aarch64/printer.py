@@ -2,32 +2,45 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from pyllc.emit.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.printer import Printer
 from pyllc.ir.module import Module
-from pyllc.mir.code import Instr, JumpTable, Reg
+from pyllc.mir.code import Instr, JumpTable, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.types import signed
+from pyllc.targets.aarch64.assembly import register_text
+from pyllc.targets.aarch64.emulated_tls import replace_variables
+from pyllc.targets.aarch64.features import directives
 from pyllc.targets.aarch64.immediates import float_text, move_steps, vector_steps
+from pyllc.targets.aarch64.platforms import platform_of
 from pyllc.targets.aarch64.protection import property_note, uses_key_b
-from pyllc.targets.aarch64.registers import GPR
 from pyllc.targets.aarch64.tables import table_lines
 
-EXTENSIONS: Final = ("crc", "aes", "sha2", "lse", "dotprod")
+# llvm-mc takes a symbol of such a name for a register, unless it is quoted.
+REGISTER_LIKE: Final = re.compile(
+    r"(?:[xwbhsdqvzp]\d+|pn\d+|w?sp|[xw]zr|fp|lr|ip[01]|za[hv]?\d*|zt0|nzcv|vg|ffr|fp[cms]r)(?:\.[\w.$]*)?(?![\w$])",
+    re.IGNORECASE,
+)
+CHANGES_ARCHITECTURE: Final = re.compile(r"(?:^|;)\s*\.(?:arch|cpu)\s", re.MULTILINE)
 
 
 class AArch64Printer(Printer):
     def __init__(self, module: Module, machine: Machine) -> None:
         super().__init__(module, machine.options)
         self.comment = "//"
+        self.features = machine.features
         self.exceptions: ExceptionTable | None = None
         self.lanes = ""
 
     def operand(self, fn: Function, operand: object, style: str) -> str:
         """A register's style is the letter of a view (`w`), an arrangement (`4s`) or a kind of lane (`vs`)."""
+        if isinstance(operand, Symbol):
+            name = _unlike_register(super().operand(fn, operand, ""))
+            return f", :lo12:{name}" if style == "offset" else name
         if not style or style == "hex":
             return super().operand(fn, operand, style)
         if isinstance(operand, Reg):
@@ -44,20 +57,12 @@ class AArch64Printer(Printer):
         return f"{', #' if style == 'offset' else ', lsl #' if style == 'scale' else ' #'}{operand}" if operand else ""
 
     def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
-        if not isinstance(operand, Reg):
-            if modifier in ("w", "x"):
-                return f"{modifier}zr" if operand == 0 else super().asm_operand(fn, operand, "")
-            return super().asm_operand(fn, operand, modifier)
-        if modifier in ("m", "a"):
-            return f"[x{operand.unit}]"
-        views = "xw" if operand.bank is GPR else "vbhsdq"
-        return (
-            None
-            if modifier not in views
-            else operand.name
-            if operand.name == "sp"
-            else f"{modifier or views[0]}{operand.unit}"
-        )
+        if isinstance(operand, Reg):
+            return register_text(operand, modifier)
+        if modifier in ("w", "x") and operand == 0:
+            return f"{modifier}zr"
+        names_a_view = modifier in ("w", "x", "b", "h", "s", "d", "q", "z", "a")
+        return super().asm_operand(fn, operand, "" if names_a_view else modifier)
 
     def instruction(self, fn: Function, inst: Instr) -> str:
         op = inst.op
@@ -69,12 +74,13 @@ class AArch64Printer(Printer):
         if "lanes" in op.tags:
             self.lanes = inst.word(int(op.tags["lanes"]))
         text, pad = super().instruction(fn, inst), inst.target if op.call else None
+        if op.inline and CHANGES_ARCHITECTURE.search(inst.word(0)):
+            return "\n".join([text, *directives(fn.machine.features, True)])
         return text if pad is None or self.exceptions is None else self.exceptions.site(pad, text)
 
     def before_function(self, fn: Function) -> list[str]:
-        """GNU as takes only the instructions of the extensions that it has been told of."""
-        extensions = [f"\t.arch_extension {name}" for name in EXTENSIONS if fn.machine.has(name)]
-        return super().before_function(fn) + ["\t.arch armv8.2-a"] * fn.machine.has("dotprod") + extensions
+        """An assembler takes only the instructions of the extensions that it has been told of."""
+        return super().before_function(fn) + directives(fn.machine.features, bool(fn.fact("inline_asm")))
 
     def body(self, fn: Function) -> list[str]:
         table = self.exceptions = ExceptionTable(fn) if any([block.pad is not None for block in fn.blocks]) else None
@@ -90,8 +96,21 @@ class AArch64Printer(Printer):
     def jump_table(self, fn: Function, table: JumpTable) -> list[str]:
         return table_lines(fn, table, self.label)
 
+    def header(self) -> list[str]:
+        return (directives(self.features, True) if self.module.assembly else []) + super().header()
+
+    def data(self) -> list[str]:
+        if platform_of(self.module, self.options).emulates_tls:
+            replace_variables(self.module)
+        return super().data()
+
     def footer(self) -> list[str]:
         return [*personality_pointers(self.module), *property_note(self.module), *super().footer()]
+
+
+def _unlike_register(reference: str) -> str:
+    name = REGISTER_LIKE.match(reference)
+    return reference if name is None else f'"{name[0]}"{reference[name.end() :]}'
 
 
 def _move(name: str, value: int, bits: int) -> str:

@@ -13,6 +13,10 @@ AUTHENTICATE: Final = 29
 BTI_C: Final = 34
 BTI_J: Final = 36
 LARGEST_UNPROBED: Final = 1024
+PROPERTY_NOTE: Final = 5  # NT_GNU_PROPERTY_TYPE_0
+FEATURES_PROPERTY: Final = 0xC0000000  # GNU_PROPERTY_AARCH64_FEATURE_1_AND
+PAUTH_PROPERTY: Final = 0xC0000001  # GNU_PROPERTY_AARCH64_FEATURE_PAUTH
+FEATURE_BITS: Final = {"branch-target-enforcement": 1, "sign-return-address": 2, "guarded-control-stack": 4}
 
 
 def probes_stack(fn: Function) -> bool:
@@ -55,9 +59,17 @@ def mark_targets(fn: Function) -> None:
 
 
 def property_note(module: ir.Module) -> list[str]:
-    """Tells the linker what every function of the module has."""
-    flags = [module.flag(name) not in ("", "0") for name in ("branch-target-enforcement", "sign-return-address")]
-    if not any(flags):
+    """Tells the linker what every function of the module has, and its ABI of pointer authentication."""
+    bits = sum([bit for flag, bit in FEATURE_BITS.items() if module.flag(flag) not in ("", "0")])
+    platform, version = [module.flag(f"aarch64-elf-pauthabi-{part}") for part in ("platform", "version")]
+    size, properties = 0, []
+    if bits:
+        size += 16
+        properties.append(f"\t.word\t{FEATURES_PROPERTY:#x}, 4, {bits}, 0")
+    if platform and version:
+        size += 24
+        properties += [f"\t.word\t{PAUTH_PROPERTY:#x}, 16", f"\t.xword\t{platform}, {version}"]
+    if not properties:
         return []
-    lines = ['\t.section\t.note.gnu.property,"a",@note', "\t.p2align\t3", "\t.word\t4, 16, 5", '\t.asciz\t"GNU"']
-    return [*lines, f"\t.word\t0xc0000000, 4, {flags[0] + 2 * flags[1]}, 0"]
+    section = ['\t.section\t.note.gnu.property,"a",@note', "\t.p2align\t3"]
+    return [*section, f"\t.word\t4, {size}, {PROPERTY_NOTE}", '\t.asciz\t"GNU"', *properties]

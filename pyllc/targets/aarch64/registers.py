@@ -41,10 +41,26 @@ def _tuple(member: RegClass, width: int) -> RegClass:
 
 
 TUPLES: Final = [_tuple(member, width) for member in (D, Q) for width in (2, 3, 4)]
-LOW: Final = [RegClass(f"{cls.name}_low", FPR, cls.size, cls.types, cls.names, list(range(16))) for cls in (S, D, Q)]
+
+
+def _part(whole: RegClass, suffix: str, units: range) -> RegClass:
+    """Some of a class's registers, for a constraint of inline assembly."""
+    return RegClass(whole.name + suffix, whole.bank, whole.size, whole.types, whole.names, list(units))
+
+
+PARTS: Final = [
+    *[_part(cls, "_low", range(16)) for cls in (S, D, Q)],
+    *[_part(cls, "_lowest", range(8)) for cls in (S, D, Q)],
+    *[_part(cls, "_8_to_11", range(8, 12)) for cls in (W, X)],
+    *[_part(cls, "_12_to_15", range(12, 16)) for cls in (W, X)],
+]
+# An i128 operand of inline assembly. It starts at an even register, as `casp` requires.
+PAIR_ORDER: Final = [n for n in GPR_ORDER if n % 2 == 0 and n + 1 in GPR_ORDER]
+PAIR: Final = RegClass("xx", GPR, 16, [], [f"x{n}_x{n + 1}" for n in range(30)], PAIR_ORDER)
+PAIR.width = 2
 
 REGISTERS: Final = Registers(
-    [W, X, S, D, Q, NZCV, *TUPLES, *LOW],
+    [W, X, S, D, Q, NZCV, *TUPLES, *PARTS, PAIR],
     [SubregIndex("sub_32", W), SubregIndex("ssub", S), SubregIndex("dsub", D)],
     [CALL_CLOBBERS, TLS_CLOBBERS],
 )

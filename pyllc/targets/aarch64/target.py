@@ -14,34 +14,18 @@ from pyllc.mir.machine import Machine
 from pyllc.options import Options
 from pyllc.pipeline import Pass, Subtarget, Target, inserted
 from pyllc.targets.aarch64.conditions import OPPOSITE
+from pyllc.targets.aarch64.errata import separate_multiplies
+from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
 from pyllc.targets.aarch64.frame import AArch64Backend
 from pyllc.targets.aarch64.lowering import BOOK, AArch64Lowering
 from pyllc.targets.aarch64.pairs import combine_accesses
 from pyllc.targets.aarch64.peephole import peephole
+from pyllc.targets.aarch64.platforms import Platform
 from pyllc.targets.aarch64.printer import AArch64Printer
 from pyllc.targets.aarch64.protection import mark_targets
 from pyllc.targets.aarch64.tables import compress_tables
 from pyllc.targets.aarch64.unwind import describe_frame
 
-V8: Final = "fp-armv8 neon"
-CPUS: Final = {
-    "generic": V8,
-    **{f"cortex-a{n}": f"{V8} crc aes sha2" for n in (35, 53, 57, 72, 73)},
-    **{f"cortex-{n}": f"{V8} crc aes sha2 lse dotprod" for n in ("a55", "a75", "a76", "a77", "a78", "x1")},
-    **{f"neoverse-{n}": f"{V8} crc aes sha2 lse dotprod" for n in ("n1", "v1")},
-    **{f"neoverse-{n}": f"{V8} crc lse dotprod" for n in ("n2", "v2")},
-}
-IMPLIED: Final = {
-    "crypto": "aes sha2",
-    "neon": "fp-armv8",
-    **{f"v8.{n}a": "crc lse" + " dotprod" * (n >= 4) for n in range(1, 10)},
-}
-# These allow instructions that pyllc has no use for, or routines that do what its own code does.
-UNUSED: Final = (
-    "v8a fullfp16 fp16fml rdm rcpc ras bf16 i8mm sha3 sm4 jsconv complxnum pauth bti lse2 outline-atomics fmv"
-)
-RESERVABLE: Final = [f"reserve-x{n}" for n in [*range(9, 16), 18, *range(20, 29)]]
-FEATURES: Final = " ".join([*CPUS.values(), *IMPLIED, UNUSED, "strict-align", *RESERVABLE])
 FOREIGN: Final = {
     r"^\w+_be\b": "big-endian AArch64",
     r"apple|darwin|macos|ios|macho": "Mach-O",
@@ -68,6 +52,9 @@ class AArch64(Target):
                 raise unsupported(f"{name} (the triple {triple})")
         return "generic"
 
+    def features_of(self, triple: str) -> list[str]:
+        return Platform(triple).features
+
     def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
         if "fp-armv8" not in features:
             features -= {"neon"}
@@ -89,15 +76,17 @@ class AArch64(Target):
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
                 ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_targets(fn))),
+                ("branch-relaxation", Pass("aarch64-fix-cortex-a53-835769", lambda fn, t: separate_multiplies(fn))),
                 ("branch-relaxation", Pass("aarch64-jump-tables", lambda fn, t: compress_tables(fn), optional=True)),
                 ("branch-relaxation", Pass("aarch64-cfi", lambda fn, t: describe_frame(fn))),
             ]
         )
 
 
-TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)
-TARGET.refused = {name: name[:3].upper() for name in ("sve", "sve2", "sme", "sme2")}
+TARGET: Final = AArch64(CPUS, " ".join(FEATURES), IMPLIED)
+TARGET.refused = SCALABLE
 TARGET.aliases = {
+    "aarch64-fix-cortex-a53-835769-pass": "aarch64-fix-cortex-a53-835769",
     "aarch64-prelegalizer-combiner": "prelegalize-combiner",
     "aarch64-O0-prelegalizer-combiner": "prelegalize-combiner",
     "aarch64-postlegalizer-combiner": "postlegalize-combiner",

@@ -6,11 +6,16 @@ order of the text.
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.emit.exceptions import needs_unwinding
 from pyllc.mir import generic as G
 from pyllc.mir.code import FRAME, Block, Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import FP, GPR, SCRATCH, SP
+
+# DW_CFA_val_expression: the caller's x18 is x18 - 8.
+SHADOW_WAS_LOWER: Final = ".cfi_escape 0x16, 0x12, 0x02, 0x82, 0x78"
 
 
 class State:
@@ -19,13 +24,17 @@ class State:
         self.depths = {"sp": 0}  # How far below the caller's sp each register points.
         self.saved: dict[str, int] = {}
         self.signed = False
+        self.shadowed = False  # Whether x18 has been stepped over a return address.
 
     def after(self, inst: Instr) -> State:
         new, name = State(), inst.op.name
         new.base, new.depths, new.saved, new.signed = self.base, dict(self.depths), dict(self.saved), self.signed
+        new.shadowed = self.shadowed
         depths = new.depths
         if name == "HINT":
             new.signed = not self.signed
+        elif name.startswith("SHADOW"):
+            new.shadowed = not self.shadowed
         elif inst.op.stores:
             pushes = name.startswith("PUSH")
             depths["sp"] += inst.imm(-1) if pushes else 0
@@ -46,6 +55,8 @@ class State:
 
     def directives_from(self, old: State) -> list[str]:
         lines = [".cfi_negate_ra_state"] * (self.signed != old.signed)
+        if self.shadowed != old.shadowed:
+            lines.append(SHADOW_WAS_LOWER if self.shadowed else ".cfi_restore w18")
         if self.base != old.base:
             lines.append(f".cfi_def_cfa {'wsp' if self.base == SP.name else 'w29'}, {self.depths[self.base]}")
         elif self.depths[self.base] != old.depths[old.base]:

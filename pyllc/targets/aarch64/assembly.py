@@ -1,0 +1,64 @@
+"""The constraints, register names and modifiers of inline assembly."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.mir.code import Reg
+from pyllc.mir.opcodes import RegClass
+from pyllc.mir.types import LLT, S128
+from pyllc.targets.aarch64 import immediates
+from pyllc.targets.aarch64.registers import FPR, GPR, PAIR, REGISTERS, W, X
+
+ALIASES: Final = {"fp": "x29", "lr": "x30", "x31": "sp", "w31": "wsp"}
+# By constraint: the bank, and the suffix of the classes that have the part of it that the constraint allows.
+REGISTER_CONSTRAINTS: Final = {
+    "r": (GPR, ""), "@3Uci": (GPR, "_8_to_11"), "@3Ucj": (GPR, "_12_to_15"),
+    "w": (FPR, ""), "x": (FPR, "_low"), "y": (FPR, "_lowest"),
+}  # fmt: skip
+# The registers of SVE and SME, and the status registers, in which pyllc keeps no value.
+UNUSED_REGISTER: Final = re.compile(r"pn?(\d|1[0-5])|ffr|za|zt0|vg|fpmr|nzcv|[wx]zr")
+
+
+def constraint_class(constraint: str, ty: LLT) -> RegClass | None:
+    if constraint not in REGISTER_CONSTRAINTS:
+        return None
+    if ty is S128:
+        return PAIR if constraint == "r" else None
+    bank, suffix = REGISTER_CONSTRAINTS[constraint]
+    whole = REGISTERS.class_for(bank, ty)
+    return None if whole is None else REGISTERS.classes[whole.name + suffix]
+
+
+def register_name(name: str) -> str:
+    """The name that pyllc has for a register, or for the part of it that pyllc uses."""
+    if re.fullmatch(r"[vbhz]\d+", name):
+        return "q" + name[1:]
+    if re.fullmatch(r"r\d+", name):
+        return "x" + name[1:]
+    return ALIASES.get(name, name)
+
+
+def fits_constraint(letter: str, value: int) -> bool:
+    bits = 32 if letter in ("K", "M") else 64
+    if letter in ("I", "J"):
+        return immediates.is_arithmetic(value if letter == "I" else -value)
+    if letter in ("K", "L"):
+        return immediates.is_logical(value, bits)
+    if letter in ("M", "N"):
+        return len(immediates.move_steps(value, bits)) == 1
+    return letter in ("Y", "Z", "z") and value == 0
+
+
+def register_text(reg: Reg, modifier: str) -> str | None:
+    """None for a modifier that does not apply. `H` gives the upper register of a pair."""
+    if reg.bank is not GPR:
+        return f"{modifier or 'v'}{reg.unit}" if modifier in ("", "b", "h", "s", "d", "q", "z") else None
+    if modifier in ("m", "a"):
+        return f"[{X.names[reg.unit]}]"
+    if modifier == "H":
+        return X.names[reg.unit + 1] if reg.cls is PAIR else None
+    if modifier == "":
+        return reg.name if reg.name == W.zero else X.names[reg.unit]
+    return (W if modifier == "w" else X).names[reg.unit] if modifier in ("w", "x") else None

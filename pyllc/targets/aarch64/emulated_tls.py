@@ -1,0 +1,74 @@
+"""Thread-local variables where the loader has none.
+
+Each variable `v` becomes a control block `__emutls_v.v` of its size, its alignment, a word for the run-time library,
+and the address of its first value, `__emutls_t.v`. `__emutls_get_address` takes the block and gives the thread's copy.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.emit.data import is_zero
+from pyllc.errors import unsupported
+from pyllc.ir import module as ir
+from pyllc.ir import types
+from pyllc.isel.calls import Calls
+from pyllc.mir import generic as G
+from pyllc.mir.code import Reg, Symbol
+
+WORD: Final = types.integer(64)
+CONTROL_BLOCK: Final = types.struct([WORD, WORD, types.PTR, types.PTR])
+INHERITED: Final = (
+    "private", "internal", "weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak", "hidden", "protected",
+    "dso_local",
+)  # fmt: skip
+
+
+def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, align: int) -> ir.Global:
+    """A variable with the linkage and visibility of a thread-local one."""
+    if variable.kind == "alias":
+        raise unsupported(f"the thread-local alias '{variable.name}', on a system with emulated TLS,")
+    name, attributes = prefix + variable.name.removeprefix("\x01"), variable.attributes
+    words = {word: "" for word in INHERITED if attributes.has(word)}
+    words["align"] = str(align)
+    if attributes.has("common"):
+        words["weak"] = ""
+    if attributes.get("comdat"):
+        words["comdat"] = name
+    companion = ir.Global(name, kind, ir.Attributes(words))
+    companion.type, companion.defined, companion.number = ty, variable.defined, variable.number
+    return companion
+
+
+def _control_block(variable: ir.Global) -> ir.Global:
+    return _companion(variable, "__emutls_v.", "global", CONTROL_BLOCK, 8)
+
+
+def emulated_address(calls: Calls, variable: ir.Global) -> Reg:
+    control = _control_block(variable)
+    address = calls.b.make(G.GLOBAL_VALUE, calls.fn.pointer, [Symbol(control.name, 0, control)])
+    return calls.library("__emutls_get_address", types.PTR, [types.PTR], [address])[0]
+
+
+def replace_variables(module: ir.Module) -> None:
+    """Once the code is compiled: leaves a bare declaration of each thread-local variable, and adds its companions."""
+    for variable in [item for item in module.globals.values() if item.attributes.has("thread_local")]:
+        control, null = _control_block(variable), ir.Bits(types.PTR, 0)
+        _add(module, control, variable)
+        if variable.defined and variable.value is not None:
+            align = variable.align or module.layout.align(variable.type)
+            first_value: ir.Value = null
+            if not is_zero(variable.value):
+                template = _companion(variable, "__emutls_t.", "constant", variable.type, align)
+                template.value, template.number = variable.value, len(module.globals)
+                _add(module, template, variable)
+                first_value = ir.Address(types.PTR, template.name)
+            size = ir.Bits(WORD, module.layout.size(variable.type))
+            control.value = ir.Aggregate(CONTROL_BLOCK, [size, ir.Bits(WORD, align), null, first_value])
+        module.globals[variable.name] = ir.Global(variable.name, "global", ir.Attributes())
+
+
+def _add(module: ir.Module, companion: ir.Global, variable: ir.Global) -> None:
+    module.globals[companion.name] = companion
+    if companion.attributes.has("comdat"):
+        module.comdats[companion.name] = module.comdats[variable.attributes.get("comdat")]

@@ -1,0 +1,39 @@
+"""Erratum 835769 of the Cortex-A53: a 64-bit multiply-accumulate straight after a memory access may be wrong.
+
+Needs the final layout, before anything that measures the code. Leaves a `nop` between each such pair.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.mir.code import Instr
+from pyllc.mir.function import Function
+
+ACCUMULATES: Final = frozenset(("MADDX", "MSUBX", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"))
+# Inline assembly that may begin with one, by name or by number. A needless `nop` does no harm.
+MAY_ACCUMULATE: Final = re.compile(r"madd|msub|\.inst|\.word|\.long|\.4byte", re.IGNORECASE)
+
+
+def _accumulates(inst: Instr) -> bool:
+    return MAY_ACCUMULATE.search(inst.word(0)) is not None if inst.op.inline else inst.op.name in ACCUMULATES
+
+
+def _may_end_in_access(inst: Instr) -> bool:
+    """Loads from the GOT or a pool, and prefetches, are not declared as loads."""
+    op = inst.op
+    last_line = op.syntax.rpartition("\\n")[2]
+    return op.loads or op.stores or last_line.startswith(("ldr", "prfm"))
+
+
+def separate_multiplies(fn: Function) -> None:
+    if not fn.machine.has("fix-cortex-a53-835769"):
+        return
+    after_access = False
+    for inst in fn.instrs():  # In the order of the text, so across the edges that fall through.
+        if after_access and _accumulates(inst):
+            inst.block.insert(Instr(fn.machine.isa["NOP"], [], [], inst.block), inst)
+        prints_nothing = inst.op.generic or inst.op.name.startswith("PIN")
+        if not prints_nothing:
+            after_access = _may_end_in_access(inst)
