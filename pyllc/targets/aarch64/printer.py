@@ -7,7 +7,8 @@ from typing import Final
 
 from pyllc.emit.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.printer import Printer
-from pyllc.ir.module import Module
+from pyllc.emit.symbols import name_of
+from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, JumpTable, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
@@ -17,7 +18,7 @@ from pyllc.targets.aarch64.emulated_tls import replace_variables
 from pyllc.targets.aarch64.features import directives
 from pyllc.targets.aarch64.immediates import float_text, move_steps, vector_steps
 from pyllc.targets.aarch64.platforms import platform_of
-from pyllc.targets.aarch64.protection import property_note, uses_key_b
+from pyllc.targets.aarch64.protection import BTI_C, property_note, uses_key_b
 from pyllc.targets.aarch64.tables import table_lines
 
 # llvm-mc takes a symbol of such a name for a register, unless it is quoted.
@@ -29,7 +30,7 @@ CHANGES_ARCHITECTURE: Final = re.compile(r"(?:^|;)\s*\.(?:arch|cpu)\s", re.MULTI
 
 
 class AArch64Printer(Printer):
-    def __init__(self, module: Module, machine: Machine) -> None:
+    def __init__(self, module: ir.Module, machine: Machine) -> None:
         super().__init__(module, machine.options)
         self.comment = "//"
         self.features = machine.features
@@ -105,7 +106,20 @@ class AArch64Printer(Printer):
         return super().data()
 
     def footer(self) -> list[str]:
-        return [*personality_pointers(self.module), *property_note(self.module), *super().footer()]
+        notes = [*_variant_conventions(self.module), *property_note(self.module)]
+        return [*personality_pointers(self.module), *notes, *super().footer()]
+
+    def forwarder(self, name: str) -> list[str]:
+        return [f"\thint\t#{BTI_C}", f"\tb\t{_unlike_register(name)}"]
+
+
+def _variant_conventions(module: ir.Module) -> list[str]:
+    """Marks the functions that must be bound before they are called: lazy binding keeps too few registers."""
+    return [
+        f"\t.variant_pcs\t{name_of(item)}"
+        for item in module.globals.values()
+        if isinstance(item, ir.Function) and item.signature.result_attributes.has("aarch64_vector_pcs")
+    ]
 
 
 def _unlike_register(reference: str) -> str:
