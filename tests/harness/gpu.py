@@ -72,3 +72,26 @@ def check(cases, gpu, folder, level=2):
             np.testing.assert_allclose(got, right, rtol=0 if exact else 1e-5, err_msg=case.name)
         else:
             assert buffers[0] == copies[0].tobytes(), case.name
+
+
+def kernel(body, name="k"):
+    """A kernel around `body`, which has `%id`, has the words `%a` and `%b` of its work-item, and leaves `%result`."""
+    loads = "".join(
+        f"%at.{word} = getelementptr i32, ptr addrspace(1) %in.{word}, i32 %id\n"
+        f"%{word} = load i32, ptr addrspace(1) %at.{word}\n"
+        for word in "ab"
+    )
+    return (
+        f"define amdgpu_kernel void @{name}(ptr addrspace(1) %out, ptr addrspace(1) %in.a, ptr addrspace(1) %in.b) {{\n"
+        f"entry:\n%id = call i32 @llvm.r600.read.tidig.x()\n{loads}{body}\n"
+        "%at.out = getelementptr i32, ptr addrspace(1) %out, i32 %id\n"
+        "store i32 %result, ptr addrspace(1) %at.out\nret void\n}\n"
+    )
+
+
+def results(program, a, b=None, name="k"):
+    """Runs a `kernel` with one work-item for each word of `a`, and gives their unsigned results."""
+    words = [np.array([value % 2**32 for value in map(int, each)], np.uint32) for each in (a, a if b is None else b)]
+    out = bytearray(4 * len(a))
+    execute(program, name, len(a), len(a), [out, *[bytearray(each.tobytes()) for each in words]])
+    return np.frombuffer(out, np.uint32).tolist()

@@ -46,7 +46,7 @@ def test_object_has_symbols_and_relocations(tmp_path):
     (tmp_path / "k.o").write_bytes(pyllc.compile_object(corpus.opencl_module(), march="r600", mcpu="cypress"))
     report = run("llvm-readelf-22", "-r", "-s", tmp_path / "k.o")
     assert not report.stderr
-    assert re.search(r"R_AMDGPU_ABS32 +\w+ +squares", report.stdout)
+    assert re.search(r"R_AMDGPU_ABS32 +0+ +\.text", report.stdout)
     assert re.search(r"00 +\d+ FUNC +GLOBAL .* 2 copies", report.stdout)
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
+from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel.calls import load_value
 from pyllc.isel.target import Convention, IntrinsicHandler
@@ -14,6 +15,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Memory, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import S32, low_level, pointer
+from pyllc.targets.r600 import libm
 from pyllc.targets.r600.registers import ARGUMENTS, gpr
 
 FIRST_ARGUMENT: Final = 36
@@ -22,6 +24,7 @@ IDS: Final = {"tidig": 0, "tgid": 1}
 INSTRUCTIONS: Final = {
     "r600.recipsqrt.ieee": "RECIPSQRT_IEEE", "r600.recipsqrt.clamped": "RECIPSQRT_CLAMPED", "amdgcn.exp2": "EXP_IEEE",
 }  # fmt: skip
+REFUSED: Final = ("trap", "debugtrap", "ubsantrap", "clear_cache", "va_start", "va_copy")
 
 
 def _argument_address(b: Builder, offset: int) -> Reg:
@@ -83,7 +86,22 @@ def _extreme_number(b: Builder, least: bool, x: Reg, y: Reg) -> Reg:
     return b.select(b.fcmp("oeq", x, y), zero, b.binary(G.FMINNUM if least else G.FMAXNUM, x, y))
 
 
+def _split_float(b: Builder, call: ir.Instruction, name: str, x: Reg) -> list[Reg]:
+    """llvm.frexp and llvm.modf."""
+    first, second = call.type.fields
+    if first.element is types.BFLOAT or x.ty.lane_bits > 32:
+        raise unsupported(f"llvm.{name} of {first.text}")
+    if name == "modf":
+        return libm.fraction_and_whole(b, x)
+    return libm.fraction_and_exponent(b, x, low_level(second, b.fn.module.layout))
+
+
 def intrinsic(name: str) -> IntrinsicHandler | None:
+    family = name.partition(".")[0]
+    if family in REFUSED:
+        raise unsupported(f"the intrinsic llvm.{family} on R600")
+    if family in ("frexp", "modf"):
+        return lambda b, call, args: _split_float(b, call, family, args[0])
     stem, _, suffix = name.rpartition(".")
     subject, axis = stem.removeprefix("r600.read.") if suffix in ("x", "y", "z") else "", "xyz".find(suffix)
     if subject in IDS:

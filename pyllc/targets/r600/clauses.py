@@ -7,7 +7,7 @@ from typing import Final
 from pyllc.errors import CompileError
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
-from pyllc.targets.r600.gpus import SAFE_SUB_ENTRIES
+from pyllc.targets.r600.gpus import gpu_with
 from pyllc.targets.r600.memory import LOCKED_BYTES
 
 MOST_STACK: Final = 255
@@ -16,6 +16,7 @@ MOST_STACK: Final = 255
 class Program:
     def __init__(self, fn: Function) -> None:
         self.fn = fn
+        self.gpu = gpu_with(fn.machine.features)
         self.flow: list[Instr] = []
         self.clauses: list[tuple[Instr, list[Instr]]] = []  # The instruction that runs each, and its own.
         self.ifs: list[Instr] = []  # For each open one, the JUMP or ELSE that has no address yet.
@@ -26,9 +27,6 @@ class Program:
     def _add(self, name: str, args: list[object]) -> Instr:
         self.flow.append(Instr(self.fn.machine.isa[name], [], args, self.fn.entry))
         return self.flow[-1]
-
-    def _sub_entries(self) -> int:
-        return len(self.ifs) + (bool(self.ifs) and not self.fn.machine.has("cayman"))
 
     def take(self, inst: Instr) -> None:
         name = inst.op.name
@@ -44,13 +42,12 @@ class Program:
             self._branch(name)
         else:
             self._loop(name)
-        self.stack = max(self.stack, len(self.loops) + (self._sub_entries() + 3) // 4)
+        self.stack = max(self.stack, self.gpu.stack_entries(len(self.loops), len(self.ifs)))
 
     def _branch(self, name: str) -> None:
-        machine, last = self.fn.machine, self.flow[-1]
+        last = self.flow[-1]
         if name == "IF":
-            faulty = [self._sub_entries() > safe for feature, safe in SAFE_SUB_ENTRIES.items() if machine.has(feature)]
-            if any(faulty) or (machine.has("cayman") and len(self.loops) > 1):
+            if self.gpu.needs_plain_push(len(self.loops), len(self.ifs)):
                 self.flow.pop()
                 self._add("CF_PUSH", [len(self.flow) + 1, 0])
                 self.flow.append(last)

@@ -1,4 +1,8 @@
-"""Assembles R600 text into a relocatable ELF file, as no assembler exists."""
+"""Assembles R600 text into a relocatable ELF file, as no assembler exists.
+
+The file suits Mesa's loader, which uploads the whole words of `.text` and applies no relocation. It also shares
+`.AMDGPU.config` equally among the global symbols, so those are exactly the kernels.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +19,11 @@ HEADER_SIZE: Final = 52
 SECTION_HEADER_SIZE: Final = 40
 TEXT: Final = 2  # Section numbers.
 SYMBOLS: Final = 5
+START_OF_TEXT: Final = 1  # The number of the section's own symbol.
+STT_OBJECT: Final = 1
+STT_FUNC: Final = 2
+STT_SECTION: Final = 3
+STB_GLOBAL: Final = 1
 VISIBILITIES: Final = {".hidden": 2, ".protected": 3}
 
 
@@ -28,42 +37,32 @@ class Strings:
         return start
 
 
-def fill(program: Program) -> list[tuple[int, str]]:
-    """Puts the code and the numbers in the image. Gives the places to which a symbol's address must be added."""
-    numbers, relocations = list(program.numbers), []
+def fill(program: Program) -> list[int]:
+    """Puts the code, the numbers and the symbols' offsets in the image. Gives the places that hold an address."""
+    numbers, addresses = list(program.numbers), []
     for name, kernel in program.kernels.items():
         numbers += [(program.symbols[name] + 4 * n, 4, str(word)) for n, word in enumerate(encode(kernel, program.gpu))]
     for place, size, expression in sorted(numbers):
-        symbol, value = terms(expression)
-        program.image[place : place + size] = (value % 256**size).to_bytes(size, "little")
-        relocations += [(place, symbol)] * bool(symbol)
-    return relocations
-
-
-def _binding(program: Program, name: str) -> int:
-    directives = program.directives
-    return 2 if (".weak", name) in directives else int((".globl", name) in directives or name not in program.symbols)
+        program.image[place : place + size] = (program.value(expression) % 256**size).to_bytes(size, "little")
+        if size >= 4 and sum([sign for sign, _ in terms(expression)[0]]) == 1:
+            addresses.append(place)
+    program.image += bytes(-len(program.image) % 4)
+    return addresses
 
 
 def _symbol(program: Program, name: str, strings: Strings) -> bytes:
-    kind = 2 if name in program.kernels else int(name in program.sizes)
+    kind = STB_GLOBAL << 4 | STT_FUNC if name in program.kernels else STT_OBJECT
     visibility = sum([code for word, code in VISIBILITIES.items() if (word, name) in program.directives])
-    place = (strings.add(name), program.symbols.get(name, 0), program.sizes.get(name, 0))
-    return struct.pack(
-        "<3I2BH", *place, _binding(program, name) << 4 | kind, visibility, TEXT * (name in program.symbols)
-    )
+    return struct.pack("<3I2BH", strings.add(name), program.symbols[name], program.sizes[name], kind, visibility, TEXT)
 
 
 def object_file(text: str, gpu: Gpu) -> bytes:
     program, strings = read(text, gpu), Strings()
-    relocations = fill(program)
-    names = sorted(
-        dict.fromkeys([*program.sizes, *[name for _, name in relocations]]), key=lambda n: _binding(program, n)
-    )
-    numbers = {name: number for number, name in enumerate(names, 1)}
-    symbols = bytes(16) + b"".join([_symbol(program, name, strings) for name in names])
-    entries = b"".join([struct.pack("<2I", place, numbers[name] << 8 | R_AMDGPU_ABS32) for place, name in relocations])
-    first_global = 1 + sum([not _binding(program, name) for name in names])
+    entries = b"".join([struct.pack("<2I", place, START_OF_TEXT << 8 | R_AMDGPU_ABS32) for place in fill(program)])
+    tables = [name for name in program.sizes if name not in program.kernels]
+    symbols = bytes(16) + struct.pack("<3I2BH", 0, 0, 0, STT_SECTION, 0, TEXT)
+    symbols += b"".join([_symbol(program, name, strings) for name in [*tables, *program.kernels]])
+    first_global = START_OF_TEXT + 1 + len(tables)
     sections: list[tuple[int, bytes | bytearray, int, int, int, int, int, int]] = [
         # Name, contents, type, flags, link, info, alignment and the size of an entry.
         (strings.add(".strtab"), strings.data, 3, 0, 0, 0, 1, 0),

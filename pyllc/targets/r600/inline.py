@@ -8,9 +8,10 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.body import read_body
-from pyllc.targets.r600.registers import LDS, PRIVATE
+from pyllc.targets.r600.constants import evaluate, is_null_cast
 
 MOST_INSTRUCTIONS: Final = 1_000_000
+REFUSED: Final = ("indirectbr", "callbr", "va_arg", "invoke", "landingpad", "resume")
 
 
 def _instruction(opcode: str, name: str, ty: types.Type, operands: list[ir.Value], labels: list[str]) -> ir.Instruction:
@@ -33,23 +34,43 @@ def _callee(module: ir.Module, i: ir.Instruction) -> ir.Function | None:
                 return None
             if not target.body:
                 raise unsupported(f"a call to '{target.name}', which the module does not define,")
-            if (
-                i.opcode != "call"
-                or target.signature.types != i.signature.types
-                or target.signature.result is not i.type
-            ):
-                raise unsupported(f"this kind of call to '{target.name}'")
+            if target.signature.types != i.signature.types or target.signature.result is not i.type:
+                raise unsupported(f"a call to '{target.name}' with other types than it declares")
             return target
         value = target.value if target.kind == "alias" else None
     raise unsupported("an indirect call")
 
 
-def _is_null_cast(value: ir.Value) -> bool:
-    """Zero is an address in LDS and private memory, whose null pointer is -1."""
-    if not isinstance(value, ir.Expression) or value.instruction.opcode != "addrspacecast":
-        return False
-    source = value.instruction.operands[0]
-    return value.type.space in (LDS, PRIVATE) and isinstance(source, ir.Bits) and not source.bits
+def callees(module: ir.Module, function: ir.Function) -> set[str]:
+    """The names of what a function calls directly, or through aliases."""
+    names = set()
+    for block in read_body(module, function):
+        for i in block.instructions:
+            if i.signature is not None and isinstance(i.operands[0], ir.Address):
+                names.update([item.name for item in evaluate(module, i.operands[0]).added])
+    return names
+
+
+def _has_fixed_size(alloca: ir.Instruction) -> bool:
+    return not any([isinstance(count, ir.Local) for count in alloca.operands])
+
+
+def _is_in_a_cycle(start: ir.BasicBlock, successors: dict[str, list[str]]) -> bool:
+    reached = list(successors[start.name])
+    seen = set(reached)
+    for name in reached:
+        for label in successors[name]:
+            if label not in seen:
+                seen.add(label)
+                reached.append(label)
+    return start.name in seen
+
+
+def _allocating_once(blocks: list[ir.BasicBlock]) -> set[str]:
+    """The blocks with allocas that run at most once in a call of their function."""
+    successors = {block.name: block.instructions[-1].labels for block in blocks}
+    allocating = [block for block in blocks if any([i.opcode == "alloca" for i in block.instructions])]
+    return {block.name for block in allocating if block is blocks[0] or not _is_in_a_cycle(block, successors)}
 
 
 class Site:
@@ -66,7 +87,7 @@ class Site:
     def renamed(self, value: ir.Value) -> ir.Value:
         if isinstance(value, ir.Local):
             return self.arguments.get(value.name) or ir.Local(value.type, self.prefix + value.name)
-        return ir.Bits(value.type, (1 << 32) - 1) if _is_null_cast(value) else value
+        return ir.Bits(value.type, (1 << 32) - 1) if is_null_cast(value) else value
 
 
 class Inliner:
@@ -92,23 +113,21 @@ class Inliner:
         if site.start is not None:
             site.start.instructions.append(_instruction("br", "", types.VOID, [], [site.prefix + blocks[0].name]))
         ends: dict[str, str] = {}  # The last part of each block, which phis must name.
-        phis = []
+        phis, once = [], _allocating_once(blocks)
         for block in blocks:
             part = self._new_block(site.prefix + block.name)
             for i in block.instructions:
                 i.name = i.name and site.prefix + i.name
                 i.operands = [site.renamed(operand) for operand in i.operands]
                 i.labels = [site.prefix + label for label in i.labels]
+                if i.opcode in REFUSED:
+                    raise unsupported(f"the instruction {i.opcode} on R600")
                 callee = _callee(self.module, i)
                 if callee is not None:
                     part = self._call(site, i, callee, part)
                 elif i.opcode == "ret" and site.join is not None:
                     self._return(i, part, site.join)
-                elif (
-                    i.opcode == "alloca"
-                    and block is blocks[0]
-                    and not any([isinstance(n, ir.Local) for n in i.operands])
-                ):
+                elif i.opcode == "alloca" and block.name in once and _has_fixed_size(i):
                     self.allocas.append(i)
                 else:
                     part.instructions.append(i)

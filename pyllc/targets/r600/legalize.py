@@ -1,43 +1,38 @@
-"""What is legal: operations on one word. Division and the functions of floats are expanded here."""
+"""What is legal: operations on one word. Division, rounding and fused multiply-adds are expanded here."""
 
 from __future__ import annotations
 
-import math
 import struct
 from typing import Final
 
 from pyllc.errors import unsupported
-from pyllc.isel import floats, lower, narrow
+from pyllc.isel import floats, intrinsics, lower, narrow, values
 from pyllc.isel.legality import Legality, Query
 from pyllc.isel.legalizer import Legalizer
 from pyllc.mir import generic as G
-from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.knownbits import possible_bits
-from pyllc.mir.types import S32, S64, ones
-from pyllc.targets.r600 import memory
+from pyllc.mir.types import S16, S32, S64, ones
+from pyllc.targets.r600 import libm, memory
+from pyllc.targets.r600.libm import real, scaled, times_power_of_two
 
-# Each by EXP_IEEE or LOG_IEEE, with the base 2 logarithm of its base.
-BASES: Final = {"2": 1.0, "": math.log2(math.e), "10": math.log2(10)}
-
-
-def _float(b: Builder, value: float) -> Reg:
-    return b.const(S32, int.from_bytes(struct.pack("<f", value), "little"))
-
-
-def _scaled(b: Builder, x: Reg, factor: float) -> Reg:
-    return x if factor == 1 else b.binary(G.FMUL, x, _float(b, factor))
+# The IR instruction or intrinsic that each operation on floats stands for.
+CONSTRUCTS: Final = {
+    **{op: f"llvm.{name}" for name, op in intrinsics.FLOAT.items()},
+    **{op: name for name, op in values.FLOATING.items()},
+    G.FCMP: "fcmp",
+}
 
 
 def _unsigned_division(b: Legalizer, x: Reg, y: Reg) -> tuple[Reg, Reg]:
     """The quotient and the remainder. After Rodeheffer: one Newton step leaves the quotient at most two short."""
     if (possible_bits(x, b.machine) | possible_bits(y, b.machine)) >> 16 == 0:  # Floats hold these with bits to spare.
-        top = b.binary(G.FADD, b.make(G.UITOFP, S32, [x]), _float(b, 0.5))
+        top = b.binary(G.FADD, b.make(G.UITOFP, S32, [x]), real(b, 0.5))
         quotient = b.make(G.FPTOSI, S32, [b.binary(G.FMUL, top, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]))])
         return quotient, b.sub(x, b.target("MUL_UINT24", [quotient, y]))
     if b.machine.has("cayman"):
         inverse = b.make(
-            G.FPTOUI, S32, [_scaled(b, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]), 2.0**32 - 512)]
+            G.FPTOUI, S32, [scaled(b, b.target("RECIP_IEEE", [b.make(G.UITOFP, S32, [y])]), 2.0**32 - 512)]
         )
     else:
         inverse = b.target("RECIP_UINT", [y])
@@ -67,28 +62,18 @@ def _divide_floats(b: Legalizer, i: Instr) -> Reg | None:
     x, y = i.reg(0), i.reg(1)
     divisor = struct.unpack("<f", y.value.to_bytes(4, "little"))[0]
     if y.constant and 2.0**-126 <= abs(divisor) <= 2.0**126:
-        return _scaled(b, x, 1 / divisor)
-    if x is _float(b, 1):
+        return scaled(b, x, 1 / divisor)
+    if x is real(b, 1):
         return b.target("RECIP_IEEE", [y])
-    scale = b.select(b.fcmp("ogt", b.unary(G.FABS, y), _float(b, 2.0**126)), _float(b, 0.25), _float(b, 1))
+    scale = b.select(b.fcmp("ogt", b.unary(G.FABS, y), real(b, 2.0**126)), real(b, 0.25), real(b, 1))
     return b.binary(G.FMUL, b.binary(G.FMUL, x, scale), b.target("RECIP_IEEE", [b.binary(G.FMUL, y, scale)]))
 
 
 def _round(b: Legalizer, i: Instr) -> Reg | None:
     x = i.reg(0)
     whole = b.unary(G.INTRINSIC_TRUNC, x)
-    away = b.fcmp("oge", b.unary(G.FABS, b.binary(G.FSUB, x, whole)), _float(b, 0.5))
-    return b.select(away, b.binary(G.FADD, whole, b.binary(G.FCOPYSIGN, _float(b, 1), x)), whole)
-
-
-def _times_power_of_two(b: Legalizer, x: Reg, exponent: Reg) -> Reg:
-    """Three factors span every float."""
-    for _ in range(3):
-        part = b.binary(G.SMAX, b.binary(G.SMIN, exponent, 127), -126)
-        x, exponent = b.binary(G.FMUL, x, b.shl(b.add(part, 127), 23)), b.sub(exponent, part)
-        if exponent.constant and not exponent.value:
-            break
-    return x
+    away = b.fcmp("oge", b.unary(G.FABS, b.binary(G.FSUB, x, whole)), real(b, 0.5))
+    return b.select(away, b.binary(G.FADD, whole, b.binary(G.FCOPYSIGN, real(b, 1), x)), whole)
 
 
 def _fused(b: Legalizer, i: Instr) -> Reg | None:
@@ -104,24 +89,21 @@ def _fused(b: Legalizer, i: Instr) -> Reg | None:
         kept = b.lshr(term, shift)
         kept = b.or_(kept, b.zext(b.icmp("ne", b.shl(kept, shift), term), S64))
         total = b.add(total, b.sub(b.xor(kept, negative), negative))
-    exact = _times_power_of_two(b, b.make(G.SITOFP, S32, [total]), b.add(exponent, -127 - 60))
+    exact = times_power_of_two(b, b.make(G.SITOFP, S32, [total]), b.add(exponent, -127 - 60))
     odd_factor = b.or_(*[b.icmp("uge", b.add(each, -1), 254) for each in (ex, ey)])  # Zero, infinite or NaN.
     return b.select(odd_factor, b.binary(G.FADD, b.binary(G.FMUL, x, y), z), b.select(b.icmp("eq", ez, 255), z, exact))
 
 
-def _function(b: Legalizer, i: Instr) -> Reg | None:
-    """As accurate as the hardware is, which is what OpenCL's `native_` functions ask."""
-    name, x = i.word(0), i.reg(1)
-    if name == "ldexp" and i.reg(2).ty.bits <= 32:
-        return _times_power_of_two(b, x, b.sext(i.reg(2), S32))
-    if name.startswith("exp"):
-        return b.target("EXP_IEEE", [_scaled(b, x, BASES[name[3:]])])
-    if name.startswith("log"):
-        return _scaled(b, b.target("LOG_IEEE", [x]), 1 / BASES[name[3:]])
-    if name not in ("sin", "cos"):
-        return b.default(i)
-    turns = b.target("FRACT", [b.binary(G.FADD, _scaled(b, x, 1 / math.tau), _float(b, 0.5))])
-    return b.target(name.upper(), [b.binary(G.FADD, turns, _float(b, -0.5))])
+def _fused_halves(b: Legalizer, i: Instr) -> Reg | None:
+    """The product is exact as a float. The sum is rounded to odd, so that rounding it again to a half does no harm."""
+    x, y, z = [b.make(G.FPEXT, S32, [each]) for each in i.regs()]
+    product = b.binary(G.FMUL, x, y)
+    total = b.binary(G.FADD, product, z)
+    z_part = b.binary(G.FSUB, total, product)  # Knuth's two-sum finds what the addition lost.
+    product_lost = b.binary(G.FSUB, product, b.binary(G.FSUB, total, z_part))
+    lost = b.binary(G.FADD, product_lost, b.binary(G.FSUB, z, z_part))
+    truncated = b.add(total, b.sign_mask(b.xor(total, lost)))
+    return b.make(G.FPTRUNC, S16, [b.select(b.fcmp("one", lost, real(b, 0)), b.or_(truncated, 1), total)])
 
 
 def _is_double(q: Query) -> bool:
@@ -130,7 +112,11 @@ def _is_double(q: Query) -> bool:
 
 
 def _refuse_double(b: Legalizer, i: Instr) -> Reg | None:
-    raise unsupported(f"arithmetic on double or wider floats ({i.op.name})")
+    if i.op is G.LIBM:
+        construct = "frem" if i.word(0) == "fmod" else f"llvm.{i.word(0)}"
+    else:
+        construct = CONSTRUCTS.get(i.op, "a conversion")
+    raise unsupported(f"arithmetic on double or wider floats ({construct})")
 
 
 def declare(features: frozenset[str]) -> Legality:
@@ -153,8 +139,8 @@ def declare(features: frozenset[str]) -> Legality:
     rules.on(G.SITOFP, G.UITOFP).legal(S32).custom(floats.inline_conversion, (S32, S64))
     rules.on(G.FDIV).custom(_divide_floats, S32)
     rules.on(G.INTRINSIC_ROUND).custom(_round, S32)
-    rules.on(G.LIBM).custom(_function, S32)
+    rules.on(G.LIBM).custom(libm.expand, S32)
     if "fma" in features:
         rules.on(G.FMA).legal(S32)
-    rules.on(G.FMA).custom(_fused, S32)
+    rules.on(G.FMA).custom(_fused, S32).custom(_fused_halves, S16)
     return rules

@@ -6,6 +6,7 @@ from typing import Final
 
 from pyllc.errors import unsupported
 from pyllc.isel import atomics
+from pyllc.isel.expander import Expander
 from pyllc.isel.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -21,11 +22,13 @@ from pyllc.targets.r600.registers import (
     CONSTANT,
     GLOBAL,
     LDS,
+    UNITS,
 )
 from pyllc.targets.r600.spaces import LONGEST_ARRAY
 
 BUFFERS: Final = {GLOBAL: 1, CONSTANT: 1, CODE: 2, ARGUMENTS: 3}
 LOCKED_BYTES: Final = 512  # Of the arguments, in each of a clause's two locks.
+SCALE_BITS: Final = 11  # Private memory is smaller than 2 to this power, so no useful index is scaled by more.
 LDS_READS: Final = {1: "LDS_UBYTE_READ_RET", 2: "LDS_USHORT_READ_RET", 4: "LDS_READ_RET"}
 LDS_WRITES: Final = {1: "LDS_BYTE_WRITE", 2: "LDS_SHORT_WRITE", 4: "LDS_WRITE"}
 NATIVE_UPDATES: Final = "add sub and or xor min max umin umax xchg uinc_wrap udec_wrap".split()
@@ -73,18 +76,33 @@ def _bit_position(b: Builder, address: Reg, mem: Memory) -> Reg:
     return b.const(S32, 0) if mem.align >= 4 else b.shl(b.and_(address, 3), 3)
 
 
-def _array_index(b: Builder, address: Reg) -> Reg:
-    """A constant term stays outside, where the instruction can take it. The rest may then be negative."""
-    step = address.made_by(G.ADD)
-    if step is not None and step.reg(1).constant and step.reg(1).value % 4 == 0:
-        return b.add(_array_index(b, step.reg(0)), signed(step.reg(1).value, 32) >> 2)
+def _array_index(b: Expander, address: Reg) -> Reg:
+    """A small constant term stays outside, where the instruction can take it. The rest may then be negative.
+
+    Addresses wrap around, so an index that was scaled stands for itself only in the bits that the scaling kept.
+    """
+    rest, term = _without_constant(address)
+    if term and term % 4 == 0:
+        return b.add(_array_index(b, rest), term >> 2)
     scaled = address.made_by(G.SHL)
-    if scaled is not None and scaled.reg(1).constant and scaled.reg(1).value >= 2:
-        return b.shl(scaled.reg(0), scaled.reg(1).value - 2)
-    return b.ashr(address, 2)
+    if scaled is None or not scaled.reg(1).constant or not 2 <= scaled.reg(1).value < SCALE_BITS:
+        return b.ashr(address, 2)
+    shift = scaled.reg(1).value
+    count, term = _without_constant(scaled.reg(0))
+    return b.add(b.shl(b.extend_in_register(count, G.SEXT, 32 - shift), shift - 2), term << (shift - 2))
 
 
-def _elements(b: Builder, address: Reg, mem: Memory) -> list[tuple[Reg | None, list[object]]]:
+def _without_constant(x: Reg) -> tuple[Reg, int]:
+    """As the sum of a value and a constant that is too small to make an address in an array wrap around."""
+    step = x.made_by(G.ADD)
+    if step is not None and step.reg(1).constant:
+        term = signed(step.reg(1).value, 32)
+        if abs(term) <= 4 * UNITS:
+            return step.reg(0), term
+    return x, 0
+
+
+def _elements(b: Expander, address: Reg, mem: Memory) -> list[tuple[Reg | None, list[object]]]:
     """The array elements that may hold an address, each with the condition that it does."""
     array, index = mem.space - ARRAYS, _array_index(b, address)
     if b.fn.stack[array].size <= LONGEST_ARRAY:
@@ -95,7 +113,7 @@ def _elements(b: Builder, address: Reg, mem: Memory) -> list[tuple[Reg | None, l
     return [(b.icmp("eq", stripe, n), [row, array + 1 + n, 0]) for n in range(4)]
 
 
-def _read_array(b: Builder, address: Reg, mem: Memory) -> Reg:
+def _read_array(b: Expander, address: Reg, mem: Memory) -> Reg:
     value: Reg | None = None
     for condition, place in _elements(b, address, mem):
         word = b.target("ARRAY_READ", place, mem)
@@ -110,7 +128,7 @@ def _fetch(b: Builder, address: Reg, mem: Memory, buffer: int) -> list[Reg]:
     return words if mem.size >= 4 else [b.make(G.ASSERT_ZEXT, S32, [words[0], 8 * mem.size])]
 
 
-def _read(b: Builder, address: Reg, mem: Memory) -> list[Reg]:
+def _read(b: Expander, address: Reg, mem: Memory) -> list[Reg]:
     space = mem.space
     if space >= ARRAYS:
         return [b.lshr(_read_array(b, address, mem), _bit_position(b, address, mem))]
@@ -179,11 +197,18 @@ def store(b: Legalizer, i: Instr) -> Reg | None:
     return None
 
 
+def _construct(atomic: Instr) -> str:
+    """How the IR spells an atomic access."""
+    if atomic.op is G.ATOMICRMW:
+        return f"atomicrmw {atomic.word(0)}"
+    return {G.ATOMIC_CMPXCHG: "cmpxchg", G.ATOMIC_LOAD: "an atomic load", G.ATOMIC_STORE: "an atomic store"}[atomic.op]
+
+
 def atomic(b: Legalizer, i: Instr) -> Reg | None:
     mem = i.memory
     plain = Memory(mem.size, mem.align, mem.space, True)
     if mem.size > min(mem.align, 4) and mem.space < ARRAYS:
-        raise unsupported(f"an atomic access of {mem.size} bytes with an alignment of {mem.align}")
+        raise unsupported(f"{_construct(i)} of {mem.size} bytes with an alignment of {mem.align}")
     if i.op is G.ATOMIC_LOAD:
         return b.load(i.ty, i.reg(0), plain)
     if i.op is G.ATOMIC_STORE:
@@ -201,14 +226,14 @@ def atomic(b: Legalizer, i: Instr) -> Reg | None:
     if mem.space in (GLOBAL, LDS) and mem.size == 4 and (not updates or i.word(0) in NATIVE_UPDATES):
         return i.dest
     if mem.space != LDS:
-        raise unsupported(f"this atomic operation on address space {mem.space}")
+        raise unsupported(f"{_construct(i)} of {mem.size} bytes in address space {mem.space}")
     return atomics.swap_loop(b, i) if updates else atomics.swap_in_word(b, i) if i.ty is S32 else b.default(i)
 
 
 def unread_index(b: Builder, atomic: Instr, address: Reg) -> Reg:
     """The index of the word that a global atomic updates."""
     if atomic.dest.uses:
-        raise unsupported("the result of an atomic operation on global memory")
+        raise unsupported(f"the result of {_construct(atomic)} on global memory")
     return b.lshr(address, 2)
 
 

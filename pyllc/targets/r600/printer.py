@@ -5,32 +5,18 @@ from __future__ import annotations
 import struct
 from typing import Final
 
-from pyllc.emit.data import DataPrinter
 from pyllc.emit.printer import Printer
-from pyllc.emit.symbols import reference
+from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import signed
 from pyllc.options import Options
-from pyllc.targets.r600.registers import CODE_TAG, CONSTANT, LDS, TRANS
+from pyllc.targets.r600.constants import ConstantPrinter
+from pyllc.targets.r600.registers import LDS, TRANS
 from pyllc.targets.r600.text import LDS_DWORDS, RESOURCES, SHADER_CONTROL, SWIZZLES
 
 SPELLINGS: Final = {"LDS_CMPST_RET": "LDS_CMPST"}
-
-
-class ConstantPrinter(DataPrinter):
-    """Constants follow the kernels, where fetch buffer 2 finds them. An address among them is tagged as in `spaces`."""
-
-    def section_of(self, item: ir.Global, value: ir.Value) -> str:
-        return "\t.text"
-
-    def expression(self, value: ir.Value) -> str:
-        text = super().expression(value)
-        if isinstance(value, ir.Address) and value.type.space == CONSTANT:
-            return f"{text}+{CODE_TAG}"
-        name, tagged, offset = text.partition(f"+{CODE_TAG}")
-        return f"{name}+{CODE_TAG + int(offset)}" if tagged and offset[1:].isdigit() else text
 
 
 def _relative(reg: Reg) -> str:
@@ -65,7 +51,8 @@ class R600Printer(Printer):
         if style == "whole" and isinstance(operand, Reg):
             return operand.name[:-2]
         if isinstance(operand, Symbol):
-            return f"@{reference(operand)}"
+            name = quoted(operand.name) if operand.target is None else name_of(operand.target)
+            return f"@{name}{operand.offset:+}" if operand.offset else f"@{name}"
         if style == "literal" and isinstance(operand, int):
             return f"{signed(operand, 32)}({struct.unpack('<f', operand.to_bytes(4, 'little'))[0]:e})"
         return super().operand(fn, operand, style)
@@ -79,6 +66,8 @@ class R600Printer(Printer):
             swizzle = "".join([SWIZZLES[n] for n in range(1, len(SWIZZLES)) if f"bs{n}" in inst.args])
             name = SPELLINGS.get(op.name, op.name)
             return f"\t  {name} {'*' if 'last' in inst.args else ' '} {', '.join(operands)}, {swizzle}".rstrip()
+        if op.name == "LITERALS":
+            return "\t" + ", ".join([self.operand(fn, arg, "literal") for arg in inst.args])
         text = super().instruction(fn, inst)[1:].replace("\t", " ")
         if op.name.startswith("STORE") and fn.machine.has("cayman"):
             return f"\tMEM_RAT_CACHELESS STORE_DWORD {text.replace('.XYZW', '')}"

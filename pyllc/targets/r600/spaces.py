@@ -10,24 +10,31 @@ from typing import Final
 
 from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
+from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, StackObject
+from pyllc.mir.cfg import dominators
+from pyllc.mir.code import Instr, Memory, Reg, StackObject, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import S32
+from pyllc.targets.r600.constants import evaluate
 from pyllc.targets.r600.registers import ARRAYS, CODE, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, LDS, PRIVATE, UNITS
 from pyllc.targets.r600.transfers import expand_transfers
 
 MOST_LDS_BYTES: Final = 32768
+MOST_LDS_BYTES_ON_CAYMAN: Final = 32640  # What Mesa sets aside; llc allows the whole.
 LONGEST_ARRAY: Final = 400  # In bytes. A longer one is spread over four, which follow it among the stack objects.
+STEPS: Final = (G.PTR_ADD, G.PHI, G.SELECT, G.FREEZE)  # What makes an address in the same variable from another.
 
 
 def assign_spaces(fn: Function) -> None:
     expand_transfers(fn)
+    _fix_late_allocas(fn)
     instrs = fn.instrs()
-    if any([inst.op is G.DYN_STACKALLOC for inst in instrs]):
-        raise unsupported("an alloca of a variable size, or outside the entry block,")
+    for inst in instrs:
+        if inst.op is G.GLOBAL_VALUE or inst.op is G.TLS_ADDRESS:
+            _find_variable(fn.module, inst)
     symbols = [inst for inst in instrs if inst.op is G.GLOBAL_VALUE]
     _place_lds(fn, [inst for inst in symbols if inst.ty.space == LDS])
     _place_constants(fn, [inst for inst in symbols if inst.live], instrs)
@@ -42,6 +49,60 @@ def assign_spaces(fn: Function) -> None:
             inst.erase()
 
 
+def _find_variable(module: ir.Module, reference: Instr) -> None:
+    """Makes a reference to an alias one to its variable."""
+    symbol = reference.symbol(0)
+    if reference.op is G.TLS_ADDRESS:
+        raise unsupported(f"the thread-local variable '{symbol.name}'")
+    address = evaluate(module, ir.Address(types.PTR, symbol.name, symbol.block))
+    if len(address.added) != 1 or address.taken:
+        raise unsupported(f"the alias '{symbol.name}', which is not a place in a variable,")
+    variable = address.added[0]
+    reference.args[0] = Symbol(variable.name, symbol.offset + address.number, variable)
+
+
+def _fix_late_allocas(fn: Function) -> None:
+    """Gives each alloca in a loop one place for all its rounds. The inliner has moved the others to the entry."""
+    allocas = [inst for inst in fn.instrs() if inst.op is G.DYN_STACKALLOC]
+    if allocas:
+        dominators(fn)
+    b = Builder(fn)
+    for inst in allocas:
+        size = inst.reg(0)
+        if not size.constant:
+            raise unsupported("an alloca of a variable size")
+        if _may_outlive_its_round(inst):
+            raise unsupported("an alloca in a loop, whose address may be kept for a later round,")
+        b.at(inst)
+        slot = fn.new_stack_object("local", max(1, size.value), inst.imm(1))
+        inst.dest.replace_with(b.make(G.FRAME_INDEX, inst.ty, [slot]))
+        inst.erase()
+
+
+def _may_outlive_its_round(alloca: Instr) -> bool:
+    """Whether its address may be used after it runs again: through memory, or a phi that it does not precede."""
+    derived = [alloca.dest]
+    known = set(derived)
+    for reg in derived:
+        for user in reg.users():
+            if user.op is G.ICMP or _only_accesses(user, reg):
+                continue
+            if user.op is G.PHI:
+                if user.block is alloca.block or not alloca.block.dominates(user.block):
+                    return True
+            elif user.op not in STEPS:
+                return True
+            if user.dest not in known:
+                known.add(user.dest)
+                derived.append(user.dest)
+    return False
+
+
+def _only_accesses(user: Instr, address: Reg) -> bool:
+    """Whether it accesses memory at this address, and has no other use for it."""
+    return user.mem is not None and [n for n, arg in enumerate(user.args) if arg is address] == [_address(user)]
+
+
 def _address(access: Instr) -> int:
     """The position of its address among its operands."""
     return int(access.op is G.STORE or access.op is G.ATOMIC_STORE or access.op is G.ATOMICRMW)
@@ -53,10 +114,10 @@ def _accesses(roots: list[Instr]) -> list[Instr] | None:
     known, accesses, joins = set(derived), [], []
     for reg in derived:
         for user in reg.users():
-            if user.mem is not None and [n for n, arg in enumerate(user.args) if arg is reg] == [_address(user)]:
+            if _only_accesses(user, reg):
                 accesses.append(user)
                 continue
-            if user.op not in (G.PTR_ADD, G.PHI, G.SELECT, G.FREEZE, G.ICMP):
+            if user.op not in STEPS and user.op is not G.ICMP:
                 return None
             joins.append(user)
             if user.op is not G.ICMP and user.dest not in known:
@@ -85,10 +146,12 @@ def _place_lds(fn: Function, references: list[Instr]) -> None:
     for variable in sorted(variables, key=lambda each: not layout.size(each.type)):  # One of no size is the rest.
         if variable.value is not None and not isinstance(variable.value, ir.Undefined):
             raise unsupported(f"an initialiser of the LDS variable '{variable.name}'")
-        offsets[variable.name] = align_up(size, variable.align or layout.align(variable.type))
+        offsets[variable.name] = align_up(size, layout.variable_align(variable.type, variable.align, False))
         size = offsets[variable.name] + layout.size(variable.type)
     if size > MOST_LDS_BYTES:
         raise CompileError(f"the kernel needs {size} bytes of LDS, over the limit of {MOST_LDS_BYTES}")
+    if size > MOST_LDS_BYTES_ON_CAYMAN and fn.machine.has("cayman"):
+        fn.warn(f"the kernel needs {size} bytes of LDS, and Mesa gives Cayman at most {MOST_LDS_BYTES_ON_CAYMAN}")
     fn.facts["lds"] = size
     for inst in references:
         _resolve(fn, inst, offsets[inst.symbol(0).name] + inst.symbol(0).offset)

@@ -23,7 +23,7 @@ from pyllc.targets.r600.allocate import schedule_and_allocate
 from pyllc.targets.r600.clauses import make_program
 from pyllc.targets.r600.flatten import flatten_branches
 from pyllc.targets.r600.gpus import GPUS
-from pyllc.targets.r600.inline import Inliner
+from pyllc.targets.r600.inline import Inliner, callees
 from pyllc.targets.r600.operands import fold_operands, make_variables
 from pyllc.targets.r600.printer import R600Printer
 from pyllc.targets.r600.registers import REGISTERS
@@ -90,11 +90,10 @@ class R600(Target):
         """The kernels. Where no function is marked as one, each is, unless another calls it."""
         defined = module.definitions()
         kernels = [each for each in defined if any([word.startswith("amdgpu_") for word in each.attributes.words])]
-        return kernels or [
-            each
-            for each in defined
-            if not any([f"@{each.name}(" in other.body for other in defined if other is not each])
-        ]
+        if kernels:
+            return kernels
+        called = {name for each in defined for name in callees(module, each) if name != each.name}
+        return [each for each in defined if each.name not in called]
 
     def passes(self) -> list[Pass]:
         shared = inserted(

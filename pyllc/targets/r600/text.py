@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Final
 
-from pyllc.errors import CompileError
+from pyllc.errors import CompileError, unsupported
 from pyllc.targets.r600.codes import ALU_CODES, ALU_FLOW, LDS_CODES, RAT_CODES, TRANS_ONLY
 from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.registers import CHANNELS, TRANS
@@ -18,6 +18,9 @@ INLINE: Final = {"0.0": 0, "1.0": 0x3F800000, "1": 1, "-1": 0xFFFFFFFF, "0.5": 0
 SWIZZLES: Final = ["", "BS:VEC_021/SCL_122", "BS:VEC_120/SCL_212", "BS:VEC_102/SCL_221", "BS:VEC_201", "BS:VEC_210"]
 DATA_SIZES: Final = {".byte": 1, ".short": 2, ".long": 4, ".quad": 8}
 QUOTED: Final = r'"(?:\\.|[^"\\])*"'
+NAME: Final = rf"{QUOTED}|[\w.$]+"
+NUMBER: Final = r"0x[\da-fA-F]+|0|[1-9]\d*"
+ESCAPES: Final = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f"}
 OPERANDS: Final = {
     "T": r"T(\d+)\.([XYZW])",
     "relative": r"T\((\d+) \+ AR\.x\)\.([XYZW])\+",
@@ -114,6 +117,15 @@ class Program:
     sizes: dict[str, int] = field(default_factory=dict)
     directives: set[tuple[str, str]] = field(default_factory=set)  # Such as `.globl`, with their symbols.
 
+    def value(self, expression: str) -> int:
+        """A symbol counts as its offset in `.text`, as nothing links or relocates a program."""
+        symbols, number = terms(expression)
+        for sign, name in symbols:
+            if name not in self.symbols:
+                raise unsupported(f"the address of '{name}', which is not a constant that the module defines,")
+            number += sign * self.symbols[name]
+        return number
+
 
 def parts(pattern: str, text: str) -> list[str]:
     match = re.fullmatch(pattern, text)
@@ -122,16 +134,31 @@ def parts(pattern: str, text: str) -> list[str]:
     return list(match.groups(""))
 
 
+def _escaped_byte(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 8)]) if escape[1] else ESCAPES.get(escape[2], escape[2])
+
+
+def _string(text: str) -> bytes:
+    """The bytes that a quoted string stands for."""
+    inner = parts(f"({QUOTED})", text)[0][1:-1]
+    return re.sub(rb"\\(?:([0-7]{1,3})|(.))", _escaped_byte, inner.encode(errors="surrogateescape"))
+
+
 def _name(text: str) -> str:
-    return re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith('"') else text
+    return _string(text).decode(errors="surrogateescape") if text.startswith('"') else text
 
 
-def terms(expression: str) -> tuple[str, int]:
-    """Its symbol, if any, and its number."""
-    if re.fullmatch(r"-?(0|[1-9]\d*|0x[\da-fA-F]+)", expression):
-        return "", int(expression, 0)
-    symbol, offset = parts(rf"({QUOTED}|[\w.$]+)([+-]\d+)?", expression)
-    return _name(symbol), int(offset or "0")
+def terms(expression: str) -> tuple[list[tuple[int, str]], int]:
+    """The symbols of a sum, each after its sign, 1 or -1; and the total of its numbers."""
+    parts(rf"-?(?:{NAME})(?:[+-](?:{NAME}))*", expression)
+    symbols, number = [], 0
+    for operator, term in re.findall(rf"([+-]?)({NAME})", expression):
+        sign = -1 if operator == "-" else 1
+        if re.fullmatch(NUMBER, term):
+            number += sign * int(term, 0)
+        else:
+            symbols.append((sign, _name(term)))
+    return symbols, number
 
 
 def _operand(text: str) -> Operand:
@@ -206,6 +233,8 @@ def _store(line: str, gpu: Gpu) -> Flow:
     if op in RAT_CODES:
         register, address = parts(r"MEM_RAT \w+ T(\d+)(?:\.XW)?, (T\d+\.X)", line)
         channels = "WX" if op in ("MSKOR", "ATOMIC_CMPXCHG_INT") else "X"
+        if op == "ATOMIC_CMPXCHG_INT" and gpu.cayman:
+            channels += "Z"
     elif gpu.cayman:
         register, channels, address = parts(r"MEM_RAT_CACHELESS STORE_DWORD T(\d+)(?:\.(X|XY))?, (T\d+\.X)", line)
     else:
@@ -242,7 +271,7 @@ class Reader:
 
     def line(self, line: str) -> None:
         program = self.program
-        if label := re.fullmatch(rf"({QUOTED}|[\w.$]+):", line):
+        if label := re.fullmatch(rf"({NAME}):", line):
             self._label(_name(label[1]))
             return
         word, rest = parts(r"(\S+)\s*(.*)", line)
@@ -259,6 +288,8 @@ class Reader:
 
     def _label(self, name: str) -> None:
         program = self.program
+        if name in program.symbols:
+            raise CompileError(f"the assembly defines the symbol '{name}' twice")
         program.symbols[name] = len(program.image)
         if name == self.function:
             config = dict(zip(program.config[::2], program.config[1::2], strict=True))
@@ -298,8 +329,13 @@ class Reader:
             count = int(rest.split(",")[0])
             image += bytes(-len(image) % (1 << count) if word == ".p2align" else count)
         elif word in (".ascii", ".asciz"):
-            image += rest[1:-1].encode().decode("unicode_escape").encode("latin-1") + bytes(word == ".asciz")
-        elif word not in (".file", ".ident", ".local", ".comm", ".set"):
+            image += _string(rest) + bytes(word == ".asciz")
+        elif word == ".comm":
+            name, size, align = parts(rf"({NAME}),(\d+),([1-9]\d*)", rest)
+            image += bytes(-len(image) % int(align))
+            self.program.symbols[_name(name)], self.program.sizes[_name(name)] = len(image), int(size)
+            image += bytes(int(size))
+        elif word not in (".file", ".ident", ".local", ".set"):
             raise ValueError(word)
 
 

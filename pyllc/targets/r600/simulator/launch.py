@@ -14,7 +14,7 @@ from pyllc.targets.r600.elf import fill
 from pyllc.targets.r600.simulator.opcodes import Lanes
 from pyllc.targets.r600.simulator.rules import check
 from pyllc.targets.r600.simulator.wavefront import ARGUMENTS, CODE, GLOBAL, Memories, Wavefront
-from pyllc.targets.r600.text import Program, terms
+from pyllc.targets.r600.text import Program
 
 GAP: Final = 256
 
@@ -37,19 +37,10 @@ def _array(data: bytes) -> Lanes:
     return np.frombuffer(_padded(data, 4), np.uint8).copy()
 
 
-def _value(program: Program, expression: str) -> int:
-    symbol, offset = terms(expression)
-    if symbol and symbol not in program.symbols:
-        raise CompileError(f"the symbol '{symbol}' is not defined")
-    return program.symbols.get(symbol, 0) + offset
-
-
 def load(program: Program) -> None:
-    """Once, before any launch: checks the hardware's rules, and links the image."""
+    """Once, before any launch: checks the hardware's rules, and makes the image that an object file would hold."""
     check(program)
-    for place, symbol in fill(program):
-        word = struct.unpack_from("<I", program.image, place)[0]
-        struct.pack_into("<I", program.image, place, (word + program.symbols.get(symbol, 0)) % 2**32)
+    fill(program)
 
 
 def launch(
@@ -75,7 +66,7 @@ def launch(
 
     items = np.indices(group[::-1], np.uint32).reshape(3, -1)[::-1]
     waves = np.split(items, list(range(program.gpu.lanes, items.shape[1], program.gpu.lanes)), axis=1)
-    literal = cache(lambda expression: _value(program, expression))
+    literal = cache(program.value)
     for place in itertools.product(*[range(count) for count in counts]):
         memories, running = Memories(buffers, _array(lds), literal), []
         for ids in waves:

@@ -7,7 +7,7 @@ from typing import Final
 
 from pyllc.errors import CompileError
 from pyllc.targets.r600.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
-from pyllc.targets.r600.gpus import SAFE_SUB_ENTRIES, Gpu
+from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.group import TRANS_CYCLES, VECTOR_CYCLES
 from pyllc.targets.r600.registers import MOST_GPRS, TRANS
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS
@@ -76,17 +76,13 @@ def _popped(stack: list[int], count: int) -> list[int] | None:
     return stack[: len(stack) - count] if stack[len(stack) - count :] == [PUSHED] * count else None
 
 
-def _sub_entries(stack: list[int], gpu: Gpu) -> int:
-    return stack.count(PUSHED) + (PUSHED in stack and not gpu.cayman)
-
-
 def _stack_faults(kernel: Kernel, gpu: Gpu) -> Faults:
     """Every instruction can fall through, so each address has one stack."""
     stacks: list[list[int]] = [[]]
     for address, flow in enumerate(kernel.flow):
         stack, op = stacks[-1], flow.op
         loops = [entry for entry in stack if entry != PUSHED]
-        too_deep = _sub_entries(stack, gpu) > SAFE_SUB_ENTRIES.get(gpu.features, 255) or (gpu.cayman and len(loops) > 1)
+        too_deep = gpu.needs_plain_push(len(loops), stack.count(PUSHED))
         breaks = op in ("LOOP_BREAK", "CONTINUE")
         faults = {
             "needs PUSH and a plain ALU at this depth": op == "ALU_PUSH_BEFORE" and too_deep,
@@ -102,7 +98,7 @@ def _stack_faults(kernel: Kernel, gpu: Gpu) -> Faults:
         after = after or []
         if op in ("PUSH", "ALU_PUSH_BEFORE", "LOOP_START_DX10"):
             after = [*after, address if op == "LOOP_START_DX10" else PUSHED]
-        needed = len(after) - after.count(PUSHED) + (_sub_entries(after, gpu) + 3) // 4
+        needed = gpu.stack_entries(len(after) - after.count(PUSHED), after.count(PUSHED))
         faults[f"needs a stack of {needed}"] = needed > kernel.stack
         yield from [f"{flow.text} (at {address}) {fault}" for fault, found in faults.items() if found]
         stacks.append(after[:-1] if op == "END_LOOP" else after)

@@ -140,6 +140,10 @@ class Wavefront:
         indexes, *data = [self.get(register)[self.active] for register in [address, *flow.data]]
         if (indexes > len(words) - (1 if flow.op in RAT else len(data))).any():
             raise CompileError(f"writes outside memory, at dword {indexes.max():#x}: {flow.text}")
+        if flow.op == "ATOMIC_CMPXCHG_INT" and len(data) == 3:
+            in_z = data.pop()
+            if (in_z != data[0]).any():
+                raise CompileError(f"on cayman, the compare value must be in both Z and W: {flow.text}")
         if flow.op in RAT:
             for index, *operands in zip(indexes.tolist(), *[values.tolist() for values in data], strict=True):
                 words[index] = RAT[flow.op](int(words[index]), *operands) & ONES
