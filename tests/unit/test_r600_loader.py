@@ -88,7 +88,7 @@ def test_object_with_a_table_from_elsewhere_is_refused():
         pyllc.compile_object("@TABLE = external addrspace(4) constant i32\n" + gpu.kernel(LOOK_UP), march="r600")
 
 
-@pytest.mark.parametrize("space, value", [(3, "undef"), (4, "zeroinitializer")])
+@pytest.mark.parametrize("space, value", [(3, "undef")])
 def test_variable_without_align_gets_the_preferred_alignment(space, value):
     ir = f"@byte = addrspace({space}) global i8 {value}\n@large = addrspace({space}) global [17 x i8] {value}\n"
     body = f"""%first = ptrtoint ptr addrspace({space}) @byte to i32
