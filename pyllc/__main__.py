@@ -2,15 +2,21 @@
 
 import gc
 import signal
+import sys
 
 from pyllc.ir.llvm import Parse
+from pyllc.output import hold_standard_streams
 
 
 def main() -> None:
     gc.disable()
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    parse = Parse()
-    from pyllc.cli import command
+    try:
+        hold_standard_streams()
+        parse = Parse()
+        from pyllc.cli import command
+    except OSError as error:  # Out of descriptors or processes; `diagnostics` could not be imported either.
+        sys.exit(f"pyllc: error: cannot start: {error.strerror}")
 
     signal.signal(signal.SIGINT, interrupt)
     try:

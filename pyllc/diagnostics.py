@@ -12,6 +12,7 @@ from typing import Final
 import click
 
 from pyllc.errors import CompileError, CompileWarning
+from pyllc.output import hold_standard_streams
 
 LONGEST_LINE: Final = 200
 
@@ -34,6 +35,7 @@ def report(error: CompileError | CompileWarning) -> None:
 def reporting(file: str = "") -> Iterator[None]:
     """Ends the process on an error, or by the signal that stands for an interrupt or a closed pipe."""
     try:
+        hold_standard_streams()
         yield
     except CompileError as error:
         error.file = error.file or file

@@ -1,13 +1,39 @@
-"""Writes output whole or not at all."""
+"""Writes output, whole or not at all where the folder allows; and stands in for closed standard streams."""
 
 from __future__ import annotations
 
+import errno
+import io
 import os
 import stat
 import sys
 from contextlib import suppress
+from typing import Final
 
 from pyllc.errors import CompileError
+
+# Why a file that can be written to may still not be replaced: its folder is read-only or sticky, or it is mounted.
+CANNOT_REPLACE: Final = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
+
+
+def hold_standard_streams() -> None:
+    """Fills each closed standard stream, whose number would otherwise go to the next pipe or file that is opened.
+
+    Reading a closed input and writing a closed output still fail. Messages to a closed standard error are lost.
+    """
+    if sys.stdin is None:
+        sys.stdin = _null_stream(os.O_WRONLY, "r")
+    if sys.stdout is None:
+        sys.stdout = _null_stream(os.O_RDONLY, "w")
+    if sys.stderr is None:
+        sys.stderr = _null_stream(os.O_WRONLY, "w")
+
+
+def _null_stream(access: int, mode: str) -> io.TextIOWrapper:
+    """The null device, at the lowest free number. It has no buffer, so nothing is left to fail at exit."""
+    number = os.open(os.devnull, access)
+    os.set_inheritable(number, True)
+    return io.TextIOWrapper(io.FileIO(number, mode, closefd=False), "utf-8", "replace", write_through=True)
 
 
 def write(name: str, data: bytes) -> None:
@@ -20,11 +46,21 @@ def write(name: str, data: bytes) -> None:
             with open(name, "ab") as stream:
                 stream.write(data)
         else:
-            _replace(os.path.realpath(name), data)
+            _write_file(os.path.realpath(name), data)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CompileError(f"cannot write the output: {error.strerror}", "<stdout>" if name == "-" else name) from None
+
+
+def _write_file(path: str, data: bytes) -> None:
+    try:
+        _replace(path, data)
+    except OSError as error:
+        if error.errno not in CANNOT_REPLACE:
+            raise
+        with open(path, "wb") as stream:
+            stream.write(data)
 
 
 def _replace(path: str, data: bytes) -> None:

@@ -6,6 +6,7 @@ import marshal
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, Final
 
@@ -19,7 +20,12 @@ class Child:
 
     def __init__(self, work: Callable[[], object]) -> None:
         self._pipe, writer = os.pipe()
-        self._pid = os.fork()
+        try:
+            self._pid = os.fork()
+        except OSError:
+            os.close(self._pipe)
+            os.close(writer)
+            raise
         if not self._pid:
             try:
                 os.close(self._pipe)
@@ -65,12 +71,21 @@ def _outcome(work: Callable[[], object]) -> Any:
         return True, work()
     except CompileError as error:
         return False, error.fields()
+    except OSError as error:
+        return False, CompileError(f"a child process failed: {error.strerror or error}").fields()
+
+
+def _start_workers(work: Callable[[], object], wanted: int, children: list[Child]) -> None:
+    """Adds as many children as the limits on descriptors and processes allow, which may be none."""
+    with suppress(OSError):
+        for _ in range(wanted):
+            children.append(Child(work))
 
 
 def map_in_parallel(
     work: Callable[[int], object], costs: list[int], workers: int, progress: Callable[[float], None] | None
 ) -> list[Any]:
-    """`work(n)` for each index of `costs`, the costliest first, in this process and `workers` - 1 others."""
+    """`work(n)` for each index of `costs`, the costliest first, in this process and up to `workers` - 1 others."""
     order = sorted(range(len(costs)), key=lambda n: -costs[n])
     batches = min(len(order), MOST_BATCHES)
     queue, filler = os.pipe()
@@ -94,8 +109,7 @@ def map_in_parallel(
         return done
 
     try:
-        for _ in range(workers - 1):
-            children.append(Child(drain))
+        _start_workers(drain, workers - 1, children)
         results = drain()
         for child in sorted(children, key=Child.has_failed, reverse=True):
             results.update(child.result())
