@@ -117,7 +117,7 @@ def test_a_written_fault_is_rejected(name, monkeypatch):
     assert re.match(expected, complaint_about(RIGHT.replace(old, new), monkeypatch))
 
 
-# Mutations. A few are harmless, such as dropping a second spill of one value. So the test runs what the checker accepts.
+# Mutations. A few are harmless, such as dropping a second spill of one value, so the test runs those that are accepted.
 FUNCTIONS = 10
 TRIES = 30  # In each function. The first mutation that the checker accepts stays in it, and is its last.
 ROUNDS = 5
@@ -133,8 +133,10 @@ def loop(name, width, rng):
     lines.append("%round = phi i32 [0, %entry], [%next, %loop]")
     lines += [f"%old{n} = phi i32 [{start}, %entry], [%new{n}, %loop]" for n, start in enumerate(starts)]
     for n, partner in enumerate(partners):
-        operation = f"call i32 @subtract(i32 %old{n}, i32 %old{partner})" if n == called else None
-        lines.append(f"%new{n} = {operation or f'sub i32 %old{n}, %old{partner}'}")
+        if n == called:
+            lines.append(f"%new{n} = call i32 @subtract(i32 %old{n}, i32 %old{partner})")
+        else:
+            lines.append(f"%new{n} = sub i32 %old{n}, %old{partner}")
     lines += ["%next = add i32 %round, 1", f"%more = icmp ult i32 %next, {ROUNDS}"]
     lines += ["br i1 %more, label %loop, label %done", "done:", "%hash0 = add i32 0, 0"]
     for n in range(width):
