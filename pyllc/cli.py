@@ -38,6 +38,7 @@ FLAGS: Final[list[click.Parameter]] = [
     value("-code-model", "", "The only code model.", "small"),
     switch("-function-sections", "Give each function a section of its own."),
     switch("-data-sections", "Give each variable a section of its own."),
+    switch("-use-ctors", "Put constructors in .ctors, not in .init_array."),
     value("-filetype", "", "What to write.", "asm obj null"),
     value("-assembler", "PROGRAM", "The GNU as or llvm-mc for -filetype=obj; by default one on PATH."),
     switch("-asm-verbose", "Name functions and blocks in comments (the default).", True),

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Final
 
 from pyllc.errors import CompileError, CompileWarning, unknown
-from pyllc.ir.llvm import Parse, is_bitcode, source_text
+from pyllc.ir.llvm import Parse, is_bitcode, source_text, target_setting
 from pyllc.mir.saved import SavedFile, is_saved, read_saved
 from pyllc.options import Options
 from pyllc.targets import Entry, find_entry
@@ -70,8 +70,8 @@ def _locate(error: CompileError | CompileWarning, text: str) -> None:
 
 
 def _triple(text: str) -> str:
-    match = re.search(r'^[ \t]*target\s+triple\s*=\s*"(.*?)"', text, re.MULTILINE)
-    return "" if match is None else match[1]
+    match = target_setting(text, "triple")
+    return "" if match is None else match[2]
 
 
 def _compile(source: str | bytes, options: Options, parse: Parse, progress: Callable[[float], None] | None) -> Result:

@@ -18,6 +18,7 @@ class Options:
         self.frame_pointer = ""
         self.function_sections = False
         self.data_sections = False
+        self.use_ctors = False
         self.filetype = "asm"
         self.assembler = ""
         self.asm_verbose = True

@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable
 from typing import Any, Final
 
-from pyllc.errors import CompileError, CompileWarning, unsupported
+from pyllc.errors import CompileError, CompileWarning
 from pyllc.ir import module as ir
+from pyllc.isel.demands import check_module
 from pyllc.mir import generic as G
 from pyllc.mir.function import Function
 from pyllc.mir.printer import function_text
@@ -47,8 +48,7 @@ class Session:
         self.saved = saved
         self.cpu = target.choose_cpu(options, module.triple)
         self._implied = target.features_of(options.mtriple or module.triple)
-        if module.flag("Code Model") not in ("", "1"):
-            raise unsupported("a code model other than small")
+        check_module(module)
         self.plan = Plan(target, options, saved.settings.get("next-pass", ""))
         self.functions = self._functions()
         self.printed = [

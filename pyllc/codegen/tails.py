@@ -40,6 +40,7 @@ class Merger:
     def __init__(self, fn: Function, framed: Block) -> None:
         self.fn = fn
         self.framed = framed
+        self.keeps_calls = bool(fn.fact("no_merge"))  # Whether each call and trap must keep an address of its own.
         self.known: dict[int, Instr] = {}
         self.twins: dict[Block, Block] = {}
         self.cuts: set[Instr] = set()  # The jumps that merging has put within an end.
@@ -68,7 +69,7 @@ class Merger:
             target = twin.target if twin in self.cuts else None
             if target is not None:
                 twin = target.first
-            elif _same(inst, twin):
+            elif _same(inst, twin) and not (self.keeps_calls and inst.op.effects and not inst.op.jump):
                 inst, twin = inst.next, twin.next
             else:
                 return False

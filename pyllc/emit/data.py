@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.symbols import binding, name_of, reference, section, string_literal
+from pyllc.emit.sections import is_zero, section, usual_section, variable_align
+from pyllc.emit.symbols import binding, block_address, labels, local_alias, name_of, string_literal
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout
-from pyllc.mir.code import Symbol
 from pyllc.mir.types import log2, ones, signed
+from pyllc.options import Options
 
 DIRECTIVES: Final = {8: ".quad", 4: ".long", 2: ".short", 1: ".byte"}
 NO_OPERATION: Final = ("bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "trunc")
-REFUSED_ATTRIBUTES: Final = ("code_model", "partition", "sanitize_memtag", "!exclude")
-STRUCTORS: Final = {"llvm.global_ctors": ".init_array", "llvm.global_dtors": ".fini_array"}
+# The section of each table, and the one for `-use-ctors`.
+STRUCTORS: Final = {"llvm.global_ctors": (".init_array", ".ctors"), "llvm.global_dtors": (".fini_array", ".dtors")}
+USUAL_PRIORITY: Final = 65535
+KEPT_LISTS: Final = ("llvm.used", "llvm.compiler.used")
 
 
 def number_lines(value: int, size: int) -> list[str]:
@@ -27,53 +30,52 @@ def number_lines(value: int, size: int) -> list[str]:
     return lines
 
 
-def is_zero(value: ir.Value) -> bool:
-    if isinstance(value, ir.Aggregate):
-        return all(is_zero(item) for item in value.items)
-    return isinstance(value, ir.Undefined) or (isinstance(value, ir.Bits) and not value.bits)
-
-
-def _has_address(value: ir.Value) -> bool:
-    if isinstance(value, ir.Aggregate):
-        return any(_has_address(item) for item in value.items)
-    return isinstance(value, ir.Address | ir.Expression)
+def stub_label(function: ir.Global) -> str:
+    return f".Lstub{function.number}"
 
 
 class DataPrinter:
-    def __init__(self, module: ir.Module, pic: bool, separate: bool) -> None:
+    def __init__(self, module: ir.Module, options: Options) -> None:
         self.module = module
         self.layout: DataLayout = module.layout
-        self.pic = pic
-        self.separate = separate  # Whether each variable gets a section of its own.
+        self.options = options
         self.lines: list[str] = []
+        self.forwards = False  # Whether a function of another library needs a stub to stand for it in this one.
+        self.stubs: dict[ir.Global, None] = {}  # The functions that do.
 
     def item(self, item: ir.Global) -> None:
         """Anything but the code of a function."""
-        value, name = item.value, name_of(item)
+        value = item.value
         if item.name in STRUCTORS:
             self._structors(item)
-        elif item.name.startswith("llvm."):
+        elif item.name in KEPT_LISTS or item.attributes.get("section") == "llvm.metadata":
             return
+        elif item.attributes.has("appending"):
+            raise unsupported(f"the variable '{item.name}', with appending linkage,")
         elif not item.defined:
             self.lines += binding(item)
         elif value is not None and item.kind in ("alias", "ifunc"):
-            code = item.attributes.has("function")
-            kind = "gnu_indirect_function" if item.kind == "ifunc" else "function" if code else "object"
-            self.lines += [*binding(item), f"\t.type\t{name},@{kind}", f"\t.set\t{name}, {self.expression(value)}"]
-            if kind == "object":
-                self.lines.append(f"\t.size\t{name}, {self.layout.size(item.type)}")
+            self._alias(item, value)
         elif value is not None:
             self.variable(item, value)
 
-    def alignment(self, item: ir.Global) -> int:
-        stated = item.align or self.layout.align(item.type)
-        return stated if item.attributes.has("section") else self.layout.placed_align(item.type, stated)
+    def _alias(self, item: ir.Global, value: ir.Value) -> None:
+        name, place = name_of(item), self.expression(value)
+        code = item.attributes.has("function") or (
+            isinstance(value, ir.Address) and self.module.globals[value.name].kind == "function"
+        )
+        kind = "gnu_indirect_function" if item.kind == "ifunc" else "function" if code else "object"
+        self.lines += binding(item)
+        if not item.attributes.has("thread_local"):  # An alias takes that type from its variable.
+            self.lines.append(f"\t.type\t{name},@{kind}")
+        self.lines.append(f"\t.set\t{name}, {place}")
+        if item.aliased:
+            self.lines.append(f"\t.set\t{local_alias(item)}, {place}")
+        if kind == "object":
+            self.lines.append(f"\t.size\t{name}, {self.layout.size(item.type)}")
 
     def variable(self, item: ir.Global, value: ir.Value) -> None:
-        name, size, align = name_of(item), self.layout.size(item.type), self.alignment(item)
-        for word in REFUSED_ATTRIBUTES:
-            if item.attributes.has(word) and item.attributes.get(word) != "small":
-                raise unsupported(f"the attribute {word} of the variable '{item.name}'")
+        name, size, align = name_of(item), self.layout.size(item.type), variable_align(self.module, item)
         self.lines.append(f"\t.type\t{name},@object")
         if item.attributes.has("common"):
             self.lines += [*binding(item)[1:], f"\t.comm\t{name},{max(size, 1)},{align}"]
@@ -81,39 +83,31 @@ class DataPrinter:
         self.lines += [self.section_of(item, value), *binding(item)]
         if align > 1:
             self.lines.append(f"\t.p2align\t{log2(align)}")
-        self.lines.append(f"{name}:")
+        self.lines += labels(item)
         self.constant(value, size)
         self.lines += [f"\t.size\t{name}, {size}", ""]
 
     def section_of(self, item: ir.Global, value: ir.Value) -> str:
-        usual, entry_size = ".bss" if is_zero(value) else ".data", 0
-        if item.attributes.has("thread_local"):
-            usual = ".t" + usual[1:]
-        elif item.kind == "constant":
-            usual = ".data.rel.ro" if self.pic and _has_address(value) else ".rodata"
-            mergeable = item.private and item.attributes.has("unnamed_addr") and not item.attributes.has("comdat")
-            if (
-                mergeable
-                and isinstance(value, ir.Data)
-                and value.data.find(0) == len(value.data) - 1
-                and not self.separate
-            ):
-                usual, entry_size = f".rodata.str1.{self.alignment(item)}", 1
-        return section(self.module, item, usual, self.separate, entry_size)
+        usual = usual_section(self.module, item, self.options.pic)
+        return section(self.module, item, usual, self.options.data_sections)
 
-    def _structors(self, item: ir.Global) -> None:
-        entries = item.value.items if isinstance(item.value, ir.Aggregate) else []
-        size = self.layout.size(types.PTR)
-        for entry in entries:
-            if isinstance(entry, ir.Aggregate) and not is_zero(entry.items[1]):
-                priority, key = int(self.expression(entry.items[0])), entry.items[-1]
-                name = STRUCTORS[item.name] + ("" if priority == 65535 else f".{priority}")
-                words = {"section": name}
-                if len(entry.items) > 2 and isinstance(key, ir.Address):
-                    words["comdat"] = self.module.globals[key.name].attributes.get("comdat")
-                holder = ir.Global(item.name, "global", ir.Attributes(words))
-                self.lines += [section(self.module, holder, name, False), f"\t.p2align\t{log2(size)}"]
-                self.constant(entry.items[1], size)
+    def _structors(self, table: ir.Global) -> None:
+        """`.ctors` is run from its end, and its sections are sorted the other way round."""
+        items = table.value.items if isinstance(table.value, ir.Aggregate) else []
+        entries = [item.items for item in items if isinstance(item, ir.Aggregate) and not is_zero(item.items[1])]
+        size, use_ctors = self.layout.size(types.PTR), self.options.use_ctors
+        for priority, function, key in reversed(entries) if use_ctors else entries:
+            rank, name = int(self.expression(priority)), STRUCTORS[table.name][use_ctors]
+            if rank != USUAL_PRIORITY:
+                name += f".{USUAL_PRIORITY - rank:05}" if use_ctors else f".{rank}"
+            holder = ir.Global(table.name, "global", ir.Attributes({"section": name}))
+            if isinstance(key, ir.Address):
+                owner = self.module.globals[key.name]
+                if not owner.defined:  # The file that defines it initialises it.
+                    continue
+                holder.attributes.words["comdat"] = owner.attributes.get("comdat")
+            self.lines += [section(self.module, holder, name, False), f"\t.p2align\t{log2(size)}"]
+            self.constant(function, size)
 
     def constant(self, value: ir.Value, room: int) -> None:
         """Padded to `room` bytes."""
@@ -145,15 +139,26 @@ class DataPrinter:
             lines += [f"\t{DIRECTIVES[size]}\t{value.bits}"] if size in DIRECTIVES else number_lines(value.bits, size)
         elif not is_zero(value):
             size = layout.bits(ty) // 8
+            if isinstance(value, ir.Expression) and value.instruction.opcode == "ptrtoint":  # It extends with zeros.
+                size = min(size, layout.size(value.instruction.operands[0].type))
             if size not in DIRECTIVES or ty.kind == types.VECTOR:
                 raise unsupported(f"an initialiser that is an expression of type {ty.text}")
             lines.append(f"\t{DIRECTIVES[size]}\t{self.expression(value)}")
         if room > size:
             lines.append(f"\t.zero\t{room - size}")
 
+    def _address(self, address: ir.Address) -> str:
+        target = self.module.globals[address.name]
+        if address.label:
+            return block_address(target, address.label)
+        if not address.local_equivalent or not self.forwards or target.internal:
+            return name_of(target)
+        self.stubs[target] = None
+        return stub_label(target)
+
     def expression(self, value: ir.Value) -> str:
         if isinstance(value, ir.Address):
-            return reference(Symbol(value.name, 0, self.module.globals[value.name], value.label))
+            return self._address(value)
         if not isinstance(value, ir.Expression):
             return str(value.bits) if isinstance(value, ir.Bits) else "0"
         i = value.instruction

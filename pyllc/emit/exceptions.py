@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.emit.symbols import name_of, quoted, reference, section
+from pyllc.emit.sections import companion, section
+from pyllc.emit.symbols import name_of, quoted, reference
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.mir.code import Block, Symbol
@@ -40,8 +41,18 @@ def personality_pointers(module: ir.Module) -> list[str]:
         assert isinstance(value, ir.Address)
         lines += [f"\t.hidden\t{name}", f"\t.weak\t{name}"]
         lines += [f'\t.section\t{quoted(f".data.DW.ref.{value.name}")},"awG",@progbits,{name},comdat', "\t.p2align\t3"]
-        lines += [f"{name}:", f"\t.quad\t{name_of(module.globals[value.name])}"]
+        lines += [
+            f"\t.type\t{name},@object",
+            f"\t.size\t{name}, 8",
+            f"{name}:",
+            f"\t.quad\t{name_of(module.globals[value.name])}",
+        ]
     return lines
+
+
+def _type_name(symbol: Symbol) -> str:
+    """Never a local alias: types are told apart by the address that the whole program has for them."""
+    return reference(symbol) if symbol.target is None else name_of(symbol.target)
 
 
 def _leb_size(value: int) -> int:
@@ -96,7 +107,7 @@ class ExceptionTable:
         actions = {pad: self._action(pad) for pad in dict.fromkeys(self.sites)}
         count = fn.fact("type_ids")
         typed = count > 0 or bool(self.filters)
-        holder = ir.Global(fn.name, "constant", ir.Attributes({"comdat": fn.source.attributes.get("comdat")}))
+        holder = companion(fn.source)
         separate = fn.machine.options.function_sections
         lines = [section(fn.module, holder, ".gcc_except_table", separate), "\t.p2align\t2", f"{name}:"]
         lines.append(f"\t.byte\t{OMITTED}, {INDIRECT if typed else OMITTED}")
@@ -114,4 +125,4 @@ class ExceptionTable:
         lines += [f"\t.quad\t{f'{name}_type{n}-.' if n in self.types else 0}" for n in range(count, 0, -1)]
         lines += [f"{name}_types:", *[f"\t.uleb128 {number}" for number in self.filters]]
         lines += [section(fn.module, holder, ".data.rel.ro", separate), "\t.p2align\t3"] if self.types else []
-        return lines + [f"{name}_type{n}:\n\t.quad\t{reference(symbol)}" for n, symbol in self.types.items()]
+        return lines + [f"{name}_type{n}:\n\t.quad\t{_type_name(symbol)}" for n, symbol in self.types.items()]

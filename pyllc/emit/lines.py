@@ -6,7 +6,7 @@ import re
 
 from pyllc.emit.symbols import string_literal
 from pyllc.ir import module as ir
-from pyllc.ir.syntax import unescape
+from pyllc.ir.strings import unescape
 
 
 def _field(node: str, name: str) -> str:
@@ -21,7 +21,8 @@ def _text(node: str, name: str) -> bytes:
 class LineTable:
     def __init__(self, module: ir.Module) -> None:
         self.module = module
-        self.units = module.node("!llvm.dbg.cu")
+        units = module.node("!llvm.dbg.cu")
+        self.units = [unit for unit in units if _field(module.metadata[unit], "emissionKind") != "NoDebug"]
         self.paths: dict[bytes, int] = {}
         self.numbers: dict[str, int] = {}  # By the reference of a file, or of a scope in it.
         for reference, node in module.metadata.items() if self.units else []:

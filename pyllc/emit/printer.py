@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.emit.data import DIRECTIVES, DataPrinter, number_lines
+from pyllc.emit.data import DIRECTIVES, DataPrinter, number_lines, stub_label
 from pyllc.emit.lines import LineTable
-from pyllc.emit.symbols import binding, block_address, name_of, reference, section, string_literal
+from pyllc.emit.notes import metadata_lines
+from pyllc.emit.sections import companion, section, settle_sections
+from pyllc.emit.symbols import binding, block_address, labels, name_of, reference, settle_names, string_literal
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
@@ -42,6 +44,8 @@ class Printer:
         self._statements = 0  # Of inline assembly, in this function.
         self.lines = LineTable(module)
         self._syntaxes: dict[Opcode, Syntax] = {}
+        settle_names(module, options.pic)
+        settle_sections(module, options.pic)
 
     def label(self, fn: Function, item: Block | PoolEntry | JumpTable) -> str:
         kind = "BB" if isinstance(item, Block) else "CPI" if isinstance(item, PoolEntry) else "JTI"
@@ -101,6 +105,7 @@ class Printer:
             f"\t.type\t{name},@function",
             *[f"\t.long\t{word.split()[1]}" for word in self.module.node(source.attributes.get("!func_sanitize"))],
             f"{name}:\t{self.comment} @{name}" if self.options.asm_verbose else f"{name}:",
+            *labels(source)[1:],
         ]
         lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)] if debugged else []
         lines += self.body(fn)
@@ -171,27 +176,34 @@ class Printer:
 
     def data_section(self, fn: Function) -> str:
         """For read-only data that belongs to a function, and is discarded with it."""
-        holder = ir.Global(fn.name, "constant", ir.Attributes({"comdat": fn.source.attributes.get("comdat")}))
-        return section(self.module, holder, ".rodata", self.options.function_sections)
+        return section(self.module, companion(fn.source), ".rodata", self.options.function_sections)
 
     def jump_table(self, fn: Function, table: JumpTable) -> list[str]:
         size = fn.word.bits // 8
         entries = [f"\t{DIRECTIVES[size]}\t{self.label(fn, block)}" for block in table.blocks]
         return [f"\t.p2align\t{log2(size)}", f"{self.label(fn, table)}:", *entries]
 
+    def forwarder(self, name: str) -> list[str]:
+        """The code of a stub that jumps to a function of another library; none where there are no libraries."""
+        return []
+
     def data(self) -> list[str]:
-        printer = DataPrinter(self.module, self.options.pic, self.options.data_sections)
+        printer = DataPrinter(self.module, self.options)
+        printer.forwards = bool(self.forwarder("function"))
         for item in self.module.globals.values():
             printer.item(item)
+        for function in printer.stubs:
+            printer.lines += ["\t.text", f"\t.p2align\t{log2(self.function_alignment)}", f"{stub_label(function)}:"]
+            printer.lines += self.forwarder(name_of(function))
         return printer.lines
 
     def header(self) -> list[str]:
-        source = self.module.source_name.encode(errors="surrogateescape")
+        source = self.module.source_name.encode(errors="surrogateescape").rpartition(b"/")[2]
         named = [f"\t.file\t{string_literal(source)}"] if source not in (b"", b"<string>") else []
         return [*named, "\t.text", *self.lines.files(), *self.module.assembly]
 
     def footer(self) -> list[str]:
-        return ['\t.section\t".note.GNU-stack","",@progbits']
+        return [*metadata_lines(self.module), '\t.section\t".note.GNU-stack","",@progbits']
 
     def file(self, functions: list[str]) -> str:
         """From the text of each function, in the module's order."""

@@ -1,4 +1,4 @@
-"""Names, linkage and sections in ELF assembly. Whatever a name holds, it stays a name."""
+"""Names and linkage in ELF assembly. Whatever a name holds, it stays a name."""
 
 from __future__ import annotations
 
@@ -7,24 +7,15 @@ from typing import Final
 
 from pyllc.errors import CompileError
 from pyllc.ir import module as ir
-from pyllc.ir import syntax
 from pyllc.mir.code import Symbol
 
 PLAIN_NAME: Final = re.compile(r"[A-Za-z_][\w.$]*|\.[\w.$]+", re.ASCII)
 WEAK: Final = ("weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak")
-# By the start of a section's name: its flags and type.
-SECTION_KINDS: Final = {
-    ".text": ("ax", "progbits"), ".rodata": ("a", "progbits"), ".data": ("aw", "progbits"), ".bss": ("aw", "nobits"),
-    ".tdata": ("awT", "progbits"), ".tbss": ("awT", "nobits"), ".init_array": ("aw", "init_array"),
-    ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"), ".note": ("a", "note"),
-    ".literal": ("ax", "progbits"),
-}  # fmt: skip
-# The attributes by which `#pragma clang section` replaces a usual section.
-PRAGMAS: Final = {
-    ".data": '"data-section"', ".bss": '"bss-section"', ".rodata": '"rodata-section"',
-    ".data.rel.ro": '"relro-section"',
-}  # fmt: skip
-FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
+BOUND_OTHERWISE: Final = (*WEAK, "internal", "private", "hidden", "protected", "common", "thread_local")
+UNPRINTABLE: Final = re.compile(r"[\0\n\r]")
+# The starts of the labels that pyllc and the assemblers make. A target's own labels use one of them too.
+OWN_LABEL: Final = re.compile(r"\.L(BB|CPI|JTI|func_|exception|address|entry|veneer|tmp|debug_|stub|__unnamed)")
+USUAL_SECTIONS: Final = (".", ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".literal", ".data.rel.ro")
 ESCAPES: Final = {byte: f"\\{byte:03o}" for byte in range(256) if not 32 <= byte < 127} | {34: '\\"', 92: "\\\\"}
 
 
@@ -35,16 +26,48 @@ def string_literal(data: bytes) -> str:
 def quoted(name: str) -> str:
     if PLAIN_NAME.fullmatch(name):
         return name
-    if re.search(r"[\0\n\r]", name):
+    if UNPRINTABLE.search(name):
         raise CompileError(f"assembly cannot express the name {name!r}")
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def name_of(item: ir.Global) -> str:
     """A leading byte 1 asks for no prefix, which ELF has none of."""
+    if item.renamed:
+        return f"{'.L' if item.private else ''}__unnamed.{item.number}"
     if item.private:
-        return f".L{item.name}" if PLAIN_NAME.fullmatch(f".L{item.name}") else f".L__unnamed.{item.number}"
-    return f"__unnamed_{item.name}" if item.name.isdigit() else quoted(item.name.removeprefix("\x01"))
+        return f".L{item.name}"
+    return f"__unnamed_{item.name}" if item.numbered else quoted(item.name.removeprefix("\x01"))
+
+
+def local_alias(item: ir.Global) -> str:
+    """A second name, which no other library's definition can preempt."""
+    name = f".L{item.name}$local"
+    return name if PLAIN_NAME.fullmatch(name) and not OWN_LABEL.match(name) else f".L__unnamed.{item.number}$local"
+
+
+def settle_names(module: ir.Module, pic: bool) -> None:
+    """Decides which symbols of the file's own must change their names, and which get a local alias."""
+    sections = {item.attributes.get("section") for item in module.globals.values()}
+    in_library = pic and module.flag("PIE Level") in ("", "0")
+    for item in module.globals.values():
+        name = f".L{item.name}" if item.private else item.name.removeprefix("\x01")
+        clashes = OWN_LABEL.match(name) is not None or name in sections or name in USUAL_SECTIONS
+        if item.private:
+            item.renamed = clashes or name in module.globals or not PLAIN_NAME.fullmatch(name)
+        elif item.internal:
+            item.renamed = clashes or UNPRINTABLE.search(name) is not None
+        elif clashes:
+            raise CompileError(f"the symbol '{name}' has the name of a section, or of one of the compiler's labels")
+        item.aliased = in_library and _needs_local_alias(item)
+
+
+def _needs_local_alias(item: ir.Global) -> bool:
+    """The IR says that references bind to this definition, but a linker would think it open to preemption."""
+    words = item.attributes.words
+    if "dso_local" not in words or not item.defined or item.kind == "ifunc" or "comdat" in words:
+        return False
+    return not any([word in words for word in BOUND_OTHERWISE])
 
 
 def block_address(function: ir.Global, block: str) -> str:
@@ -52,15 +75,20 @@ def block_address(function: ir.Global, block: str) -> str:
 
 
 def reference(symbol: Symbol) -> str:
+    """How code names an address."""
     target = symbol.target
-    name = (
-        quoted(symbol.name)
-        if target is None
-        else block_address(target, symbol.block)
-        if symbol.block
-        else name_of(target)
-    )
+    if target is None:
+        name = quoted(symbol.name)
+    elif symbol.block:
+        name = block_address(target, symbol.block)
+    else:
+        name = local_alias(target) if target.aliased else name_of(target)
     return f"{name}{symbol.offset:+}" if symbol.offset else name
+
+
+def labels(item: ir.Global) -> list[str]:
+    """The lines that define its names at the current place."""
+    return [f"{name_of(item)}:", f"{local_alias(item)}:"] if item.aliased else [f"{name_of(item)}:"]
 
 
 def binding(item: ir.Global) -> list[str]:
@@ -72,35 +100,3 @@ def binding(item: ir.Global) -> list[str]:
     return [
         f"\t.{kind}\t{name_of(item)}" for kind in kinds + [word for word in ("hidden", "protected") if word in words]
     ]
-
-
-def section(module: ir.Module, item: ir.Global | None, usual: str, separate: bool, entry_size: int = 0) -> str:
-    """The directive for an item whose section is `usual` unless it names one. `entry_size` makes it mergeable."""
-    attributes = ir.NO_ATTRIBUTES if item is None else item.attributes
-    name, group = attributes.get("section"), attributes.get("comdat")
-    stand_in = "" if name else attributes.get(PRAGMAS.get(usual.partition(".str")[0], ""))
-    name = name or stand_in
-    linked = "".join(module.node(attributes.get("!associated"))).removeprefix("ptr ").removeprefix("null")
-    special = "R" * attributes.has("retained") + "o" * bool(linked)
-    separate = separate or bool(special)
-    if name or group or separate:
-        entry_size = 0
-    if not name:
-        own = "" if item is None else name_of(item).strip('"') if item.private else item.name.removeprefix("\x01")
-        name = f"{usual}.{own}" if item is not None and (group or separate) else usual
-    flags, kind = _kind(usual) or ("a", "progbits")
-    flags, kind = _kind(name) or (flags, kind if stand_in else "progbits")
-    if name in (".text", ".data", ".bss") and not group and not special:
-        return f"\t{name}"
-    tail = f",{name_of(module.globals[syntax.name_of(linked)])}" if linked else ""
-    if entry_size:
-        flags, tail = flags + ("MS" if ".str" in name else "M"), f",{entry_size}"
-    if group and module.comdats.get(group) != "nodeduplicate":
-        flags, tail = flags + "G", f"{tail},{quoted(group)},comdat"
-    if special and item is not None:
-        tail += f",unique,{FIRST_OWN_SECTION + item.number}"
-    return f'\t.section\t{quoted(name)},"{flags}{special}",@{kind}{tail}'
-
-
-def _kind(name: str) -> tuple[str, str] | None:
-    return SECTION_KINDS.get("." + name[1:].partition(".")[0]) if name.startswith(".") else None

@@ -8,7 +8,8 @@ from typing import Final
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.ir.syntax import CASTS, Cursor, name_of, unquote
+from pyllc.ir.strings import unquote
+from pyllc.ir.syntax import CASTS, Cursor, name_of
 
 BINARY: Final = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem".split()
 TAIL_MARKS: Final = frozenset(("tail", "musttail", "notail"))
@@ -16,6 +17,7 @@ FLAGS: Final = frozenset(
     "nsw nuw exact disjoint nneg samesign inbounds nusw fast nnan ninf nsz arcp contract afn reassoc volatile "
     "atomic weak inalloca swifterror".split()
 )
+FUNCLETS: Final = " (Windows exception handling: catchswitch, catchpad, catchret, cleanuppad, cleanupret)"
 
 
 def read_body(module: ir.Module, function: ir.Function) -> list[ir.BasicBlock]:
@@ -61,7 +63,7 @@ def _instruction(c: Cursor) -> ir.Instruction:
         i.words = [*i.words, c.take()]
     form = FORMS.get(i.opcode)
     if form is None:
-        raise unsupported(f"the instruction '{opcode}'")
+        raise unsupported(f"the instruction '{opcode}'" + FUNCLETS * (opcode in FUNCLETS))
     form(c, i)
     while c.peek():
         token = c.take()

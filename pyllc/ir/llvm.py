@@ -10,9 +10,13 @@ import marshal
 import os
 import re
 from importlib import import_module
+from typing import Final
 
 from pyllc.errors import CompileError, unsupported
 from pyllc.processes import Child
+
+GAP: Final = r"(?:\s|;[^\n]*+|/\*.*?\*/)*+"
+SETTING: Final = re.compile(rf'{GAP}(?:target{GAP})?(triple|datalayout|source_filename){GAP}={GAP}"([^"]*)"', re.DOTALL)
 
 
 def is_bitcode(data: bytes) -> bool:
@@ -25,6 +29,16 @@ def source_text(data: bytes) -> str:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1
         raise CompileError("the input has a NUL byte: save it as UTF-8 text, not UTF-16", "", line)
     return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def target_setting(text: str, name: str) -> re.Match[str] | None:
+    """The last `target triple` or `target datalayout`, with its value as group 2. They stand at the top of a module."""
+    found, at = None, 0
+    while match := SETTING.match(text, at):
+        if match[1] == name:
+            found = match
+        at = match.end()
+    return found
 
 
 def preload() -> None:
@@ -102,10 +116,10 @@ def _check_layout(layout: str) -> None:
 
 def _prepared(text: str, layout: str) -> str:
     """After one line with the layout, and with the bytes that are not UTF-8 escaped."""
-    own = re.search(r'\btarget\s+datalayout\s*=\s*"([^"\n]*)"', text)
+    own = target_setting(text, "datalayout")
     if own is not None:
-        _check_layout(own[1])
-        text = text[: own.start(1)] + layout + text[own.end(1) :]
+        _check_layout(own[2])
+        text = text[: own.start(2)] + layout + text[own.end(2) :]
     if not text.isascii():
         text = re.sub("[\udc80-\udcff]", lambda byte: f"\\{ord(byte[0]) & 0xFF:02X}", text)
     return f'target datalayout = "{layout}"\n{text}'

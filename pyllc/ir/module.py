@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from pyllc.ir.layout import DataLayout
+from pyllc.ir.strings import unquote
 from pyllc.ir.types import PTR, VOID, Type
+
+TUPLE_ITEM: Final = re.compile(r'(?:"[^"]*"|[^, ])(?:"[^"]*"|[^,])*')
 
 
 class Value:
@@ -53,6 +57,7 @@ class Address(Value):
     """Of a global, or of the block `label` in it."""
 
     def __init__(self, ty: Type, name: str, label: str = "") -> None:
+        self.local_equivalent = False  # Whether any function in this linked image that does the same will do.
         self.type = ty
         self.name = name
         self.label = label
@@ -149,6 +154,14 @@ class Global:
         self.value: Value | None = None  # The initialiser, aliasee or resolver.
         self.defined = False
         self.number = 0  # Its place in the module.
+        self.renamed = False  # These three are settled before printing: whether its own name cannot be used,
+        self.aliased = False  # whether code refers to it by a local alias,
+        self.section_variant = 0  # and which of the sections with its section's name it is in.
+
+    @property
+    def numbered(self) -> bool:
+        """Whether it has no name of its own."""
+        return self.name.isascii() and self.name.isdigit()
 
     @property
     def private(self) -> bool:
@@ -193,6 +206,7 @@ class Module:
         self.globals: dict[str, Global] = {}
         self.groups: dict[str, Attributes] = {}
         self.metadata: dict[str, str] = {}  # The text after `=`, by reference: `!7` or `!llvm.ident`.
+        self._flags: dict[str, str] | None = None
         self.addressed_blocks: set[tuple[str, str]] = set()
 
     def definitions(self) -> list[Function]:
@@ -202,12 +216,18 @@ class Module:
     def node(self, reference: str) -> list[str]:
         """The items of a metadata tuple, as text."""
         text = self.metadata.get(reference, "")
-        return text[text.index("{") + 1 : -1].split(", ") if text.endswith("}") else []
+        return TUPLE_ITEM.findall(text, text.index("{") + 1, len(text) - 1) if text.endswith("}") else []
+
+    def strings(self, reference: str) -> list[str]:
+        """Those items of a metadata tuple that are strings."""
+        return [unquote(item) for item in self.node(reference) if item.startswith('!"')]
+
+    def flags(self) -> dict[str, str]:
+        """The module flags. A number is without its type, and a string keeps its `!"`."""
+        if self._flags is None:
+            entries = [self.node(reference) for reference in self.node("!llvm.module.flags")]
+            self._flags = {unquote(name): value if "!" in value else value.split()[-1] for _, name, value in entries}
+        return self._flags
 
     def flag(self, name: str) -> str:
-        """A module flag's value without its type, or nothing."""
-        for reference in self.node("!llvm.module.flags"):
-            items = self.node(reference)
-            if items[1:2] == [f'!"{name}"']:
-                return items[2].split()[-1]
-        return ""
+        return self.flags().get(name, "")

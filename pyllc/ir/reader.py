@@ -7,7 +7,8 @@ from typing import Final
 
 from pyllc.ir import module as ir
 from pyllc.ir.layout import DataLayout
-from pyllc.ir.syntax import Cursor, name_of, unquote
+from pyllc.ir.strings import unquote
+from pyllc.ir.syntax import Cursor, name_of
 from pyllc.ir.types import PTR
 
 BLOCK_ADDRESS: Final = re.compile(r'blockaddress\((@(?:"[^"]*"|[^,]+)), (%(?:"[^"]*"|[^)]+))\)')

@@ -9,13 +9,13 @@ from typing import Final
 from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
+from pyllc.ir.strings import unescape, unquote
 from pyllc.ir.types import SIMPLE, Type
 
 MOST_INTEGER_BITS: Final = 4096
 MOST_LANES: Final = 4096
 DEEPEST_NESTING: Final = 200
 TOKEN: Final = re.compile(r'[-+\w.$%@!#]+(?:"[^"]*")?|"[^"]*"|;.*|\S')
-ESCAPE: Final = re.compile(rb"\\(\\|[0-9A-Fa-f]{2})")
 OPENERS: Final = frozenset("([{<")
 CLOSERS: Final = frozenset(")]}>")
 CASTS: Final = frozenset(
@@ -50,16 +50,6 @@ def _check_nesting(tokens: list[str]) -> None:
             depth += (token in OPENERS) - (token in CLOSERS)
             if depth > DEEPEST_NESTING:
                 raise CompileError(f"a type or a constant is nested over the limit of {DEEPEST_NESTING} levels")
-
-
-def unescape(token: str) -> bytes:
-    """The bytes between a token's quotes."""
-    quoted = token[token.index('"') + 1 : -1].encode()
-    return ESCAPE.sub(lambda match: b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)]), quoted)
-
-
-def unquote(token: str) -> str:
-    return unescape(token).decode("utf-8", "surrogateescape")
 
 
 def name_of(token: str) -> str:
@@ -195,7 +185,10 @@ class Cursor:
 
     def keyword_value(self, word: str, ty: Type) -> ir.Value:
         if word == "dso_local_equivalent" or word == "no_cfi":
-            return self.value(ty)
+            address = self.value(ty)
+            assert isinstance(address, ir.Address)
+            address.local_equivalent = word == "dso_local_equivalent"
+            return address
         flags = []
         while self.peek() != "(" and not self.peek().startswith('"'):
             flags.append(self.take())
@@ -251,6 +244,8 @@ class Cursor:
             if word in TYPED_ATTRIBUTES:
                 self.at += 1
                 found.type = self.type()
+                if self.peek() == "(":  # The parameters of a function type.
+                    self.bracketed()
                 self.at += 1
             elif self.peek() == "(":
                 argument = self.bracketed()

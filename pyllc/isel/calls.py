@@ -8,6 +8,7 @@ from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout, align_up
+from pyllc.ir.vocabulary import ATTRIBUTES
 from pyllc.isel.target import Lowering, Parameter, Place
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -17,7 +18,6 @@ from pyllc.mir.types import LLT, S8, low_level
 
 LARGEST_VALUE: Final = 1 << 16
 SRET: Final = ir.Attributes({"sret": ""})
-REFUSED_ATTRIBUTES: Final = ("inalloca", "preallocated", "swifterror", "swiftself", "swiftasync")
 PLAIN_CONVENTIONS: Final = ("ccc", "fastcc", "coldcc")
 
 
@@ -70,7 +70,7 @@ class Calls:
         parameter = Parameter(ty, attributes, named)
         if attributes.words:
             for word in attributes.words:
-                if word in REFUSED_ATTRIBUTES:
+                if ATTRIBUTES.refuses(word):
                     raise unsupported(f"the attribute '{word}'")
             if attributes.has("byval"):
                 parameter.size = self.layout.size(attributes.type)
@@ -85,7 +85,8 @@ class Calls:
         """The result, or None if it goes through memory; the parameters; and the bytes of stack that they take."""
         others = self.convention.callable if calling else ()
         for word in signature.result_attributes.words:
-            if word.endswith(("cc", "_pcs")) and word not in PLAIN_CONVENTIONS and word not in others:
+            is_convention = not ATTRIBUTES.treatment(word) and not word.startswith('"')
+            if is_convention and word not in PLAIN_CONVENTIONS and word not in others:
                 raise unsupported(f"the calling convention '{word}'")
         result = self._parameter(signature.result, signature.result_attributes)
         fits = self.convention.place_result(self.fn, result, calling)

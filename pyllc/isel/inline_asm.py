@@ -277,8 +277,12 @@ class Statement:
         else:
             self._in_register(choices, value)
 
-    def _constant(self, choices: list[str], value: Reg) -> int | Symbol | None:
+    def _constant(self, choices: list[str], value: Reg) -> int | Symbol | Reg | None:
         if value.constant and not value.ty.vector:
+            for choice in choices:
+                zero = None if value.value else self.target.asm_zero(choice, value.ty)
+                if zero is not None:
+                    return zero
             number = value.value if value.ty.bits == 1 else signed(value.value, value.ty.bits)
             fits = any([each in "inXgEF" or self.target.asm_immediate(each, number) for each in choices])
             return number if fits else None

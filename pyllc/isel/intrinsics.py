@@ -12,18 +12,21 @@ from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel import overflow
 from pyllc.isel.calls import Calls, copy_memory
+from pyllc.isel.memory_loops import LOOP_HANDLERS
+from pyllc.isel.predicated import is_predicated, translate_predicated
+from pyllc.isel.protector import load_guard
 from pyllc.isel.values import Values
 from pyllc.isel.vector_intrinsics import VECTOR_HANDLERS
 from pyllc.mir import generic as G
 from pyllc.mir.code import Memory, Reg
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import S32, ones
+from pyllc.mir.types import S32, ones, scalar
 
 TYPE_SUFFIXES: Final = re.compile(r"\.([vaifp]\d|bf16|sl?_).*")
 IGNORED: Final = tuple(
     f"llvm.{name}"
     for name in "lifetime. dbg. assume donothing sideeffect experimental.noalias. invariant.end var.annotation "
-    "pseudoprobe fake.use prefetch codeview.".split()
+    "pseudoprobe fake.use prefetch codeview. experimental.convergence. objc.clang.arc.".split()
 )
 
 
@@ -59,7 +62,7 @@ TRANSFERS: Final = {"memcpy": G.MEMCPY, "memmove": G.MEMMOVE, "memset": G.MEMSET
 
 def is_ignored(i: ir.Instruction) -> bool:
     """Whether it is a hint, with no effect on what the program does."""
-    callee = i.operands[0] if i.opcode == "call" else None
+    callee = i.operands[0] if i.signature is not None else None
     return isinstance(callee, ir.Address) and callee.name.startswith(IGNORED)
 
 
@@ -69,6 +72,7 @@ class Intrinsics:
         self.calls = calls
         self.b = values.b
         self.name = ""
+        self._area_offsets: list[Reg] = []
 
     def translate(self, full_name: str, i: ir.Instruction) -> list[Reg]:
         values = self.values
@@ -76,14 +80,23 @@ class Intrinsics:
         if own is None and is_ignored(i):
             return []
         name = self.name = TYPE_SUFFIXES.sub("", full_name)
-        if own is None and name not in HANDLERS and name not in VECTOR_HANDLERS:
+        if own is None and is_predicated(name):
+            return translate_predicated(values, name, i, self.translate)
+        if own is None and name not in HANDLERS and name not in VECTOR_HANDLERS and name not in LOOP_HANDLERS:
             raise unsupported(f"the intrinsic llvm.{full_name}")
         args = [
             reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)
         ]
         if own is not None:
             return own(self.b, i, args)
-        return HANDLERS[name](self, i, args) if name in HANDLERS else VECTOR_HANDLERS[name](self.b, name, i, args)
+        if name in HANDLERS:
+            return HANDLERS[name](self, i, args)
+        return (VECTOR_HANDLERS.get(name) or LOOP_HANDLERS[name])(self.b, name, i, args)
+
+    def finish(self) -> None:
+        """Once all calls are translated, the room for their arguments is known."""
+        for placeholder in self._area_offsets:
+            placeholder.replace_with(self.b.const(placeholder.ty, self.b.fn.fact("outgoing")))
 
     def integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         op = INTEGER[self.name]
@@ -207,6 +220,45 @@ class Intrinsics:
             self.b.copy(self.calls.convention.stack_pointer, args[0])
         return [] if args else [self.b.read(self.calls.convention.stack_pointer, self.b.fn.pointer)]
 
+    def area_offset(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """Dynamic allocations lie above the stack arguments of calls. `finish` fills in how far."""
+        placeholder = self.b.emit(G.UNDEF, [self.b.fn.new_reg(self.values.low(i.type))], []).dest
+        self._area_offsets.append(placeholder)
+        hidden = self.b.fn.new_reg(placeholder.ty)  # From the builder, which would fold an undefined value.
+        return [self.b.emit(G.FREEZE, [hidden], [placeholder]).dest]
+
+    def stack_guard(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        return [self.b.zext(load_guard(self.b, self.values.target), self.values.low(i.type))]
+
+    def stack_protector(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        """Stores the guard in its variable, which then goes above the other locals."""
+        variable, size = i.operands[2], args[0].ty.bits // 8
+        if isinstance(variable, ir.Local) and variable.name in self.values.slots:
+            self.values.slots[variable.name].kind = "guard"
+        self.b.store(args[0], args[1], Memory(size, size, args[1].ty.space, True))
+        return []
+
+    def half_conversion(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        ty = self.values.low(i.type)
+        if types.BFLOAT in (i.type, i.operands[1].type):
+            raise unsupported(f"llvm.{self.name} of bfloat")
+        if ty is args[0].ty:
+            return args
+        return [self.b.make(G.FPTRUNC if self.name == "convert.to.fp16" else G.FPEXT, ty, [args[0]])]
+
+    def carryless_product(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        b, (x, y) = self.b, args
+        bits, total = x.ty.lane_bits, b.const(x.ty, 0)
+        for bit in range(bits):
+            total = b.xor(total, b.and_(b.shl(x, bit), b.sign_mask(b.shl(y, bits - 1 - bit))))
+        return [total]
+
+    def vector_length(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        if args[2].value:
+            raise unsupported(f"llvm.{self.name} for a scalable vector")
+        count = self.b.zext(args[0], scalar(max(args[0].ty.bits, S32.bits)))
+        return [self.b.zext(self.b.binary(G.UMIN, count, args[1].value), S32)]
+
     def clear_cache(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         return self.calls.library("__clear_cache", types.VOID, [types.PTR, types.PTR], args)
 
@@ -232,7 +284,9 @@ class Intrinsics:
 
     def load_relative(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         b, word = self.b, self.b.fn.word
-        distance = b.load(self.values.low(types.I32), b.offset(args[0], b.sext(args[1], word)), Memory(4, 4))
+        distance = b.load(
+            self.values.low(types.I32), b.offset(args[0], b.sext(args[1], word)), Memory(4, 4, args[0].ty.space)
+        )
         return [b.offset(args[0], b.sext(distance, word))]
 
 
@@ -254,6 +308,12 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["va_copy"], Intrinsics.va_copy),
     (["va_end"], lambda self, i, args: []),
     (["stacksave", "stackrestore"], Intrinsics.stack_save),
+    (["get.dynamic.area.offset"], Intrinsics.area_offset),
+    (["stackguard"], Intrinsics.stack_guard),
+    (["stackprotector"], Intrinsics.stack_protector),
+    (["convert.to.fp16", "convert.from.fp16"], Intrinsics.half_conversion),
+    (["clmul"], Intrinsics.carryless_product),
+    (["experimental.get.vector.length"], Intrinsics.vector_length),
     (["clear_cache"], Intrinsics.clear_cache),
     (["trap", "debugtrap", "ubsantrap"], Intrinsics.trap),
     ([*CONSTANTS, "objectsize"], Intrinsics.constant),

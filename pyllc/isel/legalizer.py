@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.isel import atomics, floats, libcalls, lower, memory, narrow, vectors, widen
 from pyllc.isel.expander import Expander
 from pyllc.isel.legality import Action
 from pyllc.isel.plans import LEGAL, NARROW, PAD, SCALARIZE, SPLIT, WIDEN
+from pyllc.isel.refusals import refusal
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.cfg import reverse_post_order
@@ -164,7 +164,7 @@ class Legalizer(Expander):
         if structural is not None:
             return structural(self, i)
         if not i.op.lanewise:
-            raise _refusal(i)
+            raise refusal(i)
         second = i.ty if i.op.second < 0 else i.reg(i.op.second).ty
         kinds = (self.plans.of(i.ty).kind, self.plans.of(second).kind)
         kind = max(kinds[0], kinds[1])
@@ -178,7 +178,7 @@ class Legalizer(Expander):
         if result is None and i.op.slow:
             return lower.division_loop(self, i)
         if result is None:
-            raise _refusal(i)
+            raise refusal(i)
         return result
 
     def _integer(self, i: Instr, first: int, second: int) -> Reg | None:
@@ -211,13 +211,3 @@ def _convert_in_steps(b: Expander, i: Instr) -> Reg | None:
 
 def _is_float(op: Opcode) -> bool:
     return op.results == "A" or op.arguments.endswith("B") or op is G.LIBM
-
-
-def _refusal(i: Instr) -> Exception:
-    name = (
-        f"llvm.{i.word(0)}"
-        if i.op is G.LIBM or i.op.name in ("G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS")
-        else i.op.name
-    )
-    types = " and ".join(dict.fromkeys([reg.ty.name for reg in i.defs + i.regs()]))
-    return unsupported(f"{name} on {types}" if types else name)

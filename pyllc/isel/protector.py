@@ -8,7 +8,8 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.calls import Calls
-from pyllc.mir import generic as G
+from pyllc.isel.target import Lowering
+from pyllc.mir.builder import Builder
 from pyllc.mir.code import Memory, Reg
 from pyllc.mir.function import Function
 
@@ -34,25 +35,29 @@ def wants_protector(fn: Function, body: list[ir.BasicBlock]) -> bool:
     return False
 
 
+def load_guard(b: Builder, target: Lowering) -> Reg:
+    if b.fn.module.flag("stack-protector-guard") not in ("", '!"global"'):
+        raise unsupported("a stack guard other than __stack_chk_guard")
+    size = b.fn.word.bits // 8
+    return b.load(b.fn.word, target.guard_address(b), Memory(size, size, 0, True))
+
+
 class Protector:
-    def __init__(self, calls: Calls) -> None:
+    def __init__(self, calls: Calls, target: Lowering) -> None:
         b, size = calls.b, calls.fn.word.bits // 8
-        if b.fn.module.flag("stack-protector-guard") not in ("", '!"global"'):
-            raise unsupported("a stack guard other than __stack_chk_guard")
+        self.target = target
         self.calls = calls
         self.slot = b.fn.new_stack_object("guard", size, size)
         self.access = Memory(size, size, 0, True)
-        b.store(self._guard(), b.frame_address(self.slot), self.access)
-
-    def _guard(self) -> Reg:
-        b = self.calls.b
-        return b.load(b.fn.word, b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol("__stack_chk_guard")]), self.access)
+        b.store(load_guard(b, self.target), b.frame_address(self.slot), self.access)
 
     def check(self) -> None:
         b = self.calls.b
         failed, intact = b.fn.new_block(), b.fn.new_block()
         b.branch(
-            b.icmp("ne", b.load(b.fn.word, b.frame_address(self.slot), self.access), self._guard()), failed, intact
+            b.icmp("ne", b.load(b.fn.word, b.frame_address(self.slot), self.access), load_guard(b, self.target)),
+            failed,
+            intact,
         )
         b.at_end(failed)
         failed.cold = True

@@ -10,6 +10,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.errors import unsupported
+from pyllc.isel.refusals import refusal
 from pyllc.isel.regbank import default_bank
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
@@ -93,14 +94,7 @@ class Selector:
                 return
         rule = rules.match(inst, b)
         if rule is None:
-            name = (
-                f"llvm.{inst.args[0]}"
-                if inst.op is G.INTRINSIC or inst.op is G.INTRINSIC_W_SIDE_EFFECTS
-                else inst.op.name
-            )
-            raise unsupported(
-                f"{name} on {', '.join([reg.ty.name for reg in inst.defs + inst.regs()]) or 'this target'}"
-            )
+            raise refusal(inst)
         value = rules.apply(rule, inst, b)
         if value is not None and inst.defs:
             self._replace(inst, value)

@@ -11,6 +11,7 @@ from pyllc.ir import types
 from pyllc.isel.legality import Legality
 from pyllc.isel.lifetimes import share_stack
 from pyllc.isel.returns import duplicate_returns
+from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
@@ -132,6 +133,7 @@ class Lowering:
         self.largest_offset = 0  # That any load or store can add to its pointer; 0 turns strength reduction off.
         self.aligns_frames = True  # Whether a frame can be aligned beyond the stack; if not, locals align themselves.
         self.probes_stack = False  # Whether it honours `"probe-stack"="inline-asm"`, for pages of 4 KiB.
+        self.shadows_stack = False  # Whether it honours `shadowcallstack`.
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
@@ -150,6 +152,15 @@ class Lowering:
 
     def address_of(self, b: Builder, symbol: Symbol, ty: LLT) -> Reg | None:
         """A global's address, where that is not a G_GLOBAL_VALUE."""
+        return None
+
+    def guard_address(self, b: Builder) -> Reg:
+        """Where the stack protector's value is."""
+        name = b.fn.module.flag("stack-protector-guard-symbol").strip('!"') or "__stack_chk_guard"
+        return b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol(name)])
+
+    def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
+        """The register that stands for the constant 0 under a constraint letter, if one does."""
         return None
 
     def asm_class(self, letter: str, ty: LLT) -> RegClass | None:

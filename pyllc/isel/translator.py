@@ -10,7 +10,7 @@ from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.body import read_body
 from pyllc.isel.calls import Calls, load_value, store_value
-from pyllc.isel.demands import check_demands
+from pyllc.isel.demands import check_callee, check_function
 from pyllc.isel.inline_asm import translate_asm
 from pyllc.isel.intrinsics import Intrinsics, is_ignored
 from pyllc.isel.protector import Protector, wants_protector
@@ -63,7 +63,7 @@ class Translator:
 
     def run(self, body: list[ir.BasicBlock]) -> None:
         fn, b = self.fn, self.b
-        check_demands(fn.source, self.target)
+        check_function(fn.source, self.target)
         for source in body:
             block = self.blocks[source.name] = fn.entry if source is body[0] else fn.new_block()
             block.cold = source.instructions[-1].opcode in ("unreachable", "resume")
@@ -74,7 +74,7 @@ class Translator:
         arguments = self.calls.enter("@llvm.va_start" in fn.source.body)
         self.values.locals.update(zip(fn.source.parameters, arguments, strict=True))
         if wants_protector(fn, body):
-            self.protector = Protector(self.calls)
+            self.protector = Protector(self.calls, self.target)
         parts: dict[Block, list[Block]] = {}
         for source in _reachable(body):
             known = len(fn.blocks)
@@ -88,12 +88,15 @@ class Translator:
         self._finish_phis()
         if fn.fact("dynamic"):
             fn.facts["outgoing"] = max(fn.fact("outgoing"), LIBRARY_ARGUMENT_ROOM)
+        self.intrinsics.finish()
 
     def _translate_block(self, source: ir.BasicBlock) -> None:
         rest = self.rest = source.instructions[::-1]
         while rest:
             i = rest.pop()
             self.b.place = i.attached("dbg")
+            if i.attached("pcsections"):
+                raise unsupported("the metadata !pcsections")
             handler = HANDLERS.get(i.opcode)
             results = self.values.compute(i) if handler is None else handler(self, i)
             if i.name and results is not None:
@@ -195,6 +198,8 @@ class Translator:
     def call(self, i: ir.Instruction) -> list[Reg] | None:
         b, callee = self.b, i.operands[0]
         results: list[Reg] | None
+        if i.signature is not None and i.signature.function_attributes.has("nomerge"):
+            self.fn.facts["no_merge"] = 1
         if isinstance(callee, ir.InlineAsm):
             results = translate_asm(self.values, i, callee, [self.blocks[label] for label in i.labels[1:]])
         elif isinstance(callee, ir.Address) and callee.name.startswith("llvm."):
@@ -209,17 +214,15 @@ class Translator:
         signature, value = i.signature, i.operands[0]
         assert signature is not None
         for word in i.words:
-            if word.startswith("bundle:") or word == "...":
-                raise unsupported(f"the operand {word}" if word != "..." else "a musttail call that forwards '...'")
+            if word == "...":
+                raise unsupported("a musttail call that forwards '...'")
+            if word.startswith("bundle:") and word != "bundle:convergencectrl":
+                raise unsupported(f"the operand {word}")
         callee: Reg | Symbol = self.values.symbol(value) if isinstance(value, ir.Address) else self.values.one(value)
         declared = callee.target.attributes if isinstance(callee, Symbol) and callee.target else ir.NO_ATTRIBUTES
-        if declared.has('"dontcall-error"') and isinstance(callee, Symbol):
-            reason = declared.get('"dontcall-error"')
-            raise CompileError(f"a call to '{callee.name}' remains, which its declaration forbids: {reason}")
-        if declared.has("cold") or signature.function_attributes.has("cold"):
-            self.b.block.cold = True
-        if declared.has("returns_twice") or signature.function_attributes.has("returns_twice"):
-            self.fn.facts["returns_twice"] = 1
+        for attributes in (declared, signature.function_attributes):
+            if attributes.words:
+                self._heed(attributes, callee.name if isinstance(callee, Symbol) else "")
         arguments = [self.values.all(operand) for operand in i.operands[1:]]
         must = "musttail" in i.words
         if must and self.protector is not None:
@@ -230,6 +233,22 @@ class Translator:
         if must:
             raise unsupported("this musttail call")
         return self.calls.call(callee, signature, arguments, self.blocks[i.labels[1]] if i.labels else None)
+
+    def _heed(self, attributes: ir.Attributes, callee: str) -> None:
+        """Acts on the attributes of a call, or of the function that it names."""
+        check_callee(attributes)
+        if attributes.has('"dontcall-error"'):
+            reason = attributes.get('"dontcall-error"')
+            raise CompileError(f"a call to '{callee}' remains, which its declaration forbids: {reason}")
+        if attributes.has('"dontcall-warn"'):
+            reason = attributes.get('"dontcall-warn"')
+            self.fn.warn(f"a call to '{callee}' remains, which its declaration warns of: {reason}")
+        if attributes.has("cold"):
+            self.b.block.cold = True
+        if attributes.has("returns_twice"):
+            self.fn.facts["returns_twice"] = 1
+        if attributes.has("nomerge"):
+            self.fn.facts["no_merge"] = 1
 
     def _in_tail_position(self, i: ir.Instruction, signature: ir.Signature) -> bool:
         source = self.fn.source
@@ -250,7 +269,7 @@ class Translator:
     def landing_pad(self, i: ir.Instruction) -> list[Reg] | None:
         b, registers = self.b, self.target.convention.exception_registers
         if not registers:
-            raise unsupported("exception handling")
+            raise unsupported("exception handling (invoke, landingpad and resume)")
         clauses: list[object] = []
         for operand in i.operands:  # A symbol or 0 to catch, or a tuple of them that is a filter.
             items = operand.items if isinstance(operand, ir.Aggregate) else [operand] * operand.type.count

@@ -12,13 +12,17 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Memory, Reg
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import LLT, S16, low_level
+from pyllc.mir.types import LLT, S16, low_level, pointer
 
 REDUCTIONS: Final = {
     "add": G.ADD, "mul": G.MUL, "and": G.AND, "or": G.OR, "xor": G.XOR, "smin": G.SMIN, "smax": G.SMAX, "umin": G.UMIN,
     "umax": G.UMAX, "fmin": G.FMINNUM, "fmax": G.FMAXNUM, "fminimum": G.FMINIMUM, "fmaximum": G.FMAXIMUM,
     "fadd": G.FADD, "fmul": G.FMUL,
 }  # fmt: skip
+HISTOGRAMS: Final = {
+    f"experimental.vector.histogram.{name}": op
+    for name, op in [("add", G.ADD), ("uadd.sat", G.UADDSAT), ("umax", G.UMAX), ("umin", G.UMIN)]
+}
 FACTORS: Final = range(2, 9)
 
 
@@ -64,7 +68,7 @@ def _rearrange(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> lis
     return [b.shuffle(x, spread, [n + count if 0 <= n - start < part.ty.lanes else n for n in lanes])]
 
 
-def _steps(b: Builder, ty: LLT) -> Reg:
+def lane_numbers(b: Builder, ty: LLT) -> Reg:
     """Each lane holds its number."""
     return b.join(ty, [b.const(ty.element, n) for n in range(ty.lanes)])
 
@@ -74,13 +78,13 @@ def _lane_mask(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> lis
     if i.type.count > 1 << left.ty.bits:  # The lanes' numbers must not wrap.
         left = b.zext(left, S16)
     ty = left.ty.with_lanes(i.type.count)
-    return [b.icmp("ult", _steps(b, ty), b.join(ty, [left] * ty.lanes))]
+    return [b.icmp("ult", lane_numbers(b, ty), b.join(ty, [left] * ty.lanes))]
 
 
 def _first_set(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     x = args[0]
     ty = x.ty.with_lane_bits(8 if x.ty.lanes < 256 else 16)
-    numbers = b.select(x if x.ty.lane_bits == 1 else b.icmp("ne", x, 0), _steps(b, ty), ty.lanes)
+    numbers = b.select(x if x.ty.lane_bits == 1 else b.icmp("ne", x, 0), lane_numbers(b, ty), ty.lanes)
     return [b.zext(_reduced(b, G.UMIN, numbers), low_level(i.type, b.fn.module.layout))]
 
 
@@ -89,6 +93,46 @@ def _last_active(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> l
     for enabled, lane in zip(b.lanes(mask), b.lanes(data), strict=True):
         found = b.select(enabled, b.zext(lane, found.ty), found)
     return [found]
+
+
+def _compress(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """Each enabled lane goes to the next free one of the result."""
+    data, mask, result = args
+    if not data.ty.vector:
+        return [b.select(mask, data, result)]
+    result, free = b.unary(G.FREEZE, result), b.const(b.fn.word, 0)
+    for enabled, lane in zip(b.lanes(b.unary(G.FREEZE, mask)), b.lanes(data), strict=True):
+        result = b.select(enabled, b.make(G.INSERT_VECTOR_ELT, data.ty, [result, lane, free]), result)
+        free = b.add(free, b.zext(enabled, free.ty))
+    return [result]
+
+
+def _match(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    data, wanted, mask = args
+    found = b.const(mask.ty, 0)
+    for lane in b.lanes(wanted):
+        found = b.or_(found, b.icmp("eq", data, b.join(data.ty, [lane] * data.ty.lanes)))
+    return [b.and_(found, mask)]
+
+
+def _pointer(b: Builder, address: Reg, space: int) -> Reg:
+    return b.zext(address, pointer(space, b.fn.module.layout.pointer_bits(space)))
+
+
+def _histogram(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """One lane after another, as several may name the same counter."""
+    addresses, amount, mask = args
+    size, space = (amount.ty.bits + 7) // 8, i.operands[1].type.element.space
+    access = Memory(size, b.fn.module.layout.align(i.operands[2].type), space)
+    for enabled, address in zip(b.lanes(mask), b.lanes(addresses), strict=True):
+        update, after = b.fn.new_block(), b.fn.new_block()
+        b.branch(enabled, update, after)
+        b.at_end(update)
+        place = _pointer(b, address, space)
+        b.store(b.binary(HISTOGRAMS[name], b.load(amount.ty, place, access), amount), place, access)
+        b.jump(after)
+        b.at_end(after)
+    return []
 
 
 def _masked(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
@@ -101,12 +145,13 @@ def _masked(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[R
     size, packed, lanes = data.ty.lane_bits // 8, kind.startswith(("expand", "compress")), b.lanes(data)
     if data.ty.lane_bits % 8:
         raise unsupported(f"llvm.{name} of lanes that are not whole bytes")
+    space = i.operands[1 if loads else 2].type.element.space
     for n, enabled in enumerate(b.lanes(mask)):
         start, access, after = b.block, b.fn.new_block(), b.fn.new_block()
         if kind in ("gather", "scatter"):
-            place, mem = b.zext(b.lane(address, n), b.fn.pointer), Memory(size, align)
+            place, mem = _pointer(b, b.lane(address, n), space), Memory(size, align, space)
         else:
-            place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align).part(size, size)
+            place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align, space).part(size, size)
         if packed:
             address = b.offset(address, b.mul(b.zext(enabled, b.fn.word), size))
         b.branch(enabled, access, after)
@@ -127,7 +172,10 @@ _GROUPS: Final[list[tuple[list[str], Handler]]] = [
     (["vector.partial.reduce.add", "vector.partial.reduce.fadd"], _reduce),
     ([f"vector.{name}{factor}" for name in ("interleave", "deinterleave") for factor in FACTORS], _interleave),
     ([f"vector.{name}" for name in "reverse extract insert splice.left splice.right".split()], _rearrange),
-    (["stepvector"], lambda b, name, i, args: [_steps(b, low_level(i.type, b.fn.module.layout))]),
+    (["stepvector"], lambda b, name, i, args: [lane_numbers(b, low_level(i.type, b.fn.module.layout))]),
+    (["experimental.vector.compress"], _compress),
+    (["experimental.vector.match"], _match),
+    (list(HISTOGRAMS), _histogram),
     (["get.active.lane.mask"], _lane_mask),
     (["experimental.cttz.elts"], _first_set),
     (["experimental.vector.extract.last.active"], _last_active),

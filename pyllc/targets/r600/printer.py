@@ -92,7 +92,7 @@ class R600Printer(Printer):
         return ['\t.section\t.AMDGPU.config,"",@progbits', *[f"\t.long\t{word}" for word in config], "\t.text"]
 
     def data(self) -> list[str]:
-        printer = ConstantPrinter(self.module, False, False)
+        printer = ConstantPrinter(self.module, self.options)
         for item in self.module.globals.values():
             if item.kind in ("global", "constant") and item.attributes.get("addrspace") != str(LDS):
                 printer.item(item)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyllc.emit.printer import Printer
-from pyllc.emit.symbols import name_of, section
+from pyllc.emit.sections import section
+from pyllc.emit.symbols import name_of
 from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function

@@ -1,0 +1,225 @@
+"""Which ELF section a function or a variable goes in, by llc's rules.
+
+What an item holds gives it a `usual` section, such as `.text` or `.rodata.str1.1`. It may name another instead, which
+then takes its flags from the usual one: a variable in `.rodata.counter` is still writable.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.emit.symbols import name_of, quoted
+from pyllc.errors import CompileError
+from pyllc.ir import module as ir
+from pyllc.ir import syntax, types
+
+# By the start of a section's name: its flags and type.
+KINDS: Final = {
+    ".text": ("ax", "progbits"), ".rodata": ("a", "progbits"), ".data": ("aw", "progbits"), ".bss": ("aw", "nobits"),
+    ".tdata": ("awT", "progbits"), ".tbss": ("awT", "nobits"), ".init_array": ("aw", "init_array"),
+    ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"), ".literal": ("ax", "progbits"),
+    ".ctors": ("aw", "progbits"), ".dtors": ("aw", "progbits"), ".gcc_except_table": ("a", "progbits"),
+}  # fmt: skip
+# These names decide the flags and the type, whatever is in the section.
+DECIDING_NAMES: Final = [
+    (re.compile(r"\.s?bss(\.|$)|\.(gnu|llvm)\.linkonce\.s?b\."), ("aw", "nobits")),
+    (re.compile(r"\.tbss(\.|$)|\.(gnu|llvm)\.linkonce\.tb\."), ("awT", "nobits")),
+    (re.compile(r"\.tdata(\.|$)|\.(gnu|llvm)\.linkonce\.td\."), ("awT", "progbits")),
+    (re.compile(r"(__llvm_cov(map|fun|data|names)|\.llvmbc|\.llvmcmd)$"), ("", "progbits")),
+]
+LLVM_TYPES: Final = {".llvm.offloading": "0x6fff4c0b", ".llvm.lto": "0x6fff4c0c"}
+MERGEABLE: Final = re.compile(r"\.rodata\.(str|cst)(\d+)")
+MERGEABLE_SIZES: Final = (4, 8, 16, 32)
+# The attributes by which `#pragma clang section` replaces a usual section.
+PRAGMAS: Final = {
+    ".data": '"data-section"', ".bss": '"bss-section"', ".rodata": '"rodata-section"',
+    ".data.rel.ro": '"relro-section"',
+}  # fmt: skip
+FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
+
+
+def is_zero(value: ir.Value) -> bool:
+    if isinstance(value, ir.Aggregate):
+        return all([is_zero(item) for item in value.items])
+    return isinstance(value, ir.Undefined) or (isinstance(value, ir.Bits) and not value.bits)
+
+
+def variable_align(module: ir.Module, item: ir.Global) -> int:
+    named = item.attributes.has("section")
+    align = module.layout.variable_align(item.type, item.align, named)
+    return align if named else module.layout.placed_align(item.type, align)
+
+
+def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
+    """For a definition, by what it holds."""
+    value = item.value
+    if value is None:
+        return ".text"
+    zero = is_zero(value) and item.kind != "constant" and not item.attributes.has("section")
+    if item.attributes.has("thread_local"):
+        return ".tbss" if zero else ".tdata"
+    if item.kind != "constant":
+        return ".bss" if zero else ".data"
+    if _has_address(value):
+        return ".data.rel.ro" if pic and _needs_loader(module, value) else ".rodata"
+    if not item.attributes.has("unnamed_addr"):
+        return ".rodata"
+    size, align = module.layout.size(item.type), variable_align(module, item)
+    if _is_string(value):
+        return f".rodata.str{item.type.element.bits // 8}.{align}"
+    return f".rodata.cst{size}" if size in MERGEABLE_SIZES and align <= size else ".rodata"
+
+
+def _has_address(value: ir.Value) -> bool:
+    if isinstance(value, ir.Aggregate):
+        return any([_has_address(item) for item in value.items])
+    if isinstance(value, ir.Expression):
+        return any([_has_address(operand) for operand in value.instruction.operands])
+    return isinstance(value, ir.Address)
+
+
+def _needs_loader(module: ir.Module, value: ir.Value) -> bool:
+    """Whether it depends on where the program is loaded. The distance between two local addresses does not."""
+    if isinstance(value, ir.Aggregate):
+        return any([_needs_loader(module, item) for item in value.items])
+    if not isinstance(value, ir.Expression):
+        return isinstance(value, ir.Address)
+    operands = value.instruction.operands
+    if value.instruction.opcode == "sub" and all([_is_local_address(module, operand) for operand in operands]):
+        return False
+    return any([_needs_loader(module, operand) for operand in operands])
+
+
+def _is_local_address(module: ir.Module, value: ir.Value) -> bool:
+    while isinstance(value, ir.Expression) and value.instruction.opcode in ("ptrtoint", "getelementptr"):
+        value = value.instruction.operands[0]
+    if not isinstance(value, ir.Address):
+        return False
+    return bool(value.label) or value.local_equivalent or module.globals[value.name].local
+
+
+def _is_string(value: ir.Value) -> bool:
+    """Whether it is an array of characters of which the last alone is zero."""
+    ty = value.type
+    if ty.kind != types.ARRAY or ty.element.kind != types.INT or ty.element.bits not in (8, 16, 32):
+        return False
+    if isinstance(value, ir.Data):
+        return value.data.find(0) == len(value.data) - 1
+    if isinstance(value, ir.Aggregate):
+        return is_zero(value.items[-1]) and not any([is_zero(item) for item in value.items[:-1]])
+    return ty.count == 1 and isinstance(value, ir.Bits)
+
+
+def settle_sections(module: ir.Module, pic: bool) -> None:
+    """An assembler wants one set of flags for a name, so items that need another get a second section of that name."""
+    variants: dict[str, dict[tuple[str, str], int]] = {}
+    items = [item for item in module.globals.values() if item.defined and item.kind not in ("alias", "ifunc")]
+    for item in sorted(items, key=lambda item: item.kind != "function"):
+        if not item.attributes.has("section") and not any([item.attributes.has(word) for word in PRAGMAS.values()]):
+            continue
+        usual = usual_section(module, item, pic)
+        name = _chosen_name(item, usual)
+        if not name:
+            continue
+        kind = _chosen_kind(item, name, usual)
+        if kind[1] == "nobits" and (item.value is None or not is_zero(item.value)):
+            raise CompileError(f"'{item.name}' is not all zeros, so it cannot go in the section {name}")
+        known = variants.setdefault(name, {_standard_kind(name) or kind: 0})
+        item.section_variant = known.setdefault(kind, FIRST_OWN_SECTION + item.number)
+
+
+def _standard_kind(name: str) -> tuple[str, str] | None:
+    return KINDS.get("." + name[1:].partition(".")[0]) if name.startswith(".") else None
+
+
+def _chosen_name(item: ir.Global, usual: str) -> str:
+    """The section that the item's source names, if any."""
+    pragma = PRAGMAS.get(".rodata" if MERGEABLE.match(usual) else usual, "")
+    return item.attributes.get("section") or item.attributes.get(pragma)
+
+
+def _chosen_kind(item: ir.Global, name: str, usual: str) -> tuple[str, str]:
+    """The flags and the type of a section that the item has named."""
+    for pattern, kind in DECIDING_NAMES:
+        if pattern.match(name):
+            return kind
+    flags, section_type = _standard_kind(usual) or ("a", "progbits")
+    standard = _standard_kind(name)
+    if name.startswith(".note"):
+        section_type = "note"
+    elif standard is not None and standard[1].endswith("_array"):
+        flags, section_type = standard
+    return "e" if item.attributes.has("!exclude") else flags, LLVM_TYPES.get(name, section_type)
+
+
+def _linked(module: ir.Module, item: ir.Global) -> str:
+    """The symbol of `!associated`, with which the linker keeps or drops the section; `0` if it is not defined."""
+    if not item.attributes.has("!associated"):
+        return ""
+    target = "".join(module.node(item.attributes.get("!associated"))).rpartition("ptr ")[2]
+    if not target.startswith("@"):
+        return ""
+    linked = module.globals[syntax.name_of(target)]
+    return name_of(linked) if linked.defined else "0"
+
+
+def _temperature(module: ir.Module, item: ir.Global) -> str:
+    """`hot` or `unlikely`, by which a linker gathers sections; or another prefix from a profile."""
+    stated = module.strings(item.attributes.get("!section_prefix"))
+    if stated:
+        return stated[-1]
+    if item.kind != "function" or item.attributes.has("optnone"):
+        return ""
+    return "hot" if item.attributes.has("hot") else "unlikely" if item.attributes.has("cold") else ""
+
+
+def _stands_alone(module: ir.Module, item: ir.Global) -> bool:
+    return item.attributes.has("retained") or bool(_linked(module, item))
+
+
+def section_name(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
+    """`separate` asks for a section of its own, which mergeable data does not need."""
+    chosen = _chosen_name(item, usual)
+    if chosen:
+        return chosen
+    temperature = _temperature(module, item)
+    name = f"{usual}.{temperature}" if temperature else usual
+    if item.attributes.get("comdat") or _stands_alone(module, item) or (separate and not MERGEABLE.match(usual)):
+        own = name_of(item) if item.private or item.renamed or item.numbered else item.name.removeprefix("\x01")
+        return f"{name}.{own}"
+    return f"{name}." if temperature else name
+
+
+def section(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
+    """The directive that opens the item's section."""
+    name, group = section_name(module, item, usual, separate), item.attributes.get("comdat")
+    chosen, linked = bool(_chosen_name(item, usual)), _linked(module, item)
+    unique = FIRST_OWN_SECTION + item.number if _stands_alone(module, item) else item.section_variant
+    if name in (".text", ".data", ".bss") and not group and not unique:
+        return f"\t{name}"
+    flags, section_type = _chosen_kind(item, name, usual) if chosen else _standard_kind(usual) or ("a", "progbits")
+    fields = [f"@{section_type}"]
+    mergeable = None if chosen else MERGEABLE.match(usual)
+    if mergeable is not None:
+        flags += "MS" if mergeable[1] == "str" else "M"
+        fields.append(mergeable[2])
+    if linked:
+        flags += "o"
+        fields.append(linked)
+    if group:
+        flags += "G"
+        fields.append(quoted(group) if module.comdats.get(group) == "nodeduplicate" else f"{quoted(group)},comdat")
+    if item.attributes.has("retained"):
+        flags += "R"
+    if unique:
+        fields.append(f"unique,{unique}")
+    return f'\t.section\t{quoted(name)},"{flags}",{",".join(fields)}'
+
+
+def companion(function: ir.Global) -> ir.Global:
+    """Stands for data that belongs to a function, and is discarded with it."""
+    kept = {word: function.attributes.get(word) for word in ("comdat", "private") if function.attributes.has(word)}
+    holder = ir.Global(function.name, "constant", ir.Attributes(kept))
+    holder.number, holder.renamed = function.number, function.renamed
+    return holder
