@@ -25,6 +25,12 @@ EXTENSIONS: Final = {
     "rand": "rng",
     "spe": "profile",
 }
+# GNU as has these extensions only from some level on.
+LEAST_LEVELS: Final = {
+    **{name: "v8.2a" for name in "dotprod bf16 f32mm f64mm fp16fml i8mm sha3 sm4".split()},
+    "mte": "v8.5a",
+    "ls64": "v8.6a",
+}
 # Those that only llvm-mc is sure to know.
 NEWER_EXTENSIONS: Final = {
     **{
@@ -84,9 +90,8 @@ def directives(features: frozenset[str], for_inline_asm: bool) -> list[str]:
     """They allow what pyllc's own code uses or, for inline assembly, all that the features have."""
     if not for_inline_asm:
         features = features.intersection(OWN_EXTENSIONS)
-    levels = [level for level in LEVELS if level in features]
-    if "dotprod" in features and levels in ([], ["v8.1a"]):
-        levels = ["v8.2a"]  # GNU as has dot products only from there on.
+    needed = [level for feature, level in LEAST_LEVELS.items() if feature in features]
+    levels = [level for level in LEVELS if level in features or level in needed]
     lines, newer = [], _extensions(NEWER_EXTENSIONS, features)
     if levels:
         newest = levels[-1]
