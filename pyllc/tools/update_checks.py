@@ -5,6 +5,7 @@ What it writes passes under LLVM's FileCheck and under the filecheck package. Wh
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ from pyllc import output
 from pyllc.diagnostics import report, reporting
 from pyllc.errors import CompileError
 from pyllc.flags import LlcCommand, switch
+from pyllc.ir import syntax
 from pyllc.tools.run_lines import Pipeline, checked_pipelines
 
 NOTE: Final = "NOTE: The CHECK lines are written by pyllc-update-checks."
@@ -44,13 +46,13 @@ class Run:
         self.prefixes = pipeline.prefixes
         self.text = text
         found = list(MACHINE_IR.finditer(text)) or list(ASSEMBLY.finditer(text))
-        self.functions = {match["name"].strip('"'): match for match in found}
+        self.functions = {_unquoted(match["name"]): match for match in found}
         self.repeats = len(found) > len(self.functions)
         self.checked = 0  # Where the last label that has been written ends in `text`.
 
     def function(self, name: str) -> re.Match[str] | None:
-        """The function that the test calls `name`, which in assembly may be private."""
-        return self.functions.get(name) or self.functions.get(f".L{name}")
+        """The function that the test calls `name`. Assembly has another name for a private one."""
+        return self.functions.get(name) or self.functions.get(f".L{name}") or self.functions.get(name.lstrip("\x01"))
 
     def code(self, name: str) -> list[str]:
         """A function's label and lines, with blanks as FileCheck sees them. Empty if it is not printed."""
@@ -142,6 +144,14 @@ class Writer:
         return re.sub(r"\{*[\0-\x1f\x7f\x85\xa0\u2028\u2029\udc80-\udcff]+", ANYTHING, line)
 
 
+def _unquoted(name: str) -> str:
+    """A name as machine IR or assembly spells it. Both escape as JSON does."""
+    try:
+        return str(json.loads(name, strict=False)) if name.startswith('"') else name
+    except ValueError:
+        return name
+
+
 def _any_of(prefixes: list[str]) -> str:
     return "(?:" + "|".join([re.escape(prefix) for prefix in prefixes]) + ")"
 
@@ -192,7 +202,8 @@ def updated(text: str, path: Path) -> str:
     for line in _without_checks(text, [prefix for run in runs for prefix in run.prefixes]):
         lines.append(line)
         if match := re.match(rf"\s*{opener}\b[^@]*@{NAME}", line):
-            name = match["name"].strip('"')
+            spelt = match["name"]
+            name = _unquoted(spelt) if path.suffix == ".mir" else syntax.name_of(f"@{spelt}")
         code = re.sub(r'"[^"]*"|;.*|#(?!\d).*', "", line)  # Without strings and comments.
         if name and code.rstrip().endswith(("{", "}")):
             lines += [f"{mark} {check}" for check in writer.checks(name)]

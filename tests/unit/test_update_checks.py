@@ -114,6 +114,10 @@ WRITTEN = {
         PLAIN + "@v = external global i8\ndefine ptr @f() {\n  ret ptr @v\n}\n" + empty("got", "lo12", '"a;b"'),
         'CHECK-LABEL: "a;b":',
     ),
+    "escaped-name": (
+        PLAIN + script(f"{A64} -stop-after=legalizer < %s | FileCheck %s -check-prefix=MIR") + empty(r'"caf\C3\A9"'),
+        'CHECK-LABEL: "café":',
+    ),
     "label-in-a-comment": (PLAIN + with_assembly("nop // g: here") + empty("g"), "CHECK-LABEL: {{^}}g:"),
 }
 # Each test, and what the refusal says.
