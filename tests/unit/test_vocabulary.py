@@ -17,10 +17,11 @@ __attribute__((cold)) int pick(int (*get)(int), int n) { char room[n]; fill(room
 """
 CLANG_FLAGS = [
     "-O2 -g -fPIC -fstack-protector-strong -mbranch-protection=standard -Wframe-larger-than=9 -frecord-command-line",
-    "-O0 -ffast-math -fno-plt -fno-jump-tables -fstack-clash-protection -ffreestanding -mcmodel=large -pg",
+    "-O0 -ffast-math -fno-plt -fno-jump-tables -fstack-clash-protection -ffreestanding -fno-pic -mcmodel=large -pg",
     "-O1 -fsanitize=address,undefined -fsanitize-coverage=trace-pc-guard -fprofile-instr-generate -fcoverage-mapping",
-    "-O2 -fsanitize=kcfi,thread -fxray-instrument -fzero-call-used-regs=all -fpatchable-function-entry=2,1 -flto=thin",
+    "-O2 -fsanitize=kcfi,thread -fxray-instrument -fzero-call-used-regs=all -flto=thin",
     "-Os -fsanitize=memory --coverage -finstrument-functions -fno-optimize-sibling-calls -fsemantic-interposition",
+    "-O1 -fpatchable-function-entry=2,1 -fsanitize=hwaddress -fdenormal-fp-math=preserve-sign -fno-builtin-abs",
 ]
 
 
@@ -57,7 +58,7 @@ def test_what_clang_writes(flags, tmp_path):
     "word", [word for word, treatment in ATTRIBUTES.words.items() if treatment == REFUSED and word.startswith('"')]
 )
 def test_refused_strings(word):
-    value = {'"patchable-function"': "prologue-short-redirect"}.get(word, "1")
+    value = {'"patchable-function"': "prologue-short-redirect", '"branch-protection-pauth-lr"': ""}.get(word, "1")
     with pytest.raises(pyllc.CompileError, match=word):
         pyllc.compile_assembly(ADD.replace(") {", f') {word}="{value}" {{'), march="xtensa")
 

@@ -16,7 +16,7 @@ $shared = comdat any
 ; CHECK-NEXT: .quad 5
 ; CHECK-NEXT: .quad .Ltext+2
 ; CHECK-NEXT: .short 15360
-; CHECK:      .section .rodata.str1.1,"aMS",@progbits,1
+; CHECK:      .section .rodata.str1.4,"aMS",@progbits,1
 ; CHECK:      .asciz "a\"\012"
 ; CHECK:      .section .bss.shared,"awG",@nobits,shared,comdat
 ; CHECK-NEXT: .weak shared

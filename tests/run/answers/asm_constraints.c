@@ -20,7 +20,8 @@ int answer(void) {
   __asm__ volatile("" : "+g"(value));
   __asm__ volatile("" : "+r"(pair), "+r"(real));
   __asm__ volatile("" : "=g"(copy) : "0"(in_memory));
-  __asm__ volatile("" : "=&r"(other) : "0"(7), "X"(value), "g"(&large), "ri"(9), "p"(&narrow), "r,m"(large.words[1]));
+  __asm__ volatile("" : "=&r"(other) : "0"(7), "X"(value), "g"(&large), "ri"(9), "p"(&narrow));
+  __asm__ volatile("" : : "r,m"(large.words[1]));
   return in_memory == 5 && narrow == 3 && value == 0x500000002 && pair.high == 2 && real == 1.5f && copy == 5 &&
          other == 7 && large.words[4] == 5;
 }
