@@ -8,6 +8,7 @@ from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
+from pyllc.isel.calls import flatten
 from pyllc.isel.target import Convention, Parameter, Place
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Memory, Reg, Symbol
@@ -202,5 +203,6 @@ class Aapcs(Convention):
         return 32
 
     def va_arg(self, b: Builder, va_list: Reg, ty: types.Type) -> Reg:
-        self.carrier(b.fn, ty.element if ty.aggregate else ty)
+        for leaf, _ in flatten(ty, b.fn.module.layout):
+            self.carrier(b.fn, leaf)  # Refuses what the features give no register.
         return next_argument(b, va_list, ty)

@@ -18,10 +18,7 @@ from pyllc.mir.code import Reg, Symbol
 
 WORD: Final = types.integer(64)
 CONTROL_BLOCK: Final = types.struct([WORD, WORD, types.PTR, types.PTR])
-INHERITED: Final = (
-    "private", "internal", "weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak", "hidden", "protected",
-    "dso_local",
-)  # fmt: skip
+INHERITED: Final = "weak weak_odr linkonce linkonce_odr extern_weak hidden protected dso_local".split()
 
 
 def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, align: int) -> ir.Global:
@@ -31,6 +28,8 @@ def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, alig
     name, attributes = prefix + variable.name.removeprefix("\x01"), variable.attributes
     words = {word: "" for word in INHERITED if attributes.has(word)}
     words["align"] = str(align)
+    if variable.internal:
+        words["internal"] = ""  # Never private, so that its name in saved machine IR is its symbol.
     if attributes.has("common"):
         words["weak"] = ""
     if attributes.get("comdat"):
