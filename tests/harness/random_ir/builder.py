@@ -49,7 +49,7 @@ class Builder:
         return Type(min(max(self.random.choice(self.scalars).bits, at_least), at_most))
 
     def integer_type(self) -> Type:
-        return self.random.choice(self.scalars + self.vectors)
+        return self.random.choice(self.vectors * 4 + self.scalars)
 
     def float_type(self) -> Type:
         return Type(32, 2, is_float=True) if self.vectors and self.chance(0.4) else self.one_of(FLOAT, FLOAT, DOUBLE)
@@ -159,10 +159,22 @@ class Builder:
             self.unused.remove(waiting[-1])
             return waiting[-1] if ty.is_float else self.resize(waiting[-1], ty.bits)
         known = [value for value in self.pool if value.type == ty]
-        if self.chance(len(known) / (len(known) + 1.5)):
-            return self.random.choice(known)
-        self.pool.append(self.read_input(ty))
-        return self.pool[-1]
+        if not self.chance(len(known) / (len(known) + 1.5)):
+            known = [self.read_input(ty)]
+            self.pool += known
+        value = self.random.choice(known)
+        return self.partly_known(value) if not ty.is_float and self.chance(0.15) else value
+
+    def partly_known(self, x: Value) -> Value:
+        """A value of which the compiler can know some bits, or all: at once, or only after it has combined."""
+        bits = self.random.randint(1, x.type.bits)
+        return self.one_of(
+            lambda: self.binary("and", x, (1 << bits) - 1),
+            lambda: self.binary(self.one_of("shl", "lshr", "ashr"), x, bits - 1),
+            lambda: self.resize(self.resize(x, min(bits, self.one_of(8, 16, bits))), x.type.bits),
+            lambda: self.binary("add", self.binary("sub", x, x), self.constant(x.type)),
+            lambda: self.constant(x.type),
+        )()
 
     def read_input(self, ty: Type) -> Value:
         if ty.is_float and ty.element != HALF:

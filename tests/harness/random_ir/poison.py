@@ -34,7 +34,8 @@ def shifted_too_far(b: Builder) -> Risk:
     amount = b.variable(ty)
     if b.chance(0.15):
         amount = ty.constant(ty.bits + b.one_of(0, 1, 32))
-    return b.binary(b.one_of(*arithmetic.SHIFTS), b.operand(ty), amount), b.compare("ule", amount, ty.bits - 1)
+    x = b.partly_known(b.variable(ty)) if b.chance(0.5) else b.operand(ty)
+    return b.binary(b.one_of(*arithmetic.SHIFTS), x, amount), b.compare("ule", amount, ty.bits - 1)
 
 
 def inexact_division(b: Builder) -> Risk:
@@ -207,6 +208,8 @@ def stop_by_freeze(b: Builder, value: Value, sound: Value) -> None:
         lambda x: b.resize(x, wider, extension),
         lambda x: b.binary(opcode, x, amount),
         lambda x: b.binary("and", x, constant),
+        lambda x: b.binary("and", x, (2 << amount) - 1),
+        lambda x: b.resize(b.resize(x, amount + 1), ty.bits, extension),
         lambda x: b.compare(predicate, x, constant),
     )
     b.report(b.binary(b.one_of("xor", "sub"), question(bits), question(copy)))
