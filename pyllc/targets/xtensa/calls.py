@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.emit.sections import section
 from pyllc.emit.symbols import WEAK
 from pyllc.ir import module as ir
 from pyllc.ir import types
@@ -19,6 +20,10 @@ from pyllc.targets.xtensa.registers import CALL0_CLOBBERS, CALL8_CLOBBERS, REGIS
 REGISTER_BYTES: Final = 24  # Arguments fill a2 to a7.
 RESULT_WORDS: Final = 4
 FIRST_STACK_INDEX: Final = 32  # In a va_list.
+STRUCT_THROUGH_DOTS: Final = (
+    "a call passes a struct through '...' by value, as GCC does; "
+    "a callee from clang 22 reads it as a pointer, and will crash"
+)
 
 
 def shares_section(fn: Function, callee: Symbol) -> bool:
@@ -26,13 +31,10 @@ def shares_section(fn: Function, callee: Symbol) -> bool:
     target = callee.target
     if target is None or target.kind != "function" or not target.defined or callee.offset:
         return False
-    theirs, ours = target.attributes, fn.source.attributes
-    if any([theirs.has(word) for word in WEAK]) or theirs.has("comdat") or ours.has("comdat"):
+    if any([target.attributes.has(word) for word in WEAK]):
         return False
-    if target is not fn.source and (theirs.has("retained") or ours.has("retained")):
-        return False
-    together = target is fn.source or ours.has("section") or not fn.machine.options.function_sections
-    return together and theirs.get("section") == ours.get("section")
+    separate = fn.machine.options.function_sections
+    return section(fn.module, target, ".text", separate) == section(fn.module, fn.source, ".text", separate)
 
 
 def _offsets(fn: Function, parameters: list[Parameter]) -> tuple[list[int], int]:
@@ -67,6 +69,8 @@ class XtensaConvention(Convention):
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
         starts, end = _offsets(fn, parameters)
         for parameter, start in zip(parameters, starts, strict=True):
+            if calling and parameter.size >= 0 and not parameter.named:
+                fn.warn(STRUCT_THROUGH_DOTS)
             if parameter.size >= 0 and start >= REGISTER_BYTES:
                 parameter.offset = start - REGISTER_BYTES
                 continue

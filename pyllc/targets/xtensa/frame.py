@@ -15,7 +15,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Clobbers, Instr, Reg, StackObject
 from pyllc.mir.function import Function
 from pyllc.targets.xtensa.operands import fits_addmi, fits_movi, fits_offset, upper
-from pyllc.targets.xtensa.registers import AR, RA, REGISTERS, SP, WINDOWED_ORDER, A
+from pyllc.targets.xtensa.registers import AR, PAIR, RA, REGISTERS, SP, WINDOWED_ORDER, WINDOWED_PAIR_ORDER, A
 
 CALLEE_SAVED: Final = [REGISTERS[f"a{n}"] for n in range(12, 16)]
 SPARE: Final = REGISTERS["a9"]
@@ -53,10 +53,14 @@ def frame_pointer(fn: Function) -> Reg | None:
 
 def free_frame_pointer(fn: Function) -> None:
     """Before allocation. The windowed frame pointer brings the sixth argument, which the prologue moves to a8."""
-    if frame_pointer(fn) is REGISTERS["a7"]:
-        for inst in fn.entry.instrs():
-            if inst.op is G.COPY and inst.args[0] is REGISTERS["a7"]:
-                inst.args[0], fn.facts["sixth"] = REGISTERS["a8"], 1
+    pointer = REGISTERS["a7"]
+    if frame_pointer(fn) is not pointer:
+        return
+    for inst in fn.entry.instrs():
+        if pointer in inst.defs:  # From here on, it holds an operand of inline assembly.
+            break
+        if inst.op is G.COPY and inst.args[0] is pointer:
+            inst.args[0], fn.facts["sixth"] = REGISTERS["a8"], 1
 
 
 class XtensaBackend(Backend):
@@ -66,6 +70,7 @@ class XtensaBackend(Backend):
         self.spare_registers = 7
         if windowed:
             self.orders[A] = WINDOWED_ORDER
+            self.orders[PAIR] = WINDOWED_PAIR_ORDER
 
     def reserved(self, fn: Function) -> list[Reg]:
         pointer = frame_pointer(fn)
@@ -88,7 +93,14 @@ class XtensaBackend(Backend):
         return not self.windowed and frame_pointer(fn) is None
 
     def finish_frame(self, fn: Function, frame: Frame) -> None:
-        FrameCode(fn, frame, self.windowed).insert()
+        code = FrameCode(fn, frame, self.windowed)
+        code.insert()
+        frame.total = code.size
+
+
+def address_units(regs: list[Reg]) -> list[int]:
+    """The numbers of the address registers among these; a pair has two."""
+    return [reg.unit + n for reg in regs if reg.bank is AR for n in range(reg.regclass.width)]
 
 
 def _dead_register(inst: Instr) -> Reg | None:
@@ -98,8 +110,8 @@ def _dead_register(inst: Instr) -> Reg | None:
     for _ in range(LOOKAHEAD):
         if later is None or later.terminator:
             break
-        read.update([reg.unit for reg in later.regs() if reg.bank is AR])
-        lost = [reg.unit for reg in later.defs if reg.bank is AR]
+        read.update(address_units(later.regs()))
+        lost = address_units(later.defs)
         lost += [unit for arg in later.args if isinstance(arg, Clobbers) for unit in A.order if not arg.kept[unit]]
         for unit in lost:
             if unit not in read and unit in A.order:
@@ -116,14 +128,18 @@ class FrameCode:
         self.b = Builder(fn)
         self.pointer = frame_pointer(fn)
         self.accesses: list[Instr] = []
-        keeps_return = frame.calls or frame.size > LARGEST_ENTRY - LARGEST_ONE_STEP
+        keeps_return = frame.calls or frame.size > LARGEST_ENTRY - LARGEST_ONE_STEP or fn.fact("return_address") > 0
+        self.asm_uses_return = False  # Whether inline assembly names a0, which is then no scratch register.
         for inst in fn.instrs():
             keeps_return = keeps_return or RA in inst.defs
+            if inst.op.inline and (RA in inst.defs or inst.reads(RA)):
+                self.asm_uses_return = True
             if len(inst.args) > 1 and isinstance(inst.args[-2], StackObject):
                 self.accesses.append(inst)
         own = [] if self.pointer is None else [self.pointer]
         self.saved = [] if windowed else [RA] * keeps_return + frame.saved + own
-        self.top = (32 if frame.calls else 16) if windowed else 4 * len(self.saved)
+        may_call = frame.calls or fn.fact("inline_asm") > 0  # After `call8`, an overflow saves a4 to a7 here too.
+        self.top = (32 if may_call else 16) if windowed else 4 * len(self.saved)
         self.gap = 0  # Below the objects: a place to park a register, where one is needed to reach them.
         if any([self._is_far(inst) and self._scratch(inst) is None for inst in self.accesses]):
             self.gap = 16
@@ -187,7 +203,7 @@ class FrameCode:
     def _scratch(self, inst: Instr) -> Reg | None:
         if self.fn.fact("outgoing") > MOST_OUTGOING:
             return SPARE
-        return _dead_register(inst) or (RA if RA in self.saved else None)
+        return _dead_register(inst) or (RA if RA in self.saved and not self.asm_uses_return else None)
 
     def _resolve(self, inst: Instr) -> None:
         b, (base, offset) = self.b, self._place(inst)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.ir import types
 from pyllc.isel import atomics, libcalls
 from pyllc.isel.legality import Legality
 from pyllc.isel.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.knownbits import possible_bits, sign_bits
-from pyllc.mir.types import S32, S64
+from pyllc.mir.types import S32, S64, ones
+from pyllc.targets.xtensa import halves
 
 OPTIONAL: Final = {
     "mul32": [G.MUL],
@@ -45,6 +47,22 @@ def _wide_shift(b: Legalizer, i: Instr) -> Reg | None:
     return libcalls.call(b, i) if b.fn.source.attributes.has("minsize") and not i.reg(1).constant else b.default(i)
 
 
+def _sync_call(b: Legalizer, i: Instr) -> Reg | None:
+    """With `forced-atomics`, the program supplies `__sync` routines that take no lock."""
+    if i.op is G.ATOMIC_CMPXCHG:
+        name = "val_compare_and_swap"
+    elif i.word(0) == "xchg":
+        name = "lock_test_and_set"
+    elif i.word(0) in atomics.FETCHES:
+        name = f"fetch_and_{i.word(0)}"
+    else:
+        return atomics.swap_loop(b, i)
+    size, (address, *values) = i.memory.size, i.regs()
+    arguments = [address, *[b.and_(value, ones(8 * size)) for value in values]]
+    parameters = [types.PTR] + [types.I32] * len(values)
+    return b.calls.library(f"__sync_{name}_{size}", types.I32, parameters, arguments)[0]
+
+
 def declare(features: frozenset[str]) -> Legality:
     rules = Legality([S32])
     rules.accesses(unaligned=False)
@@ -62,4 +80,8 @@ def declare(features: frozenset[str]) -> Legality:
         rules.on(G.ATOMIC_CMPXCHG).legal_if(lambda q: q.size == 4 <= q.align)
         rules.on(G.ATOMIC_CMPXCHG).custom_if(atomics.swap_in_word, lambda q: q.first is S32 and q.align >= q.size)
         rules.on(G.ATOMICRMW).custom_if(atomics.swap_loop, lambda q: q.size <= min(q.align, 4))
+    elif "forced-atomics" in features:
+        rules.on(G.ATOMIC_CMPXCHG, G.ATOMICRMW).custom_if(_sync_call, lambda q: q.first is S32 and q.align >= q.size)
+    rules.on(G.FP16_TO_FP).custom_if(halves.widen, lambda q: True)
+    rules.on(G.FP_TO_FP16).custom_if(halves.narrow, lambda q: True)
     return rules

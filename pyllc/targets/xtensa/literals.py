@@ -11,6 +11,7 @@ those of islands have global names.
 
 from __future__ import annotations
 
+import re
 import zlib
 from typing import Final
 
@@ -23,6 +24,8 @@ LONGEST_STRETCH: Final = 30_000  # Between islands.
 LONGEST_SECTION: Final = 230_000  # With its literals.
 LONGEST_JUMP: Final = 110_000
 VENEER_SIZE: Final = 8
+UNIQUE: Final = re.compile(r",unique,\d+$")
+LINKONCE: Final = ".gnu.linkonce."
 
 
 def add_islands(fn: Function) -> None:
@@ -59,13 +62,40 @@ def mark(*fields: object) -> str:
     return "\0" + "\r".join([str(field) for field in fields]) + "\0"
 
 
+def escaped(text: str) -> str:
+    """Text of the user's, in which a NUL must not start a mark."""
+    return text.replace("\0", mark("nul", ""))
+
+
+def literal_section(text: str, group: str) -> str:
+    """The name that GNU as gives to the literal section of a text section.
+
+    It would name any in a group `.literal.<group>`. Here one for `.iram1` is still `.iram1.literal`, since no linker
+    script could keep that other name within reach of its code.
+    """
+    if text.startswith(".text"):
+        return f".literal.{group}" if group else ".literal" + text.removeprefix(".text")
+    if text.startswith(LINKONCE):
+        _, dot, rest = text.removeprefix(LINKONCE).partition(".")
+        return f"{LINKONCE}literal{dot}{rest}"
+    return text.removesuffix(".text") + ".literal"
+
+
+def _numbered(directive: str, number: int) -> str:
+    """For another section of the same name. The number 0 is the first itself."""
+    if not number:
+        return directive
+    if directive == "\t.text":
+        directive = '\t.section\t.text,"ax",@progbits'
+    return UNIQUE.sub("", directive) + f",unique,{number}"
+
+
 class Piece:
     """A text section, or one of the several that it is cut into."""
 
     def __init__(self, text: str, literals: str, number: int) -> None:
-        unique = f",unique,{number}" if number else ""
-        self.text = ('\t.section\t.text,"ax",@progbits' if number and text == "\t.text" else text) + unique
-        self.literals = literals + unique
+        self.text = _numbered(text, number)
+        self.literals = _numbered(literals, number)
         self.first = not number
         self.size = 0
         self.values: set[str] = set()
@@ -74,7 +104,7 @@ class Piece:
 
 
 class Linker:
-    """Resolves the marks: `function` with its sections, name and size; `island`; and the others with a value."""
+    """Resolves the marks: `function` with its sections, name and size; `island`; `nul`; and the others with a value."""
 
     def __init__(self, texts: list[str]) -> None:
         self.functions = [text.split("\0") for text in texts]
@@ -107,10 +137,13 @@ class Linker:
         veneers: list[str] = []
         for index in range(3, len(parts), 2):
             kind, value, *direct = parts[index].split("\r")
+            if kind == "nul":
+                parts[index] = "\0"
+                continue
             if kind == "island":
                 island, labels, parts[index] = index, {}, "\t.p2align\t2"
                 continue
-            if direct:
+            if direct and value in self.places:
                 home, place = self.places[value]
                 near = kind == "call" or max(end - place, place - start) < LONGEST_JUMP
                 # GNU as may lengthen a forward call, and puts the literal for that before the first piece.

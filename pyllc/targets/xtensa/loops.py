@@ -24,7 +24,11 @@ def mark_counters(fn: Function) -> None:
 
 
 def make_loops(fn: Function) -> None:
-    """Needs the final layout, before branch relaxation."""
+    """Needs the final layout, before branch relaxation.
+
+    Inline assembly may set the loop registers, and its size, on which a loop's alignment rests, is unknown.
+    A count of zero means 2**32 turns, both to `loop` and to the countdown that it replaces.
+    """
     if not fn.machine.has("loop") or fn.fact("inline_asm") or fn.fact("islands"):
         return
     blocks = fn.blocks
@@ -53,7 +57,7 @@ def _is_simple(fn: Function, body: list[Block], step: Instr, entries: dict[Block
     instrs = [inst for block in body for inst in block.instrs()]
     for inst in instrs:
         size += fn.machine.size(inst) + 3 * inst.op.branch
-        if inst.op.call or inst.op.name == "LOOP" or inst.block.address:
+        if inst.op.call or inst.op.inline or inst.op.name == "LOOP" or inst.block.address:
             return False
     touching = [inst for inst in instrs if counter in inst.defs or inst.reads(counter)]
     return size <= LONGEST_BODY and step.args[0] is counter and touching == [step, step.next]

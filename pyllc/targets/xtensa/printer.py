@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.emit.printer import Printer
-from pyllc.emit.sections import section
-from pyllc.emit.symbols import name_of
+from pyllc.emit.sections import section_name
+from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, Reg, Symbol
 from pyllc.mir.function import Function
 from pyllc.mir.types import signed
-from pyllc.targets.xtensa.literals import VENEER_SIZE, Linker, mark
+from pyllc.targets.xtensa.inline_asm import number_text, register_text
+from pyllc.targets.xtensa.literals import VENEER_SIZE, Linker, escaped, literal_section, mark
+
+DIRECT_STYLES: Final = {"call0": "call", "call8": "call", "jump": "jump"}  # The kind of mark for each.
 
 
-def _local_label(function: ir.Global) -> str:
-    """Not every linker can relocate `call8`, so it names a label that the assembler resolves."""
-    return name_of(function) if function.internal else f".Lentry{function.number}"
+def _direct_label(function: ir.Global, windowed: bool) -> str:
+    """What a direct call names.
+
+    GNU as splits an instruction's operands even inside quotes, and not every linker can relocate `call8`. A label
+    that the assembler resolves gets round both.
+    """
+    name = name_of(function)
+    if name.startswith('"') or (windowed and not function.internal):
+        return f".Lentry{function.number}"
+    return name
 
 
 class XtensaPrinter(Printer):
@@ -23,32 +35,39 @@ class XtensaPrinter(Printer):
         if style == "literal" or style == "tpoff":
             return mark("literal", text + "@TPOFF" * (style == "tpoff"))
         if isinstance(operand, Symbol) and operand.target is not None and style:
-            return mark(style.rstrip("08"), text, _local_label(operand.target) if style == "call8" else text)
+            return mark(DIRECT_STYLES[style], text, _direct_label(operand.target, style == "call8"))
         return text
 
     def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
-        if modifier == "m" and isinstance(operand, Reg):
-            return f"{operand.name}, 0"
-        return super().asm_operand(fn, operand, modifier)
+        if isinstance(operand, Reg):
+            return register_text(operand, modifier)
+        own = number_text(operand, modifier) if isinstance(operand, int) else None
+        return own or super().asm_operand(fn, operand, modifier)
 
     def instruction(self, fn: Function, inst: Instr) -> str:
-        return mark("island", "") if inst.op.name == "POOL" else super().instruction(fn, inst)
+        if inst.op.name == "POOL":
+            return mark("island", "")
+        text = super().instruction(fn, inst)
+        return escaped(text) if inst.op.inline else text
 
     def before_function(self, fn: Function) -> list[str]:
         source, size = fn.source, max(fn.source.align, 4)
         for inst in fn.instrs():
             size += fn.machine.size(inst) + VENEER_SIZE * ("far" in inst.op.tags)
-        # GNU as pairs `.text.x` with `.literal.x`, and any other name with that name and `.literal`.
-        own = source.attributes.get("section")
-        named = own and (f".literal{own[5:]}" if own.partition(".text")[0] == "" else f"{own}.literal")
-        holder = ir.Global(source.name, source.kind, ir.Attributes({**source.attributes.words, "section": named}))
-        holder.number = source.number
-        literals = section(self.module, holder, ".literal", self.options.function_sections)
-        return [mark("function", super().before_function(fn)[0], literals, name_of(source), size)]
+        text = super().before_function(fn)[0]
+        return [mark("function", text, self._literal_directive(source, text), name_of(source), size)]
+
+    def _literal_directive(self, source: ir.Function, text: str) -> str:
+        """The literals' section has the flags and the group of the code's, whose directive is `text`."""
+        name = section_name(self.module, source, ".text", self.options.function_sections)
+        flags = ',"ax",@progbits' if text == "\t.text" else text.removeprefix(f"\t.section\t{quoted(name)}")
+        literals = literal_section(name, source.attributes.get("comdat"))
+        return f"\t.section\t{quoted(literals)}{flags}"
 
     def body(self, fn: Function) -> list[str]:
-        aliased = fn.machine.has("windowed") and not fn.source.internal
-        return [f"{_local_label(fn.source)}:"] * aliased + super().body(fn)
+        label = _direct_label(fn.source, fn.machine.has("windowed"))
+        own = [] if label == name_of(fn.source) else [f"{label}:"]
+        return own + super().body(fn)
 
     def link(self, functions: list[str]) -> list[str]:
         return Linker(functions).texts()

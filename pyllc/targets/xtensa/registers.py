@@ -12,13 +12,23 @@ FR: Final = Bank("fpr", 16, 16)
 
 A: Final = RegClass("a", AR, 4, [S32], [f"a{n}" for n in range(16)], [8, 9, 10, 11, 7, 6, 5, 4, 3, 2, 12, 13, 14, 15])
 F: Final = RegClass("f", FR, 4, [S32], [f"f{n}" for n in range(16)], list(range(16)))
-BOOLEAN: Final = RegClass("b", Bank("boolean", 32, 1), 0, [], ["b0"], [0])
-SAR: Final = RegClass("sar", Bank("shift", 33, 1), 0, [], ["sar"], [0])
+BOOLEAN: Final = RegClass("b", Bank("boolean", 32, 16), 0, [], [f"b{n}" for n in range(16)], [0])
+SAR: Final = RegClass("sar", Bank("shift", 48, 1), 0, [], ["sar"], [0])
 WINDOWED_ORDER: Final = [*range(8, 16), *range(7, 1, -1)]  # Those that a call keeps come last.
 
-CALL0_CLOBBERS: Final = Clobbers("call0", [0, 4] + [0] * 10 + [4] * 4 + [0] * 18)
-CALL8_CLOBBERS: Final = Clobbers("call8", [4] * 8 + [0] * 26)
+# Only inline assembly has these. A pair starts at an even register, as in GCC.
+PAIR: Final = RegClass("aa", AR, 8, [], [f"a{n}_a{n + 1}" for n in range(15)], [8, 10, 6, 4, 2, 12, 14])
+PAIR.width = 2
+WINDOWED_PAIR_ORDER: Final = [8, 10, 12, 14, 6, 4, 2]
+# Address registers that stand in for a boolean register and for the MAC16 accumulator; see `inline_asm`.
+FOR_BOOLEAN: Final = RegClass("a_boolean", AR, 4, [S32], A.names, A.order)
+FOR_ACCUMULATOR: Final = RegClass("a_accumulator", AR, 4, [S32], A.names, A.order)
 
-REGISTERS: Final = Registers([A, F, BOOLEAN, SAR], [], [CALL0_CLOBBERS, CALL8_CLOBBERS])
+CALL0_CLOBBERS: Final = Clobbers("call0", [0, 4] + [0] * 10 + [4] * 4 + [0] * 33)
+CALL8_CLOBBERS: Final = Clobbers("call8", [4] * 8 + [0] * 41)
+
+REGISTERS: Final = Registers(
+    [A, F, BOOLEAN, SAR, PAIR, FOR_BOOLEAN, FOR_ACCUMULATOR], [], [CALL0_CLOBBERS, CALL8_CLOBBERS]
+)
 RA: Final = REGISTERS["a0"]
 SP: Final = REGISTERS["a1"]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.emit.printer import Printer
-from pyllc.errors import unsupported
+from pyllc.errors import unknown, unsupported
 from pyllc.ir.module import Module
 from pyllc.isel.combines import rule_book
-from pyllc.isel.target import Lowering
+from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg, Symbol
@@ -17,33 +17,18 @@ from pyllc.mir.opcodes import Opcode, RegClass
 from pyllc.mir.types import LLT, S32
 from pyllc.options import Options
 from pyllc.pipeline import Pass, Subtarget, Target, inserted
-from pyllc.targets.xtensa import legalize, operands
+from pyllc.targets.xtensa import cpus, inline_asm, legalize, operands
+from pyllc.targets.xtensa.builtins import HANDLERS
 from pyllc.targets.xtensa.calls import XtensaConvention
 from pyllc.targets.xtensa.density import narrow_branches, narrow_instructions
 from pyllc.targets.xtensa.frame import XtensaBackend, free_frame_pointer
 from pyllc.targets.xtensa.literals import add_islands
 from pyllc.targets.xtensa.loops import align_loops, make_loops, mark_counters
 from pyllc.targets.xtensa.printer import XtensaPrinter
-from pyllc.targets.xtensa.registers import FR, REGISTERS, SP, A, F
+from pyllc.targets.xtensa.registers import FR, REGISTERS, SP
 from pyllc.targets.xtensa.selects import expand_selects
 
 BOOK: Final = rule_book(REGISTERS, "xtensa", ["integer.rules", "float.rules", "branches.rules"], [operands])
-
-ESP32S2: Final = "density windowed sext nsa mul16 mul32 mul32high div32 minmax clamps threadptr"
-ESP32S3: Final = f"{ESP32S2} fp bool loop mac16 s32c1i"
-CPUS: Final = {
-    "generic": "",
-    "esp8266": "density nsa mul16 mul32 extendedl32r",
-    "esp32": f"{ESP32S3} dfpaccel",
-    "esp32s2": ESP32S2,
-    "esp32s3": ESP32S3,
-}
-# These matter only to instructions that a compiler does not emit.
-SYSTEM_FEATURES: Final = (
-    "coprocessor dcache debug exception highpriinterrupts interrupt miscsr prid regprotect rvector timers1 timers2 "
-    "timers3 " + " ".join([f"highpriinterrupts-level{level}" for level in range(3, 8)])
-)
-IMMEDIATES: Final = {"I": range(-2048, 2048), "J": range(-128, 128), "M": range(-32, 96)}
 
 
 class XtensaMachine(Machine):
@@ -80,14 +65,20 @@ class XtensaLowering(Lowering):
             raise unsupported(f"the thread-local variable '{symbol.name}' on a CPU without a thread pointer")
         return None
 
+    def intrinsic(self, name: str) -> IntrinsicHandler | None:
+        return HANDLERS.get(name.removesuffix(".p0").removesuffix(".i32"))
+
     def asm_class(self, letter: str, ty: LLT) -> RegClass | None:
-        return A if letter in ("r", "a") else F if letter == "f" and "fp" in self.features else None
+        return inline_asm.register_class(letter, ty, self.features)
 
     def asm_register(self, name: str) -> Reg | None:
         return SP if name == "sp" else super().asm_register(name)
 
+    def asm_ignores_clobber(self, name: str) -> bool:
+        return inline_asm.UNUSED_STATE.fullmatch(name) is not None
+
     def asm_immediate(self, letter: str, value: int) -> bool:
-        return value in IMMEDIATES.get(letter, range(0))
+        return inline_asm.fits_letter(letter, value)
 
     def is_fast(self, op: Opcode, ty: LLT) -> bool:
         if op is G.UMULH and "mul32" in self.features:  # By halves, it still beats the division routine.
@@ -102,9 +93,19 @@ class XtensaLowering(Lowering):
 
 
 class Xtensa(Target):
+    def choose_cpu(self, options: Options, triple: str) -> str:
+        if not options.mcpu:
+            cpus.check_triple(options.mtriple or triple)
+        return super().choose_cpu(options, triple)
+
     def cpu_of(self, triple: str) -> str:
-        named = [part for part in triple.split("-") if part in self.cpus]
-        return named[0] if named else "generic"
+        return cpus.core_in(triple) or "generic"
+
+    def function_cpu(self, name: str) -> str:
+        """The CPU decides the ABI, so an unknown one is refused."""
+        if name not in self.cpus:
+            raise unknown("target-cpu", name, list(self.cpus))
+        return name
 
     def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
         if options.pic:
@@ -119,14 +120,9 @@ class Xtensa(Target):
         return XtensaPrinter(module, machine.options)
 
     def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        """Each GNU as is built for one core."""
         from pyllc.assembler import run_assembler
 
-        core = "lx106" if cpu in ("generic", "esp8266") else cpu
-        gnu = [f"xtensa-{core}-elf-as"] * (
-            features - {""} <= frozenset(CPUS[cpu if core == cpu else "esp8266"].split())
-        )
-        flags = ["-triple=xtensa", "-mattr=" + ",".join([f"+{name}" for name in sorted(features & self.features)])]
+        gnu, flags = cpus.gnu_assemblers(cpu, features), cpus.llvm_mc_flags(features)
         return run_assembler(text, options.assembler, gnu, flags, "binutils-xtensa-lx106 or llvm-22")
 
     def passes(self) -> list[Pass]:
@@ -135,6 +131,7 @@ class Xtensa(Target):
                 [
                     ("shrink-wrap", Pass("xtensa-expand-selects", lambda fn, t: expand_selects(fn))),
                     ("shrink-wrap", Pass("xtensa-counters", lambda fn, t: mark_counters(fn), optional=True)),
+                    ("regalloc", Pass("xtensa-inline-asm", lambda fn, t: inline_asm.prepare_statements(fn))),
                     ("regalloc", Pass("xtensa-frame-pointer", lambda fn, t: free_frame_pointer(fn))),
                     ("branch-relaxation", Pass("xtensa-islands", lambda fn, t: add_islands(fn))),
                     ("branch-relaxation", Pass("xtensa-loops", lambda fn, t: make_loops(fn), optional=True)),
@@ -146,4 +143,4 @@ class Xtensa(Target):
         ]
 
 
-TARGET: Final = Xtensa(CPUS, " ".join([*CPUS.values(), SYSTEM_FEATURES]), {"fp": "bool"})
+TARGET: Final = Xtensa(cpus.CPUS, " ".join(cpus.FEATURES), {"fp": "bool"})

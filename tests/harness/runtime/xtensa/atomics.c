@@ -1,4 +1,4 @@
-/* The `__atomic` library, for a program of one thread. */
+/* The `__atomic` library and the `__sync` routines, for a program of one thread. */
 #include <stdint.h>
 
 #define DEFINE(result, name, size, ...) \
@@ -17,4 +17,15 @@
   UPDATE(T, size, fetch_and, old & x) UPDATE(T, size, fetch_or, old | x) UPDATE(T, size, fetch_xor, old ^ x) \
   UPDATE(T, size, fetch_nand, ~(old & x))
 
+#define SYNC(T, size, name, value, ...) \
+  T sync_##name##_##size(T *cell, __VA_ARGS__) __asm__("__sync_" #name "_" #size); \
+  T sync_##name##_##size(T *cell, __VA_ARGS__) { T old = *cell; *cell = value; return old; }
+#define SYNCS(T, size) \
+  SYNC(T, size, val_compare_and_swap, old == expected ? x : old, T expected, T x) \
+  SYNC(T, size, lock_test_and_set, x, T x) SYNC(T, size, fetch_and_nand, ~(old & x), T x) \
+  SYNC(T, size, fetch_and_add, old + x, T x) SYNC(T, size, fetch_and_sub, old - x, T x) \
+  SYNC(T, size, fetch_and_and, old & x, T x) SYNC(T, size, fetch_and_or, old | x, T x) \
+  SYNC(T, size, fetch_and_xor, old ^ x, T x)
+
+SYNCS(uint8_t, 1) SYNCS(uint16_t, 2) SYNCS(uint32_t, 4)
 LIBRARY(uint8_t, 1) LIBRARY(uint16_t, 2) LIBRARY(uint32_t, 4) LIBRARY(uint64_t, 8)
