@@ -129,7 +129,9 @@ class Checker:
             return physical.unit >= 0
         prev = inst.prev
         while prev is not None:
-            if prev not in self.removed and any([_places(reg) == _places(physical) for reg in prev.defs]):
+            # A copy into it that was removed still counts: a reload or an earlier definition has to do its work.
+            written = self.before[prev][0] if prev in self.removed else prev.defs
+            if any([reg.unit >= 0 and _places(reg) == _places(physical) for reg in written]):
                 return False
             prev = prev.prev
         return True
