@@ -71,6 +71,7 @@ int main(void) {
   __asm__("mov %0, %1" : "=r"(r) : "N"(0x1234L << 48)); CHECK(r, 0x1234L << 48);
   __asm__("mov %0, #%n1\n add %0, %0, #%c2" : "=r"(r) : "i"(5), "n"(7)); CHECK(r, 2);
   __asm__("sub %0, %x1, %x2" : "=r"(r) : "rZ"(0L), "rZ"(x)); CHECK(r, -1);
+  __asm__("sub %0, %1, %2" : "=r"(r) : "rZ"(0L), "r"(x)); CHECK(r, -1);
   __asm__("sub %w0, %w1, %w2" : "=r"(s) : "z"(0), "r"(w)); CHECK(s, -1);
   __asm__("adrp %0, %1\n ldr %0, [%0, :lo12:%1]" : "=r"(r) : "S"(&variable)); CHECK(r, 77);
   __asm__("ldr %0, %a1" : "=r"(r) : "r"(&variable)); CHECK(r, 77);

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import unsupported
+from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.isel.target import IntrinsicHandler
 from pyllc.mir import generic as G
@@ -87,6 +87,8 @@ def _prefetch(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
 
 def _barrier(mnemonic: str) -> IntrinsicHandler:
     def translate(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+        if args and not args[0].constant:
+            raise CompileError(f"llvm.aarch64.{mnemonic} needs a constant operand")
         b.emit(b.machine.isa["BARRIER"], [], [mnemonic, f"#{args[0].value if args else 15}"])
         return []
 

@@ -64,6 +64,8 @@ def _translate(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> lis
     layout, isa = b.fn.module.layout, b.machine.isa
     results = [low_level(leaf, layout) for leaf, _ in flatten(i.type, layout)]
     if name.endswith((".lane", ".laneq")):  # Its own form would need one of the lower sixteen registers.
+        if not args[2].constant or args[2].value >= args[1].ty.lanes:
+            raise CompileError(f"llvm.{name} needs the constant number of a lane")
         name, args = name.rpartition(".")[0], [args[0], b.shuffle(args[1], args[1], [args[2].value] * results[0].lanes)]
     if name in SAME_AS:
         return [b.make(isa[SAME_AS[name]], results[0], list(args))]

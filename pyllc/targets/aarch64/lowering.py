@@ -105,7 +105,9 @@ class AArch64Lowering(Lowering):
         return assembly.UNUSED_REGISTER.fullmatch(name) is not None
 
     def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
-        return REGISTERS["xzr" if ty.bits == 64 else "wzr"] if letter == "z" else None
+        if letter == "z" and ty.bits < 64:
+            return REGISTERS["wzr"]
+        return REGISTERS["xzr"] if letter in ("z", "Z") else None
 
     def asm_flag(self, condition: str, operand: str) -> str:
         return f"cset ${{{operand}:x}}, {condition}"

@@ -4,6 +4,7 @@
 ; RUN: not pyllc -march=aarch64 -only-function=scratch_taken %s -o - 2>&1 | FileCheck %s --check-prefix=SCRATCH
 ; RUN: not pyllc -march=aarch64 -only-function=variadic_struct %s -o - 2>&1 | FileCheck %s --check-prefix=VARIADIC
 ; RUN: not pyllc -march=aarch64 -only-function=missing_feature %s -o - 2>&1 | FileCheck %s --check-prefix=FEATURE
+; RUN: not pyllc -march=aarch64 -only-function=variable_lane %s -o - 2>&1 | FileCheck %s --check-prefix=LANE
 
 ; CONSTANT: error: in function 'constant_too_large': {{.*}}the constraint 'I'
 define void @constant_too_large() {
@@ -35,4 +36,10 @@ define void @variadic_struct(ptr %list) {
 define i32 @missing_feature(i32 %sum, i32 %byte) {
   %r = call i32 @llvm.aarch64.crc32b(i32 %sum, i32 %byte)
   ret i32 %r
+}
+
+; LANE: error: in function 'variable_lane': llvm.aarch64.neon.sqdmulh.lane needs the constant number of a lane
+define <2 x i32> @variable_lane(<2 x i32> %x, i32 %lane) {
+  %r = call <2 x i32> @llvm.aarch64.neon.sqdmulh.lane(<2 x i32> %x, <2 x i32> %x, i32 %lane)
+  ret <2 x i32> %r
 }
