@@ -386,3 +386,25 @@ define i32 @caller() noinline {
 @BOTH
 def test_stack_arguments_stay_in_their_slots(name, tmp_path):
     check(name, tmp_path, NARROW_ON_THE_STACK, {"@caller()": 1031})
+
+
+@pytest.mark.parametrize("shift", ["shl", "lshr", "ashr"])
+def test_shift_amounts_that_become_constants_late(shift, tmp_path):
+    """At -O0 only the legalizer sees through the funnel shift. Of an over-wide shift, both reads see one value."""
+    functions, expected = [], {}
+    for amount in (0, 1, 15, 16, 31, 32, 127):
+        functions.append(f"""
+        define i32 @by{amount}(i32 %x) {{
+          %amount = call i32 @llvm.fshr.i32(i32 %x, i32 {amount}, i32 0)
+          %shifted = {shift} i32 %x, %amount
+          %value = freeze i32 %shifted
+          %low = and i32 %value, 255
+          %high = and i32 %value, -256
+          %whole = or i32 %low, %high
+          %difference = sub i32 %whole, %value
+          ret i32 {"%whole" if amount < 32 else "%difference"}
+        }}""")
+        x = -123456789
+        right = {"shl": x << amount, "lshr": x % WORD >> amount, "ashr": x >> amount}[shift] % WORD
+        expected[f"@by{amount}(i32 {x})"] = right if amount < 32 else 0
+    check("esp8266", tmp_path, "".join(functions), expected, level=0)

@@ -71,6 +71,7 @@ def test_every_feature_of_llc_is_known_and_llvm_mc_gets_no_other():
         ("-mcpu=esp8266 -mattr=+forced-atomics,+timerint", "", "rsr.ccount a2; rsil a2, 15; movi a2, 100000"),
         ("-mcpu=esp8266", "llvm-mc-22", "rsr a2, ccount; rsil a2, 15; rsr a2, epc3"),
         ("-mcpu=esp32", "", "wsr a2, ccompare2; rsr a2, excsave7; rsr a2, memctl; rsr a2, cpenable; rur a2, fcr"),
+        ("-mattr=+windowed,+timerint,+highpriinterrupts,+exception", "", "wsr a2, ccompare2; rsr a2, excsave7"),
         ("-mcpu=esp32-s3", "", "rsr a2, prid; waiti 0; mula.aa.ll a2, a2"),
     ],
 )

@@ -32,7 +32,7 @@ CPUS: Final = CORES | {spelling: CORES[core] for spelling, core in OTHER_SPELLIN
 
 # Older releases of Espressif's LLVM have these names, and Rust and TinyGo with them. Each has the nearest of LLVM 22's.
 OLDER_FEATURES: Final = {
-    "atomctl": "", "memctl": "dcache", "timerint": "timers1", "esp32s2": "esp32s2ops", "esp32s3": "esp32s3ops",
+    "atomctl": "", "memctl": "dcache", "timerint": "timers3", "esp32s2": "esp32s2ops", "esp32s3": "esp32s3ops",
 }  # fmt: skip
 COMPILER_FEATURES: Final = frozenset(("forced-atomics", "qr-lowering"))  # They are no part of a core.
 UNKNOWN_TO_LLVM_MC: Final = frozenset(("expstate", "esp32s2ops", "esp32s3ops", "hifi3"))
@@ -70,6 +70,8 @@ def check_triple(triple: str) -> None:
 def _options(features: frozenset[str]) -> set[str]:
     """The options of the core among the features, by their newest names."""
     renamed = {OLDER_FEATURES.get(name, name) for name in features & FEATURES}
+    if "highpriinterrupts" in renamed and renamed.isdisjoint(LEVELS):  # Older lists do not say how many levels.
+        renamed.add(LEVELS[-1])
     return renamed - COMPILER_FEATURES - {""}
 
 
