@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.data import is_zero
+from pyllc.emit.sections import is_zero
 from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
