@@ -3,10 +3,12 @@
 
 import argparse
 import random
+import re
 import shlex
 import sys
 import tempfile
 import time
+import unittest
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -68,7 +70,9 @@ def main() -> int:
     pool = ThreadPoolExecutor(options.jobs)
     if options.file:
         text = options.file.read_text()
-        results, total = [check(options, {generator.name_of(text): text})], 1
+        if not (name := re.search(r"define void @(f\d+)\(", text)):
+            sys.exit(f"fuzz.py: error: {options.file} defines no `void @f<number>(ptr %m)`")
+        results, total = [check(options, {name[1]: text})], 1
     else:
         batches = [numbers[at : at + options.batch] for at in range(0, len(numbers), options.batch)]
         results, total = pool.map(lambda batch: check_numbers(options, batch), batches), len(numbers)
@@ -90,4 +94,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except (AssertionError, unittest.SkipTest, OSError) as error:  # A missing or broken tool, or a bad path.
+        sys.exit(f"fuzz.py: error: {error}")

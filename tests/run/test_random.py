@@ -3,11 +3,14 @@
 import shlex
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
-from harness.random_ir import generator, inputs
+from harness.random_ir import generator, inputs, poison
+from harness.random_ir.builder import Builder
 from harness.random_ir.runner import LEVELS, PLATFORM_NAMES, Batch, outcomes
+from harness.random_ir.values import scalar_type
 from harness.tools import ROOT, need
 
 BATCH = 300
@@ -48,6 +51,19 @@ def test_functions_have_one_meaning(tmp_path):
     plain = outcomes(sample.functions, sample.build_for_host)
     assert len(set(plain.values())) > 50  # A function that only tests freezes leaves zeros, but most differ.
     assert outcomes(sample.functions, sample.build_folded) == plain
+
+
+@pytest.mark.parametrize("source", dict.fromkeys([*poison.SOURCES, poison.boolean]), ids=lambda source: source.__name__)
+def test_each_source_is_poison_on_some_inputs_and_sound_on_others(source, tmp_path):
+    b, samples = Builder("f0", Random(1), []), 20
+    for _ in range(samples):
+        b.scalars, b.vectors = [scalar_type(b.random)], []
+        b.report(b.resize(source(b)[1], 32, "zext"))
+    b.emit("ret void")
+    lone = Batch({"f0": b.text("define void @f0(ptr %m)")}, inputs.memories(1), tmp_path, [])
+    words = outcomes(lone.functions, lone.build_for_host)["f0"].split()[:-1]
+    seen = [set(words[inputs.RESULTS_AT // 4 + n :: inputs.MEMORY_SIZE // 4]) for n in range(samples)]
+    assert seen.count({"0", "1"}) >= samples // 3
 
 
 def test_a_function_depends_only_on_its_seed_and_number():

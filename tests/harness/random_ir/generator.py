@@ -1,6 +1,5 @@
 """Makes a function from a seed and its number. Its text is portable: `dialects` spells it for a platform."""
 
-import re
 from collections.abc import Collection
 from random import Random
 
@@ -42,8 +41,3 @@ def function(seed: int, number: int, kinds: Collection[str] = STEPS, lines: int 
     b.emit("ret void")
     attributes = b.one_of("", "", "", "", " optsize", " minsize optsize", ' "frame-pointer"="all"')
     return b.text(f"define void @{b.name}(ptr %m) nounwind{attributes}")
-
-
-def name_of(text: str) -> str:
-    """The name of the function whose text this is."""
-    return re.search(r"define void @(f\d+)\(", text)[1]

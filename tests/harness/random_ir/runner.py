@@ -82,6 +82,8 @@ def outcomes(functions: Functions, build: Callable[[Functions], list]) -> Outcom
                 found[guilty] = Failure("not compiled", message)
                 batches += [names[: names.index(guilty)], names[names.index(guilty) + 1 :]]
             else:
+                if len(names) == len(functions):
+                    build({})  # If even this fails, the fault is in no function, and halving would not find it.
                 batches += [names[: len(names) // 2], names[len(names) // 2 :]]
             continue
         found.update(zip(names, lines, strict=False))
