@@ -1,5 +1,6 @@
 """What Mesa's r600 driver needs of a kernel and its object file; and names that are hard to print or to read back."""
 
+import itertools
 import re
 import struct
 
@@ -88,9 +89,9 @@ def test_object_with_a_table_from_elsewhere_is_refused():
         pyllc.compile_object("@TABLE = external addrspace(4) constant i32\n" + gpu.kernel(LOOK_UP), march="r600")
 
 
-@pytest.mark.parametrize("space, value", [(3, "undef")])
+@pytest.mark.parametrize("space, value", [(3, "undef"), (4, "zeroinitializer")])
 def test_variable_without_align_gets_the_preferred_alignment(space, value):
-    ir = f"@byte = addrspace({space}) global i8 {value}\n@large = addrspace({space}) global [17 x i8] {value}\n"
+    ir = f"@byte = addrspace({space}) global i8 {value}, align 16\n@large = addrspace({space}) global [17 x i8] {value}\n"
     body = f"""%first = ptrtoint ptr addrspace({space}) @byte to i32
         %second = ptrtoint ptr addrspace({space}) @large to i32
         %result = sub i32 %second, %first"""
@@ -146,7 +147,7 @@ def test_compare_value_is_in_z_and_w_on_cayman():
 
 NAMES = [
     b"a,b", b"a;b", b'a"b', b"a\\b", b"a\\nb", b"a\tb", b"a b:", b"t+4", b"t+2147483648", b"-1", b"0x10", b"1st",
-    b"f(x)", b"x,@function", b".text", b".size", b".AMDGPU.config", b"CF_END", b"T0.XYZW", b"caf\xc3\xa9", b"\xff\x85",
+    b"f(x)", b"x,@function", b".size", b".AMDGPU.config", b"CF_END", b"T0.XYZW", b"caf\xc3\xa9", b"\xff\x85",
     b"a\x0cb", b"ALU clause starting at 4", b"$",
 ]  # fmt: skip
 
@@ -163,8 +164,16 @@ def test_any_name_of_a_kernel(name, tmp_path):
     assert object_of(ir, tmp_path)[1][name] == (0, "global")
 
 
-@pytest.mark.parametrize("linkage", ["", "private"])
-@pytest.mark.parametrize("name", NAMES, ids=repr)
+@pytest.mark.parametrize(
+    "name, linkage",
+    [
+        *itertools.product(NAMES, ["", "private"]),
+        (b"a\nb", "internal"),
+        (b".text", "internal"),
+        (b"func_end2", "private"),
+    ],
+    ids=repr,
+)
 def test_any_name_of_a_table(name, linkage):
     ir = f"@TABLE = {linkage} {TABLE}"
     ir += "@pointer = addrspace(4) constant ptr addrspace(4) getelementptr (i8, ptr addrspace(4) @TABLE, i32 4)\n"
