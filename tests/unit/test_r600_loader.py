@@ -91,7 +91,8 @@ def test_object_with_a_table_from_elsewhere_is_refused():
 
 @pytest.mark.parametrize("space, value", [(3, "undef"), (4, "zeroinitializer")])
 def test_variable_without_align_gets_the_preferred_alignment(space, value):
-    ir = f"@byte = addrspace({space}) global i8 {value}, align 16\n@large = addrspace({space}) global [17 x i8] {value}\n"
+    ir = f"@byte = addrspace({space}) global i8 {value}, align 16\n"
+    ir += f"@large = addrspace({space}) global [17 x i8] {value}\n"
     body = f"""%first = ptrtoint ptr addrspace({space}) @byte to i32
         %second = ptrtoint ptr addrspace({space}) @large to i32
         %result = sub i32 %second, %first"""
