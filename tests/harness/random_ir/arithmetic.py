@@ -61,7 +61,9 @@ def clamp(b: Builder, x: Value) -> Value:
 
 def funnel(b: Builder, x: Value) -> Value:
     low = x if b.chance(0.5) else b.operand(x.type)
-    return b.intrinsic(b.one_of("fshl", "fshr"), x.type, x, low, b.operand(x.type))
+    # Above 128 bits, llc for x86 gets a variable amount wrong or crashes on it.
+    amount = b.constant(x.type) if x.type.bits > 128 else b.operand(x.type)
+    return b.intrinsic(b.one_of("fshl", "fshr"), x.type, x, low, amount)
 
 
 def three_way(b: Builder, x: Value) -> Value:
