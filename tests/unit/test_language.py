@@ -69,7 +69,8 @@ def names_the_construct(message, use):
     if re.search(r"\bG_[A-Z]|internal error", message) or "not supported" not in message:
         return False
     setting = language.look_up(SETTINGS, use.name, None)
-    return use.name in message or bool(setting and re.search(setting, message))
+    name = re.escape(use.name.removeprefix("llvm."))
+    return bool(re.search(rf"\b{name}\b", message) or setting and re.search(setting, message))
 
 
 def test_there_is_a_use_of_everything():
@@ -86,6 +87,10 @@ def test_the_page_lists_only_what_exists():
 def test_what_is_not_listed_compiles(target, level):
     preload()
     uses = [use for use in all_uses() if target not in refusing_targets(use)]
+    if target == "esp32":  # llvm-mc 22 lacks @TPOFF, and Debian's GNU as is for the ESP8266.
+        thread_local = [use for use in uses if use.name == "llvm.threadlocal.address"]
+        assert "@TPOFF" in pyllc.compile_assembly(language.module(thread_local, target), **OPTIONS[target])
+        uses.remove(*thread_local)
     if message := refusal(uses, target, level):
         each = [f"{use.name}: {own}" for use in uses if (own := refusal([use], target, level))]
         pytest.fail("refused, but not listed:\n" + "\n".join(each or [message]), pytrace=False)
