@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from harness import idioms, neon, operations, shuffles
+from harness import idioms, intrinsics, neon, operations, shuffles
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT, run
 
@@ -40,18 +40,26 @@ def cases(platform, level=2):
         if vectors
         else 4
     )
-    found = idioms.all_cases(vectors)
+    found = idioms.all_cases(vectors, roundings=vectors or platform not in PLATFORMS)
     if platform in ("generic", "esp8266"):  # Their C library's fmaf rounds twice.
         found = [case for case in found if "_fma_" not in case.name]
     if platform not in PLATFORMS:
         everything, found = ([case for case in some if "f64" not in case.name] for some in (everything, found))
+        found += intrinsics.gpu_atomic_cases()
     found += spread(everything, each, level)
     return found + spread(shuffles.all_cases(random.Random(0)), each, level) if vectors else found
 
 
 @cache
 def neon_cases():
-    return spread(neon.all_cases(), 1, 0)
+    everything = neon.all_cases()
+    widths = [case for case in everything if neon.RULE_FOR_EACH_WIDTH.match(case.name)]
+    return list(dict.fromkeys(widths + spread(everything, 1, 0)))
+
+
+def narrow_products():
+    """For an Xtensa that has only the 16-bit multiplies."""
+    return list(idioms.cases_of("product", idioms.WIDENED_WORDS, [operations.Type("i", 32)]))
 
 
 def neon_module(batch, folder):

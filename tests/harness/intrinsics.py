@@ -25,6 +25,25 @@ def atomic_cases(t):
     yield case("atomic_cmpxchg", t, f"{cell}; {swap}")
 
 
+def gpu_atomic_cases():
+    """R600's global atomics give no result. In LDS, each work-item has a cell of its own, chosen by its `%out`.
+
+    A tab before `ptr` keeps `gpu.kernels` from moving the pointer to global memory.
+    """
+    t, shared = Type("i", 32), "\tptr addrspace(3) %q"
+    for op in [op for op in UPDATES if op not in ("nand", "usub_cond", "usub_sat")]:
+        cell = "%q = getelementptr i32, ptr %out, i32 3; store i32 %a, ptr %q"
+        yield case(f"global_{op}", t, f"{cell}; %o = atomicrmw {op} ptr %q, i32 %b monotonic; %r = freeze i32 %c")
+        body = (
+            "%n = ptrtoint ptr %out to i32; %m = lshr i32 %n, 8; %i = and i32 %m, 63; "
+            f"%q = getelementptr i32,\tptr addrspace(3) @cells_{op}, i32 %i; store i32 %a,{shared}; "
+            f"%o = atomicrmw {op}{shared}, i32 %b monotonic; %v = load i32,{shared}; "
+            "%w = mul i32 %v, 31; %r = add i32 %w, %o"
+        )
+        local = case(f"local_{op}", t, body)
+        yield replace(local, text=f"@cells_{op} = internal addrspace(3) global [64 x i32] poison\n{local.text}")
+
+
 def masked_cases(t):
     size = t.bits // 8
     mask = f"%k = {'fcmp olt' if t.kind == 'f' else 'icmp slt'} {t} %b, %c"

@@ -11,6 +11,10 @@ MACRO = re.compile(r"^#define (v\w+)\((.*?)\) __extension__ \(\{(.*)$", re.M)
 LATER_ARCHITECTURES = re.compile(
     r"f16|vbf|vmmla|mf8|p64|p128|dot|lah|lsh|cmla|cadd|xar|luti|sm3|vldap|vstl|vreinterpret|vcreate"
 )
+# These have a rule for each width of lane. Their forms for one lane, or for the upper half, use the same rules.
+RULE_FOR_EACH_WIDTH = re.compile(
+    r"t_v(q|r[^e]|rec|h|p|cvt|abd|addl?v|m..v|ca|cls|mulx|shl|s[lr]i|[su]qadd|tb)(?!.*_(lane|high))"
+)
 
 
 def lanes(type_name: str) -> tuple[str, int]:

@@ -29,6 +29,10 @@ def test_constants_that_no_combiner_has_folded(name, tmp_path):
     cases.check(batch, PLATFORMS[name], tmp_path, level=0)
 
 
+def test_products_without_a_full_multiplier(tmp_path):
+    cases.check(corpus.narrow_products(), PLATFORMS["esp8266"], tmp_path, mattr="-mul32")
+
+
 @pytest.mark.parametrize("level", [0, 2])
 @pytest.mark.parametrize("name", PLATFORMS)
 def test_atomics_and_intrinsics(name, level, tmp_path):

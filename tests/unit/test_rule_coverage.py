@@ -1,12 +1,11 @@
-"""Every rule is sound as written, and some test fires it."""
+"""Every rule is sound as written, and some test fires each of its expansions."""
 
 import re
 from importlib import import_module
 
 import pytest
 
-import pyllc
-from harness import cases, corpus, gpu
+from harness import cases, corpus, gpu, intrinsics
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT
 from pyllc.driver import compile_input
@@ -30,26 +29,40 @@ def compile_lit_tests():
             compile_input(path.read_bytes(), Options(jobs=1, **flags))
 
 
+def select(ir, **options):
+    """No rule applies after selection."""
+    compile_input(ir.encode(), Options(jobs=1, stop_after="instruction-select", **options))
+
+
 def compile_execution_tests(folder):
+    """What tests/run executes, with the same options."""
     for name, platform in PLATFORMS.items():
-        pyllc.compile_assembly(cases.module(corpus.cases(name)), **platform.options)
+        select(cases.module(corpus.cases(name)), **platform.options)
         for source in corpus.programs(name):
             for flags in corpus.variants(source):
-                pyllc.compile_assembly(platform.to_ir(source, *flags), **platform.options)
-    pyllc.compile_assembly(corpus.neon_module(corpus.neon_cases(), folder), march="aarch64")
+                select(platform.to_ir(source, *flags), **platform.options)
+    for name in ("aarch64", "esp32"):
+        select(cases.module(corpus.cases(name, 0)), level=0, **PLATFORMS[name].options)
+        select(cases.module(intrinsics.all_cases(wide=name == "aarch64")), **PLATFORMS[name].options)
+    select(cases.module(corpus.narrow_products()), mattr="-mul32", **PLATFORMS["esp8266"].options)
+    select(corpus.neon_module(corpus.neon_cases(), folder), march="aarch64")
     for name in ("cypress", "cayman"):
         for ir in (gpu.kernels(corpus.cases(name)), corpus.opencl_module()):
-            compile_input(ir.encode(), Options(march="r600", mcpu=name, jobs=1, stop_after="instruction-select"))
+            select(ir, march="r600", mcpu=name)
+
+
+def idle_rules():
+    """Each expansion of a template counts. One of a file that targets share needs to fire on only one."""
+    fired = {(each.origin, each.text) for each in FIRED}
+    for book in BOOKS.values():
+        book.read_all()
+    groups = [group for book in BOOKS.values() for stage in book.rules.values() for group in stage.values()]
+    return sorted({(each.origin, each.text) for group in groups for each in group} - fired)
 
 
 def test_every_rule_fires(tmp_path):
+    FIRED.clear()
     compile_lit_tests()
     compile_execution_tests(tmp_path)
-    statements = {}
-    for book in BOOKS.values():
-        book.read_all()
-        statements |= {
-            each.origin: each.text for stage in book.rules.values() for group in stage.values() for each in group
-        }
-    idle = [f"{origin}: {text}" for origin, text in statements.items() if origin not in FIRED]
+    idle = [f"{origin}: {' '.join(text.split())}" for origin, text in idle_rules()]
     assert not idle, "no test fires these rules:\n" + "\n".join(idle)
