@@ -2,7 +2,7 @@
 
 A head is an instruction, an intrinsic or a predicate. `zext.2` doubles the lanes' bits and `trunc.2` halves them;
 `br` is a select by a branch. `lane`, `insert`, `splat`, `pick`, `low`, `high` and `join` move lanes, and `(first a)`
-loads one. `(zeros v)` is a shuffle that takes nothing from v, and so becomes a constant late.
+loads one.
 
 A tree stands for one with each choice between braces; equal braces make the same choice.
 """
@@ -15,7 +15,7 @@ from harness.operations import FCMP, ICMP, Type, case
 BINARY = "add sub mul and or xor shl lshr ashr sdiv fadd fsub fmul".split()
 CASTS = dict.fromkeys(["zext", "sext", "trunc", "bitcast", "fptosi", "fptoui"], "i")
 CASTS |= dict.fromkeys(["fpext", "fptrunc", "uitofp"], "f")
-LANE_MOVES = "first lane insert splat join low high pick zeros".split()
+LANE_MOVES = "first lane insert splat join low high pick".split()
 INTEGERS = """
 (add a (sub 0 b)); (sub a (sub 0 b)); (xor (xor a 5) 12); (and a a); (mul a -8); (sdiv.exact (shl (ashr a 3) 2) 4)
 (select (xor (slt a b) 1) b c); (select (slt a 0) b 0); (select (sgt a -1) 0 b); (select (eq a b) c (sub 0 b))
@@ -45,6 +45,7 @@ VECTORS = "(fma a (splat (lane b 1)) c); (fadd a (splat (fadd (lane b 0) (lane c
 # These reach each expansion of the rules' templates.
 WORDS = """
 ({or,xor} a a); ({or,xor} a (xor b -1)); ({add,sub} a (and b 255)); (sub (shl a {1,2,3}) b); (fshr a a 5)
+({shl,lshr} ({shl,lshr} a HALF) (add HALF 1))
 (and (lshr a 3) 255); (lshr (shl a 2) 5); (lshr (shl a 5) 2); (or (and a 255) (shl b 8))
 (shl (sext.2 (trunc.2 (add a b))) 3); (sext.4 (trunc.4 (add a b))); (zext.1 (or (ne a -1) (ne b -1)))
 (select (slt a b) c {-1,(add b 1),(xor b -1),(sub 0 b)}); (select (slt a b) {(add b 1),(xor b -1),(sub 0 b)} c)
@@ -58,7 +59,7 @@ WIDENED_WORDS = """
 (mul ({zext,sext}.2 (trunc.2 a)) ({zext,sext}.2 (trunc.2 b)))
 """
 DOUBLEWORDS = "(trunc.2 ({mul,and,or} a -77)); (sext.8 (trunc.8 (add a b)))"
-HALFWORDS = "(sext.2 (zext.2 a))"
+NARROW = "(sext.2 (zext.2 (zext.2 a))); (sext.2 (zext.2 a))"
 SINGLES = """
 ({add,sub} {0,(bitcast c)} (zext.1 (olt a b))); (select ({eq,ne} (bitcast a) 0) (fadd b b) (fadd c c))
 """
@@ -68,10 +69,12 @@ LANES = """
 (add a ({lshr,ashr} b 3)); (ashr a (and b 7)); (sext.1 ({sgt,sge,slt,sle,ne} a 0)); (sext.1 (sgt a -1))
 (sext.1 (ne (and a b) 0)); (sext.1 (sle a b)); (reduce.{smin,smax,umin,umax} a)
 (add (select (or (ult a b) (ult b c)) {(add a c) b,b (add a c)}) (select (or (ult a b) (ult b c)) b c))
-({lshr,ashr} a (zeros b))
 (splat (first b)); (splat (add (lane a 0) (lane b 1))); (insert a (first b) 1)
 """
-WHOLE_VECTORS = "(splat.half (lane a 1)); (splat (lane (add (low a) (low b)) 1))"
+WHOLE_VECTORS = """
+(splat.half (lane a 1)); (splat (lane (add (low a) (low b)) 1))
+(join (low a) (high a)); (high (splat (first b))); (pick (insert a (first b) 1) 1 1 1 1)
+"""
 WIDENINGS = """
 ({add,sub} ({zext,sext}.2 (low c)) (mul ({zext,sext}.2 ({low,high} a)) ({zext,sext}.2 ({low,high} b))))
 ({add,sub,mul} ({zext,sext}.2 ({low,high} a)) ({zext,sext}.2 ({low,high} b)))
@@ -186,8 +189,6 @@ class Writer:
             whole = replace(t, lanes=self.t.lanes // 2 if detail == "half" else self.t.lanes)
             first, _ = self.emit(f"insertelement {whole} poison, {t} {x[0]}, i32 0", whole)
             return self.shuffle(whole, first, "poison", [0] * whole.lanes)
-        if name == "zeros":
-            return self.shuffle(t, "zeroinitializer", x[0], range(t.lanes))
         if name == "join":
             return self.shuffle(t, x[0], x[1], range(2 * t.lanes))
         return self.shuffle(t, x[0], "poison", {"low": range(half), "high": range(half, t.lanes), "pick": x[1:]}[name])
@@ -254,6 +255,15 @@ def far_cases():
         )
 
 
+def unusual_loads():
+    word, wide, singles = Type("i", 32), Type("i", 128), Type("f", 32, 4)
+    yield case("three_words", word, "%v = load i96, ptr %pa; %r = zext i96 %v to i128", wide)
+    body = "%v = load <4 x bfloat>, ptr %pa; %w = fpext <4 x bfloat> %v to <4 x float>; %r = fneg <4 x float> %w"
+    yield case("bfloats", word, body, singles)
+    inside = case("inside_a_global", word, "%r = load i32, ptr getelementptr (i8, ptr @preemptible, i64 4)")
+    yield replace(inside, text=f"@preemptible = global [2 x i32] [i32 5, i32 7]\n{inside.text}")
+
+
 def neon_cases():
     integers = [Type("i", bits, width // bits) for bits in (8, 16, 32, 64) for width in (64, 128) if width > bits]
     wholes = [t for t in integers if t.bits * t.lanes == 128]
@@ -271,6 +281,7 @@ def neon_cases():
     for t in Type("f", 32, 2), Type("f", 64, 2):  # Two lanes have the same sum in any order.
         lane = replace(t, lanes=0)
         yield case("any_order", t, f"%r = call reassoc {lane} @llvm.vector.reduce.fadd({lane} -0.0, {t} %a)", lane)
+    yield from unusual_loads()
     yield from cases_of("vectors", VECTORS, [Type("f", 32, 2), Type("f", 64, 2), Type("f", 32, 8)])
 
 
@@ -283,7 +294,7 @@ def all_cases(vectors, roundings):
     found += cases_of("words", WORDS, [word] + [doubleword] * vectors)
     found += cases_of("widened", WIDENED_WORDS, [word])
     found += cases_of("doublewords", DOUBLEWORDS, [doubleword])
-    found += cases_of("halfwords", HALFWORDS, [Type("i", 16)])
+    found += cases_of("narrow", NARROW, [Type("i", 8), Type("i", 16)])
     found += cases_of("singles", SINGLES, [single])
     found += cases_of("roundings", ROUNDINGS, [single] * roundings)
     found += [*far_cases(), *(case(f"address_{name}", word, body) for name, body in ADDRESSES.items())]
