@@ -57,9 +57,13 @@ def neon_cases():
     return list(dict.fromkeys(widths + spread(everything, 1, 0)))
 
 
-def narrow_products():
-    """For an Xtensa that has only the 16-bit multiplies."""
-    return list(idioms.cases_of("product", idioms.WIDENED_WORDS, [operations.Type("i", 32)]))
+def unusual_builds():
+    """A platform, options that it does not usually have, and cases that they matter to."""
+    products = idioms.cases_of("product", idioms.WIDENED_WORDS, [operations.Type("i", 32)])
+    return [
+        ("esp8266", {"mattr": "-mul32"}, list(products)),
+        ("aarch64", {"relocation_model": "static"}, list(idioms.unusual_loads())),
+    ]
 
 
 def neon_module(batch, folder):

@@ -55,7 +55,8 @@ WORDS = """
 ({br,select} (sgt {a,(sext.4 (trunc.4 (add a b)))} -1) b c); (br (slt (sext.4 (trunc.4 (add a b))) 0) b c)
 """
 WIDENED_WORDS = """
-(sub (zext.2 c) (mul (zext.2 a) (zext.2 b))); (shl (zext.2 (add a b)) 3)
+(sub (zext.2 c) (mul (zext.2 a) (zext.2 b))); (mul (sext.2 (add a c)) (sext.2 (add b c)))
+(shl (zext.2 (add a b)) 3)
 (mul ({zext,sext}.2 (trunc.2 a)) ({zext,sext}.2 (trunc.2 b)))
 """
 DOUBLEWORDS = "(trunc.2 ({mul,and,or} a -77)); (sext.8 (trunc.8 (add a b)))"
@@ -73,7 +74,7 @@ LANES = """
 """
 WHOLE_VECTORS = """
 (splat.half (lane a 1)); (splat (lane (add (low a) (low b)) 1))
-(join (low a) (high a)); (high (splat (first b))); (pick (insert a (first b) 1) 1 1 1 1)
+(join (low a) (high a)); (high (splat (first b))); (splat (lane (insert a (first b) 1) 1))
 """
 WIDENINGS = """
 ({add,sub} ({zext,sext}.2 (low c)) (mul ({zext,sext}.2 ({low,high} a)) ({zext,sext}.2 ({low,high} b))))

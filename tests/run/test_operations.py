@@ -29,8 +29,9 @@ def test_constants_that_no_combiner_has_folded(name, tmp_path):
     cases.check(batch, PLATFORMS[name], tmp_path, level=0)
 
 
-def test_products_without_a_full_multiplier(tmp_path):
-    cases.check(corpus.narrow_products(), PLATFORMS["esp8266"], tmp_path, mattr="-mul32")
+@pytest.mark.parametrize("name, options, batch", corpus.unusual_builds())
+def test_unusual_options(name, options, batch, tmp_path):
+    cases.check(batch, PLATFORMS[name], tmp_path, **options)
 
 
 @pytest.mark.parametrize("level", [0, 2])

@@ -44,7 +44,8 @@ def compile_execution_tests(folder):
     for name in ("aarch64", "esp32"):
         select(cases.module(corpus.cases(name, 0)), level=0, **PLATFORMS[name].options)
         select(cases.module(intrinsics.all_cases(wide=name == "aarch64")), **PLATFORMS[name].options)
-    select(cases.module(corpus.narrow_products()), mattr="-mul32", **PLATFORMS["esp8266"].options)
+    for name, options, batch in corpus.unusual_builds():
+        select(cases.module(batch), **PLATFORMS[name].options | options)
     select(corpus.neon_module(corpus.neon_cases(), folder), march="aarch64")
     for name in ("cypress", "cayman"):
         for ir in (gpu.kernels(corpus.cases(name)), corpus.opencl_module()):
