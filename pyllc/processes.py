@@ -21,7 +21,7 @@ class Child:
     def __init__(self, work: Callable[[], object]) -> None:
         self._pipe, writer = os.pipe()
         try:
-            self._pid = os.fork()
+            self._pid = _fork()
         except OSError:
             os.close(self._pipe)
             os.close(writer)
@@ -29,8 +29,6 @@ class Child:
         if not self._pid:
             try:
                 os.close(self._pipe)
-                if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As it is in a shell's background job.
-                    signal.signal(signal.SIGINT, signal.SIG_DFL)
                 with open(writer, "wb") as stream:
                     stream.write(marshal.dumps(_outcome(work)))
                 os._exit(0)
@@ -64,6 +62,18 @@ class Child:
         self._pid = 0
         os.close(self._pipe)
         return os.waitstatus_to_exitcode(status)
+
+
+def _fork() -> int:
+    """Forks a child that an interrupt simply kills. Until it is set up so, an interrupt waits."""
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        pid = os.fork()
+        if not pid and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As it is in a shell's background job.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return pid
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _outcome(work: Callable[[], object]) -> Any:
