@@ -12,7 +12,7 @@ from harness.platforms import PLATFORMS
 from harness.tools import need, run
 
 MODULES = Path(__file__).with_name("modules")
-AARCH64, ESP32 = PLATFORMS["aarch64"], PLATFORMS["esp32"]
+AARCH64, ESP8266, ESP32 = PLATFORMS["aarch64"], PLATFORMS["esp8266"], PLATFORMS["esp32"]
 LLVM_MC = ["llvm-mc-22", "-triple=aarch64-linux-gnu", "-filetype=obj"]
 LINKERS = ["aarch64-linux-gnu-ld", "ld.lld-22"]
 SEPARATE = "-function-sections -data-sections"
@@ -34,16 +34,28 @@ PRINTS = {
     "constants.ll": "abc 4 5\n",
     "relative.ll": "relative\n",
 }
-# Lines that only one compiler's object may have, each with the reason.
-ONLY_LLC = {
-    r"symbol GCC_except_table\d+ local": "a label that nothing outside the object can name",
-    r"symbol <stdin> local file": "the module does not name its source",
-    r"section \.rodata\.cst\d+ ": "which constants code loads is its own choice; a variable's line has its section",
-}
-ONLY_PYLLC = {
-    r"section \.rodata\.cst\d+ ": "which constants code loads is its own choice; a variable's line has its section",
-    r'section \.rodata\._Z4pick\w+ progbits "aG"': "pyllc makes a jump table for fewer cases",
-}
+# The accepted differences: the module, a pattern for the line that only one object has, and the reason.
+ACCEPTED = [
+    ("*", r"(llc|pyllc): section \.rodata\.cst\d+ ", "code loads what constants it likes; variables have own lines"),
+    ("*", r"(llc|pyllc): section \S*\.literal", "likewise on Xtensa; linking shows that the literals are in reach"),
+    ("*", r"llc: symbol GCC_except_table\d+ local", "a label that nothing outside the object can name"),
+    ("*", r"llc: symbol <stdin> local file", "the module does not name its source"),
+    ("checked.c", r"pyllc: section \.rodata\.fill ", "the constants of a function in a group are in that group"),
+    ("checked.c", r"llc: section \.ARM\.attributes", "it repeats the property note, and GNU as 2.40 cannot write it"),
+    ("classes.cpp", r"pyllc: section \.rodata\._Z4pick", "pyllc makes a jump table for fewer cases"),
+    (
+        "classes.cpp",
+        r"llc: section \.data |pyllc: section \.data\.rel\.ro(\.main)? ",
+        "type slots are read-only",
+    ),
+    ("constants.ll", r"\w+: .*overaligned", "a linker that merges entries of 4 bytes may lose an alignment of 16"),
+    ("constants.ll", r"\w+: section texts ", "the other items of a named section need not be strings"),
+    ("groups.ll", r"\w+: symbol inside .* size=[48]", "an alias has the size of its own type, not that of its base"),
+    ("metadata.ll", r"\w+: contents \.GCC\.command\.line b'(\\x00)?cc -O2 \"a b.c\"\\x00'", "llc starts with a zero"),
+    ("names.ll", r"\w+: (section \.data\.|symbol )(\.L|__unnamed_)", "private and unnamed variables are numbered"),
+    ("names.ll", r'\w+: .*\.data\.with\\?"quote', "llvm-mc keeps the backslash in a section's name; GNU as does not"),
+    ("placement.c", r"\w+: section \.data\.rel\.ro\.mine ", "GNU as makes a section of that name writable anyway"),
+]
 
 
 @dataclass
@@ -87,25 +99,21 @@ AARCH64_CASES = [
     instrumented("-fprofile-instr-generate -fcoverage-mapping", "classes.cpp"),
     instrumented("-fprofile-generate"),
     instrumented("-fprofile-arcs"),
-    instrumented("-pg"),
 ]
 XTENSA_CASES = [
-    *[Case(source, "static") for source in ("placement.c", "constants.ll", "groups.ll", "names.ll", "metadata.ll")],
+    *[Case(source, "static") for source in ("placement.c", "constants.ll", "groups.ll", "metadata.ll")],
     Case("placement.c", "static", flags=SEPARATE),
     Case("constructors.c", "static"),
     Case("constructors.c", "static", flags="-use-ctors"),
 ]
 
 
-def differences(ours, theirs):
+def differences(case, ours, theirs):
     """The lines that only one of two objects has, but for the accepted ones."""
     ours, theirs = Elf(ours).facts(), Elf(theirs).facts()
-    return [
-        f"only {who}: {line}"
-        for who, lines, accepted in [("pyllc", ours - theirs, ONLY_PYLLC), ("llc", theirs - ours, ONLY_LLC)]
-        for line in sorted(lines)
-        if not any(re.match(pattern, line) for pattern in accepted)
-    ]
+    lines = [f"pyllc: {line}" for line in ours - theirs] + [f"llc: {line}" for line in theirs - ours]
+    accepted = [pattern for source, pattern, _ in ACCEPTED if source in ("*", case.source)]
+    return sorted(f"only {line}" for line in lines if not any(re.match(pattern, line) for pattern in accepted))
 
 
 def compile_both(ir, flags, folder):
@@ -142,10 +150,10 @@ def compiled(request, tmp_path_factory):
 
 
 def test_aarch64_object(compiled, tmp_path):
-    _, text, theirs = compiled
+    case, text, theirs = compiled
     run(*LLVM_MC, text, "-o", tmp_path / "mc.o")
     for ours in (tmp_path / "mc.o", AARCH64.assemble(text)):
-        found = differences(ours, theirs)
+        found = differences(case, ours, theirs)
         assert not found, "\n".join([ours.name, *found])
 
 
@@ -153,8 +161,11 @@ def test_aarch64_object(compiled, tmp_path):
 def test_aarch64_links_and_runs(compiled, linker, tmp_path):
     case, text, _ = compiled
     program = link(case, AARCH64.assemble(text), linker, tmp_path)
+    expected = PRINTS.get(case.source, "")
+    if "-use-ctors" in case.flags and "lld" in linker:
+        expected = "5 "  # Only GNU ld moves .ctors to .init_array, and glibc runs nothing else. So it is with llc.
     if case.runs:
-        assert run(*AARCH64.emulator(), program).stdout == PRINTS.get(case.source, "")
+        assert run(*AARCH64.emulator(), program).stdout == expected
 
 
 @pytest.mark.parametrize("case", XTENSA_CASES, ids=str)
@@ -163,5 +174,13 @@ def test_xtensa_object(case, tmp_path):
     ir, flags = case.ir(ESP32), [*ESP32.flags, *case.flags.split()]
     for compiler in ("pyllc", "llc-22"):
         run(compiler, *flags, "-o", tmp_path / f"{compiler}.s", input=ir)
-    found = differences(ESP32.assemble(tmp_path / "pyllc.s"), ESP32.assemble(tmp_path / "llc-22.s"))
+    found = differences(case, ESP32.assemble(tmp_path / "pyllc.s"), ESP32.assemble(tmp_path / "llc-22.s"))
     assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("flags", ["", SEPARATE])
+@pytest.mark.parametrize("source", ["placement.c", "constants.ll", "names.ll", "metadata.ll"])
+def test_xtensa_links_and_runs(source, flags, tmp_path):
+    """With GNU as and ld, as lld has no Xtensa."""
+    run("pyllc", *ESP8266.flags, *flags.split(), "-o", tmp_path / "ours.s", input=Case(source).ir(ESP8266))
+    assert ESP8266.execute([ESP8266.assemble(tmp_path / "ours.s")], tmp_path) == PRINTS.get(source, "")

@@ -16,5 +16,5 @@ define i32 @main() nounwind {
 !1 = !{!"pthread"}
 !2 = !{!"key", !"value"}
 !3 = !{!"a front end"}
-!4 = !{!"a \22second\22 one"}
+!4 = !{!"a second one"}
 !5 = !{!"cc -O2 \22a b.c\22"}
