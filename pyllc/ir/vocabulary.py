@@ -73,7 +73,8 @@ ATTRIBUTES: Final = Vocabulary(
     "memprof" "cfi-canonical-jump-table" "thunk" "no-prototype" "llvm.assume" "sanitize_thread_no_checking_at_run_time"
     "no_sanitize_thread" "gc-leaf-function" "instrument-function-entry" "instrument-function-exit"
     "patchable-function-entry-section" "xray-ignore-loops" "xray-log-args" "xray-skip-entry" "xray-skip-exit"
-    "ptrauth-auth-traps" "hwasan-abi" "uniform-work-group-size" "amdgpu-* "loader-replaceable" "marked_for_windows_hot_patching"
+    "ptrauth-auth-traps" "hwasan-abi"
+    "uniform-work-group-size" "amdgpu-* "loader-replaceable" "marked_for_windows_hot_patching"
     "allow_direct_access_in_hot_patch_function"
     !tbaa !tbaa.struct !range !fpmath !invariant.load !invariant.group !alias.scope !noalias !noalias.addrspace
     !nontemporal !nonnull !noundef !align !dereferenceable !dereferenceable_or_null !nofree !captures !callees !callback
