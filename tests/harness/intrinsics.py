@@ -156,6 +156,202 @@ def returned_in_memory(t):
     return replace(whole, text=whole.text + callees)
 
 
+def carryless_cases(t):
+    steps = [f"%s0 = freeze {t} zeroinitializer"]
+    for n in range(t.bits):
+        steps += [f"%m{n} = and {t} %b, {t.constant(1 << n)}", f"%p{n} = mul {t} %a, %m{n}"]
+        steps += [f"%s{n + 1} = xor {t} %s{n}, %p{n}"]
+    yield meaning(case("clmul", t, call("clmul", t, "ab")), t, "; ".join([*steps, f"%r = freeze {t} %s{t.bits}"]))
+
+
+def half_conversion_cases(t):
+    half, bits = Type("f", 16), Type("i", 16)
+    narrow = f"%h = call i16 @llvm.convert.to.fp16({t} %a); %r = bitcast i16 %h to half"
+    yield meaning(case("to_fp16", t, narrow, half), t, f"%r = fptrunc {t} %a to half", half)
+    widen = case(f"from_fp16_{t.tag}", bits, f"%r = call {t} @llvm.convert.from.fp16(i16 %a)", t)
+    yield meaning(widen, bits, f"%h = bitcast i16 %a to half; %r = fpext half %h to {t}", t)
+
+
+def element_cases(size):
+    """Copies and fills of up to 7 elements. A move overlaps its source, from below or above."""
+    t, aligned = Type("i", 8), f"ptr align {size}"
+    start = (
+        "call void @llvm.memcpy(ptr %out, ptr %pc, i32 128, i1 0); %k = and i8 %a, 7; %j = zext i8 %k to i32; "
+        f"%n = mul i32 %j, {size}; %l = and i8 %b, 56; %q = getelementptr i8, ptr %out, i8 %l; "
+        "%p = getelementptr i8, ptr %out, i32 32; %r = freeze i8 %a"
+    )
+    for name, source in ("memcpy", f"{aligned} %pb"), ("memmove", f"{aligned} %p"), ("memset", "i8 %c"):
+        plain = f"{start}; call void @llvm.{name}({aligned} %q, {source}, i32 %n, i1 0)"
+        atomic = plain.replace(f"{name}({aligned}", f"{name}.element.unordered.atomic({aligned}")
+        yield meaning(case(f"element_{name}_{size}", t, f"{atomic.removesuffix('i1 0)')}i32 {size})"), t, plain)
+
+
+def pattern_case(t):
+    """Each of up to three places gets the pattern, or else a place that is not compared does."""
+    start = f"%w = load i8, ptr %pc; %n = and i8 %w, 3; %r = freeze {t} %b; %q = getelementptr {t}, ptr %out, i32 1"
+    fill = f"call void @llvm.experimental.memset.pattern(ptr %q, {t} %a, i8 %n, i1 0)"
+    stores = [f"%spare = alloca {t}"]
+    for n in range(3):
+        stores += [f"%k{n} = icmp ugt i8 %n, {n}", f"%q{n} = getelementptr {t}, ptr %out, i32 {n + 1}"]
+        stores += [f"%s{n} = select i1 %k{n}, ptr %q{n}, ptr %spare", f"store {t} %a, ptr %s{n}, align 1"]
+    return meaning(case("pattern", t, f"{start}; {fill}"), t, "; ".join([start, *stores]))
+
+
+def searching_cases(t):
+    lane, mask = Type("i", t.bits), f"%k = icmp ult {t} %b, %c"
+    yield case("compress", t, f"{mask}; %r = call {t} @llvm.experimental.vector.compress({t} %a, {t.flag} %k, {t} %c)")
+    match = f"%r = call {t.flag} @llvm.experimental.vector.match({t} %a, {t} %b, {t.flag} %k)"
+    yield case("match", t, f"{mask}; {match}", t.flag)
+    places = f"%i = and {t} %a, {t.constant(3)}; %p = getelementptr {lane}, ptr %out, {t} %i"
+    for name in "add", "uadd.sat", "umax", "umin":
+        update = f"call void @llvm.experimental.vector.histogram.{name}(<{t.lanes} x ptr> %p, {lane} %x, {t.flag} %k)"
+        body = f"{mask}; {places}; %x = load {lane}, ptr %pc; {update}; %r = load {t}, ptr %out"
+        yield case(f"histogram_{name}", t, body)
+
+
+class Predicated:
+    """Cases of `llvm.vp.*`, whose lanes `%e` are in the mask `%k` and below the length `%n`. llc gets plain IR."""
+
+    def __init__(self, t):
+        self.t, self.lane, self.last = t, replace(t, lanes=0), f"{t.flag} %k, i32 %n"
+        self.start = (
+            f"%k = {'fcmp ult' if t.kind == 'f' else 'icmp ule'} {t} %b, %c; %w = load i32, ptr %pc; "
+            f"%n = urem i32 %w, {t.lanes + 1}; %l = call {t.flag} @llvm.get.active.lane.mask(i32 0, i32 %n); "
+            f"%e = and {t.flag} %k, %l"
+        )
+
+    def whole(self, name, tested, plain, result=None):
+        made = case(f"vp_{name}", self.t, f"{self.start}; {tested}", result)
+        return meaning(made, self.t, f"{self.start}; {plain}", result)
+
+    def lanewise(self, name, operands, plain, result=None, before=""):
+        """The other lanes are poison, and are cleared."""
+        result = result or self.t
+        clear = f"%r = select {self.t.flag} %e, {result} %v, {result} zeroinitializer"
+        tested = f"{before}%v = call {result} @llvm.vp.{name}({operands}, {self.last}); {clear}"
+        return self.whole(name, tested, f"{before}%v = {plain}; {clear}", result)
+
+    def intrinsics(self, names, values, extra=""):
+        operands = ", ".join(f"{self.t} %{value}" for value in values) + extra
+        for name in names.split():
+            yield self.lanewise(
+                name, operands, f"call {self.t} @llvm.{name.replace('roundtozero', 'trunc')}({operands})"
+            )
+
+    def instructions(self, names, second="%b", before=""):
+        for name in names.split():
+            yield self.lanewise(name, f"{self.t} %a, {self.t} {second}", f"{name} {self.t} %a, {second}", None, before)
+
+    def casts(self, names, to):
+        for name in names.split():
+            yield self.lanewise(name, f"{self.t} %a", f"{name} {self.t} %a to {to}", to)
+
+    def compare(self, name, predicate):
+        operands = f'{self.t} %a, {self.t} %b, metadata !"{predicate}"'
+        return self.lanewise(name, operands, f"{name} {predicate} {self.t} %a, %b", self.t.flag)
+
+    def reduction(self, name, neutral, join):
+        t, lane, first = self.t, self.lane, f"%s = load {self.lane}, ptr %pb"
+        tested = f"{first}; %r = call {lane} @llvm.vp.reduce.{name}({lane} %s, {t} %a, {self.last})"
+        plain = f"{first}; %x = select {t.flag} %e, {t} %a, {t} {t.constant(neutral)}; "
+        if join is None:
+            plain += f"%r = call {lane} @llvm.vector.reduce.{name}({lane} %s, {t} %x)"
+        else:
+            plain += f"%y = call {lane} @llvm.vector.reduce.{name}({t} %x); %r = {join}"
+        return self.whole(f"reduce_{name}", tested, plain, lane)
+
+    def moves(self):
+        t, flags, size = self.t, self.t.flag, self.t.bits // 8
+        merge = f"%r = call {t} @llvm.vp.merge({flags} %k, {t} %a, {t} %c, i32 %n)"
+        yield self.whole("merge", merge, f"%r = select {flags} %e, {t} %a, {t} %c")
+        select = f"%v = call {t} @llvm.vp.select({flags} %k, {t} %a, {t} %c, i32 %n)"
+        clear = f"%r = select {flags} %l, {t} %v, {t} zeroinitializer"
+        yield self.whole("select", f"{select}; {clear}", f"%v = select {flags} %k, {t} %a, {t} %c; {clear}")
+        order = ", ".join(f"i32 {n}" for n in reversed(range(t.lanes)))
+        spread = f"%p = getelementptr {self.lane}, ptr BASE, <{t.lanes} x i32> <{order}>; "
+        for load, store, address in (
+            ("load", "store", "ptr align SIZE BASE"),
+            ("gather", "scatter", "MANY align SIZE %p"),
+        ):
+            address = address.replace("SIZE", str(size)).replace("MANY", f"<{t.lanes} x ptr>")
+            source, dest = address.replace("BASE", "%pa"), address.replace("BASE", "%out")
+            plain = f"call {t} @llvm.masked.{load}({source}, {flags} %e, {t} poison)"
+            yield self.lanewise(load, source, plain, None, spread.replace("BASE", "%pa"))
+            around = f"{spread.replace('BASE', '%out')}call void @llvm.CALL; %r = load {t}, ptr %out"
+            tested = around.replace("CALL", f"vp.{store}({t} %a, {dest}, {self.last})")
+            yield self.whole(store, tested, around.replace("CALL", f"masked.{store}({t} %a, {dest}, {flags} %e)"))
+
+
+def predicated_integer_cases(t):
+    vp, lane, top = Predicated(t), Type("i", t.bits), 1 << (t.bits - 1)
+    yield from vp.instructions("add sub mul and or xor")
+    yield from vp.instructions("shl lshr ashr", "%s", f"%s = and {t} %b, {t.constant(7)}; ")
+    for name in "udiv sdiv urem srem".split():  # The lanes that are left out divide by zero.
+        odd = f"%h = lshr {t} %b, {t.constant(1)}; %o = or {t} %h, {t.constant(1)}; "
+        divisor = f"{odd}%d = select {t.flag} %e, {t} %o, {t} zeroinitializer; "
+        yield vp.lanewise(name, f"{t} %a, {t} %d", f"{name} {t} %a, %o", None, divisor)
+    yield from vp.intrinsics("smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat", "ab")
+    yield from vp.intrinsics("ctpop bswap bitreverse", "a")
+    yield from vp.intrinsics("abs ctlz cttz", "a", ", i1 0")
+    yield from vp.intrinsics("fshl fshr", "abc")
+    yield from vp.casts("zext sext", replace(t, bits=2 * t.bits))
+    yield from vp.casts("trunc", replace(t, bits=8))
+    yield from vp.casts("sitofp uitofp", Type("f", 32, t.lanes))
+    yield vp.compare("icmp", "slt")
+    for name, neutral in {"add": 0, "mul": 1, "and": -1, "or": 0, "xor": 0}.items():
+        yield vp.reduction(name, neutral, f"{name} {lane} %s, %y")
+    for name, neutral in {"smin": top - 1, "smax": top, "umin": -1, "umax": 0}.items():
+        yield vp.reduction(name, neutral, f"call {lane} @llvm.{name}({lane} %s, {lane} %y)")
+    yield from vp.moves()
+
+
+def predicated_float_cases(t, exact_libm):
+    vp = Predicated(t)
+    yield from vp.instructions("fadd fsub fmul fdiv" + " frem" * exact_libm)
+    yield from vp.intrinsics("fabs sqrt ceil round rint" + " floor roundtozero roundeven nearbyint" * exact_libm, "a")
+    yield from vp.intrinsics("copysign minimum maximum", "ab")
+    yield from vp.intrinsics("fma" * exact_libm, "abc")
+    yield from vp.casts("fpext", replace(t, bits=64))
+    yield vp.lanewise("fneg", f"{t} %a", f"fneg {t} %a")
+    yield vp.lanewise("is.fpclass", f"{t} %a, i32 264", f"call {t.flag} @llvm.is.fpclass({t} %a, i32 264)", t.flag)
+    yield vp.compare("fcmp", "ugt")
+    yield from (vp.reduction(name, neutral, None) for name, neutral in [("fadd", -0.0), ("fmul", 1.0)])
+
+
+def frame_cases():
+    t = Type("i", 32)
+    length = "%r = call i32 @llvm.experimental.get.vector.length(i32 %a, i32 8, i1 0)"
+    yield meaning(case("vector_length", t, length), t, "%r = call i32 @llvm.umin(i32 %a, i32 8)")
+    guard = "%g = alloca ptr; %p = inttoptr i32 %a to ptr; call void @llvm.stackprotector(ptr %p, ptr %g); "
+    guard += "%q = load volatile ptr, ptr %g; %r = ptrtoint ptr %q to i32"
+    yield meaning(case("stackprotector", t, guard), t, "%r = freeze i32 %a")
+
+
+def area_offset_case(word):
+    """The stack pointer and the offset give the last dynamic allocation, also where a call has stack arguments."""
+    t, many = Type("i", 32), ", ".join(["i32 %a"] * 12)
+    body = (
+        "%n = and i32 %a, 48; %m = add i32 %n, 16; %p = alloca i8, i32 %m; store volatile i32 %b, ptr %p; "
+        f"%s = call ptr @llvm.stacksave(); %o = call {word} @llvm.get.dynamic.area.offset(); "
+        f"%q = getelementptr i8, ptr %s, {word} %o; call void @takes_many({many}); %r = load volatile i32, ptr %q"
+    )
+    made = meaning(case("area_offset", t, body), t, "%r = freeze i32 %b")
+    return replace(made, text=f"{made.text}define void @takes_many({', '.join(['i32'] * 12)}) {{\nret void\n}}\n")
+
+
+def variadic_case(t):
+    """The third argument of the type, by `va_arg`, after the registers have run out."""
+    name, filler = f"third_{t.tag}", ", ".join(["i32 1"] * 4 + ["double 2.0"] * 7)
+    skips = "va_arg ptr %list, i32\n" * 4 + "va_arg ptr %list, double\n" * 7 + f"va_arg ptr %list, {t}\n" * 2
+    callee = (
+        f"define {t} @{name}(i32 %first, ...) {{\n%list = alloca [4 x i64]\ncall void @llvm.va_start(ptr %list)\n"
+        f"{skips}%v = va_arg ptr %list, {t}\ncall void @llvm.va_end(ptr %list)\nret {t} %v\n}}\n"
+    )
+    body = f"%r = call {t} (i32, ...) @{name}(i32 0, {filler}, {t} %a, {t} %b, {t} %c)"
+    made = meaning(case("va_arg", t, body), t, f"%r = freeze {t} %c")
+    return replace(made, text=made.text + callee)
+
+
 def all_cases(wide):
     scalars = [Type("i", bits) for bits in (8, 16, 32, 64, *[128] * wide)] + [Type("f", 32), Type("f", 64)]
     vectors = [Type("i", 8, 8), Type("i", 16, 6), Type("i", 32, 4), Type("i", 64, 2), Type("f", 32, 4)]
@@ -164,4 +360,12 @@ def all_cases(wide):
     cases += [each for t in vectors for each in [*masked_cases(t), *rearranging_cases(t)]]
     cases += [each for t in vectors if t.kind == "i" for each in vectorizer_cases(t)]
     cases += [each for t in scalars[:3] for each in fixed_point_cases(t)]
+    cases += [each for t in [*scalars[:4], vectors[0]] for each in carryless_cases(t)]
+    cases += [each for t in scalars[-2:] for each in half_conversion_cases(t)]
+    cases += [each for size in (1, 2, 4, 8) for each in element_cases(size)]
+    cases += [pattern_case(t) for t in (scalars[0], scalars[2], scalars[3], vectors[2])]
+    cases += [each for t in (vectors[0], vectors[2]) for each in searching_cases(t)]
+    cases += [*predicated_integer_cases(Type("i", 16, 4)), *predicated_float_cases(vectors[-1], exact_libm=wide)]
+    cases += [*frame_cases(), area_offset_case("i64" if wide else "i32")]
+    cases += [variadic_case(t) for t in (scalars[2], scalars[3], scalars[-1])]
     return cases + [each for t in [*scalars, *vectors] if t.kind == "f" for each in float_cases(t)]

@@ -23,7 +23,7 @@ TARGET_WORDS = {name: {name} for name in OPTIONS} | {"xtensa": {"esp8266", "esp3
 SETTINGS = {
     "invoke landingpad resume llvm.eh.typeid.for": "exception handling|invoke|personality",
     "cleanup* catch* llvm.eh.exception*": "exception handling|invoke|personality|cleanuppad|catchswitch",
-    "callbr llvm.callbr.landingpad": "inline assembly",
+    "callbr llvm.callbr.landingpad": "inline assembly|callbr",
     "llvm.call.preallocated.*": "preallocated",
     "llvm.experimental.convergence.loop": "convergence",
     "llvm.experimental.gc.* llvm.gc*": r"\bgc\b",
@@ -41,19 +41,23 @@ def all_uses():
 
 
 @cache
-def listed():
-    """Pairs of a name or glob, and the targets that refuse it. Rows about other things, such as types, are left out."""
-    pairs, instructions = [], language.instruction_names()
-    for names, targets in re.findall(r"^\|(.*?)\|(.*?)\|", (ROOT / "docs/language.md").read_text(), re.MULTILINE):
-        refusing = {name for word in re.findall(r"\w+", targets.lower()) for name in TARGET_WORDS.get(word, ())}
-        for pattern in re.findall(r"`(.*?)`", names):
-            if refusing and (pattern.startswith("llvm.") or pattern.split()[0] in instructions):
-                pairs.append((pattern, refusing))
-    return pairs
+def rows():
+    """The names or globs of each row, those after its `except`, and its targets."""
+    found = []
+    for names, targets in re.findall(r"^\| (`.*?)\|(.*?)\|", (ROOT / "docs/language.md").read_text(), re.MULTILINE):
+        listed, _, excepted = (re.findall(r"`(.*?)`", part) for part in names.partition(" except "))
+        refusing = {name for word in re.findall(r"\w+", targets.lower()) for name in TARGET_WORDS[word]}
+        found.append((listed, excepted, refusing))
+    return found
+
+
+def is_among(use, patterns):
+    return any(fnmatchcase(use.name, pattern) for pattern in patterns)
 
 
 def refusing_targets(use):
-    return {target for pattern, targets in listed() if fnmatchcase(use.name, pattern) for target in targets}
+    own = [targets for listed, excepted, targets in rows() if is_among(use, listed) and not is_among(use, excepted)]
+    return set().union(*own)
 
 
 def refusal(uses, target, level=2):
@@ -78,8 +82,8 @@ def test_there_is_a_use_of_everything():
 
 
 def test_the_page_lists_only_what_exists():
-    names = [use.name for use in all_uses()]
-    assert [pattern for pattern, _ in listed() if not any(fnmatchcase(name, pattern) for name in names)] == []
+    patterns = [pattern for listed, excepted, _ in rows() for pattern in listed + excepted]
+    assert [pattern for pattern in patterns if not any(is_among(use, [pattern]) for use in all_uses())] == []
 
 
 @pytest.mark.parametrize("level", [0, 2])
