@@ -52,7 +52,9 @@ class Builder:
         return self.random.choice(self.vectors * 4 + self.scalars)
 
     def float_type(self) -> Type:
-        return Type(32, 2, is_float=True) if self.vectors and self.chance(0.4) else self.one_of(FLOAT, FLOAT, DOUBLE)
+        if self.vectors and self.chance(0.5):
+            return Type(*self.one_of((32, 2), (32, 2), (32, 4), (64, 2)), is_float=True)
+        return self.one_of(FLOAT, FLOAT, DOUBLE)
 
     # Text
 

@@ -52,7 +52,7 @@ class Value(NamedTuple):
 I1, I8, I16, I32, I64 = (Type(bits) for bits in (1, 8, 16, 32, 64))
 HALF, FLOAT, DOUBLE = (Type(bits, is_float=True) for bits in FLOAT_NAMES)
 VECTORS = [Type(*shape) for shape in [(8, 2), (8, 4), (8, 8), (16, 2), (16, 3), (16, 4), (16, 8), (32, 2), (32, 3)]]
-VECTORS += [Type(*shape) for shape in [(32, 4), (64, 2), (1, 4), (5, 2), (12, 4), (33, 2)]]
+VECTORS += [Type(*shape) for shape in [(32, 4), (64, 2), (8, 16), (1, 4), (5, 2), (12, 4), (33, 2)]]
 
 
 def signed(number: int, bits: int) -> int:
