@@ -318,6 +318,16 @@ def predicated_float_cases(t, exact_libm):
     yield from (vp.reduction(name, neutral, None) for name, neutral in [("fadd", -0.0), ("fmul", 1.0)])
 
 
+def exponent_cases(t):
+    """The exponent is narrower or wider than C's `int`. One that is too large gives infinity or zero."""
+    for bits in 8, 17, 64:
+        load = f"%n = load i{bits}, ptr %pb" if bits != 17 else "%w = load i32, ptr %pb; %n = trunc i32 %w to i17"
+        clamp = f"%x = sext i{bits} %n to i128; %y = call i128 @llvm.smin(i128 %x, i128 9999); "
+        clamp += "%z = call i128 @llvm.smax(i128 %y, i128 -9999); %e = trunc i128 %z to i32"
+        tested = case(f"ldexp_{bits}", t, f"{load}; %r = call {t} @llvm.ldexp({t} 1.5, i{bits} %n)")
+        yield meaning(tested, t, f"{load}; {clamp}; %r = call {t} @llvm.ldexp({t} 1.5, i32 %e)")
+
+
 def frame_cases():
     t = Type("i", 32)
     length = "%r = call i32 @llvm.experimental.get.vector.length(i32 %a, i32 8, i1 0)"
@@ -366,6 +376,6 @@ def all_cases(wide):
     cases += [pattern_case(t) for t in (scalars[0], scalars[2], scalars[3], vectors[2])]
     cases += [each for t in (vectors[0], vectors[2]) for each in searching_cases(t)]
     cases += [*predicated_integer_cases(Type("i", 16, 4)), *predicated_float_cases(vectors[-1], exact_libm=wide)]
-    cases += [*frame_cases(), area_offset_case("i64" if wide else "i32")]
+    cases += [*exponent_cases(scalars[-1]), *frame_cases(), area_offset_case("i64" if wide else "i32")]
     cases += [variadic_case(t) for t in (scalars[2], scalars[3], scalars[-1])]
     return cases + [each for t in [*scalars, *vectors] if t.kind == "f" for each in float_cases(t)]
