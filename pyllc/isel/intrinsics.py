@@ -100,6 +100,8 @@ class Intrinsics:
 
     def integer(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         op = INTEGER[self.name]
+        if op is G.BSWAP and args[0].ty.lane_bits % 16:  # LLVM's verifier lets llvm.vp.bswap have such lanes.
+            raise unsupported("llvm.bswap of an odd number of bytes")
         return [self.b.make(op, args[0].ty, [*args[: len(op.arguments)]])]
 
     def floating(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.errors import unsupported
 from pyllc.ir import types
 from pyllc.isel.expander import Expander
 from pyllc.mir import generic as G
@@ -41,6 +42,15 @@ def _mode(ty: types.Type) -> str:
     return (FLOAT_MODES if ty.kind == types.FLOAT else INTEGER_MODES).get(ty.bits, "")
 
 
+def _exponent(b: Expander, name: str, exponent: Reg) -> Reg:
+    """As C's `int`. For ldexp, the nearest one gives the same result."""
+    if exponent.ty.bits > S32.bits:
+        if name == "powi":
+            raise unsupported("llvm.powi with an exponent of more than 32 bits")
+        exponent = b.binary(G.SMAX, b.binary(G.SMIN, exponent, 2**31 - 1), -(2**31))
+    return b.sext(exponent, S32)
+
+
 def call(b: Expander, i: Instr) -> Reg | None:
     """None if no library has the operation."""
     op, args = i.op, i.regs()
@@ -51,6 +61,8 @@ def call(b: Expander, i: Instr) -> Reg | None:
     result = _c_type(16 if op is G.FP_TO_FP16 else i.ty.bits, op is G.LIBM or op.results.isupper())
     if op is G.FP16_TO_FP:
         args = [b.trunc(args[0], S16)]
+    if i.args[0] in ("powi", "ldexp"):
+        args[1] = _exponent(b, i.word(0), args[1])
     parameters = [_c_type(arg.ty.bits, op is G.LIBM or op.arguments.isupper()) for arg in args]
     name = NAMES.get(op) or ("__powi{a}2" if i.word(0) == "powi" else i.word(0) + "{c}")
     if i.args[0] in ("powi", "ldexp") or op in (G.SHL, G.LSHR, G.ASHR):

@@ -49,6 +49,7 @@ def translate_predicated(
         plain.operands, last = plain.operands[1:], plain.operands[-1]
         if isinstance(last, ir.Metadata):  # A compare's predicate.
             plain.words = [*plain.words, last.text.strip('!"')]
+            plain.operands = plain.operands[:-1]
         return values.compute(plain)
     mask, args = _enabled(values, i.operands[-2], i.operands[-1]), [values.one(each) for each in plain.operands[1:]]
     if name in DIVISIONS:

@@ -11,7 +11,8 @@ from pyllc.ir import module as ir
 from pyllc.isel.combines import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import FRAMED, Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
@@ -67,6 +68,9 @@ class R600Lowering(Lowering):
 
     def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
         return Inliner(fn.module).run(fn.source, body)
+
+    def guard_address(self, b: Builder) -> Reg:
+        raise unsupported("a stack protector (llvm.stackguard) on R600")
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
         return calls.intrinsic(name)
