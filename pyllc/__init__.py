@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyllc.errors import CompileError, CompileWarning
+from pyllc.support.errors import CompileError, CompileWarning
 
 __version__ = "0.1.0"
 __all__ = ["CompileError", "CompileWarning", "__version__", "compile_assembly", "compile_object"]
@@ -48,8 +48,8 @@ def compile_object(
 def _compile(source: object, verify: bool, **flags: object) -> bytes:
     import warnings
 
-    from pyllc.driver import compile_input
-    from pyllc.options import Options
+    from pyllc.driver.compile import compile_input
+    from pyllc.support.options import Options
 
     data = bytes(source) if isinstance(source, bytes | bytearray) else str(source).encode(errors="surrogateescape")
     result = compile_input(data, Options(verify_machineinstrs=verify, **flags))

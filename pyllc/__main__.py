@@ -5,7 +5,7 @@ import signal
 import sys
 
 from pyllc.ir.llvm import Parse
-from pyllc.output import hold_standard_streams
+from pyllc.support.output import hold_standard_streams
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
     try:
         hold_standard_streams()
         parse = Parse()
-        from pyllc.cli import command
+        from pyllc.driver.cli import command
     except OSError as error:  # Out of descriptors or processes; `diagnostics` could not be imported either.
         sys.exit(f"pyllc: error: cannot start: {error.strerror}")
 

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from harness.tools import ROOT, need, run
-from pyllc.cli import FLAGS
+from pyllc.driver.cli import FLAGS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from pyllc.errors import unsupported
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Instr, Reg, StackObject
+from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import RegClass
+from pyllc.mir.operands import StackObject
+from pyllc.support.errors import unsupported
 
 
 class Frame:

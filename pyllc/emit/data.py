@@ -6,12 +6,12 @@ from typing import Final
 
 from pyllc.emit.sections import is_zero, section, usual_section, variable_align
 from pyllc.emit.symbols import binding, block_address, labels, local_alias, name_of, string_literal
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout
 from pyllc.mir.types import log2, ones, signed
-from pyllc.options import Options
+from pyllc.support.errors import unsupported
+from pyllc.support.options import Options
 
 DIRECTIVES: Final = {8: ".quad", 4: ".long", 2: ".short", 1: ".byte"}
 NO_OPERATION: Final = ("bitcast", "ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast", "trunc")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.symbols import string_literal
+from pyllc.emit.symbols import text_literal
 from pyllc.ir import module as ir
 
 # The section of each list of strings. LLVM's own section types are numbers here, as GNU as has no names for them.
@@ -16,8 +16,8 @@ STRING_SECTIONS: Final = {
 
 
 def _literals(module: ir.Module, name: str) -> list[str]:
-    texts = [text for reference in module.node(name) for text in module.strings(reference)]
-    return [string_literal(text.encode(errors="surrogateescape")) for text in texts]
+    texts = [text for node in module.metadata[name].nodes() for text in node.strings()]
+    return [text_literal(text) for text in texts]
 
 
 def metadata_lines(module: ir.Module) -> list[str]:

@@ -6,19 +6,20 @@ import re
 from typing import Final
 
 from pyllc.emit.data import DIRECTIVES, DataPrinter, number_lines, stub_label
-from pyllc.emit.lines import LineTable
+from pyllc.emit.debug.lines import LineTable
 from pyllc.emit.notes import metadata_lines
 from pyllc.emit.sections import companion, section, settle_sections
 from pyllc.emit.symbols import binding, block_address, labels, name_of, reference, settle_names, string_literal
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
 from pyllc.mir.asm import ASM_FIELD
-from pyllc.mir.code import Block, Instr, JumpTable, PoolEntry, Reg, Symbol
+from pyllc.mir.code import Block, Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Opcode
+from pyllc.mir.operands import PoolEntry, Symbol
 from pyllc.mir.types import log2
-from pyllc.options import Options
+from pyllc.support.errors import unsupported
+from pyllc.support.options import Options
 
 FIELD: Final = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
@@ -48,11 +49,13 @@ class Printer:
         settle_sections(module, options.pic)
 
     def label(self, fn: Function, item: Block | PoolEntry | JumpTable) -> str:
-        kind = "BB" if isinstance(item, Block) else "CPI" if isinstance(item, PoolEntry) else "JTI"
+        kind = "BB"
+        if not isinstance(item, Block):
+            kind = "CPI" if isinstance(item, PoolEntry) else "JTI"
         return f".L{kind}{fn.source.number}_{item.number}"
 
-    def operand(self, fn: Function, operand: object, style: str) -> str:
-        """A target adds the styles that its syntax names."""
+    def operand(self, fn: Function, operand: Operand, style: str) -> str:
+        """An operand's text. A target adds the styles that its syntax names."""
         if isinstance(operand, Reg):
             return operand.name
         if isinstance(operand, Symbol):
@@ -77,15 +80,15 @@ class Printer:
             text.append(syntax.pieces[index + 1])
         return "".join(text)
 
-    def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
-        """Of inline assembly; None for a modifier that does not apply. `m` stands for a memory operand."""
+    def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
+        """An operand of inline assembly; None for a modifier that does not apply. `m` stands for a memory operand."""
         if modifier == "n" and isinstance(operand, int):
             return str(-operand)
         return self.operand(fn, operand, "") if modifier in ("", "c", "l") else None
 
     def _inline_asm(self, fn: Function, inst: Instr) -> str:
         self._statements += 1
-        operands = [*inst.defs, *inst.args]
+        operands: list[Operand] = [*inst.defs, *inst.args]
         specials = {"uid": f"{fn.source.number}_{self._statements}", "comment": self.comment, "private": ".L"}
         parts = ASM_FIELD.split(inst.word(0))
         text = [parts[0]]
@@ -103,11 +106,12 @@ class Printer:
         lines += [
             f"\t.p2align\t{log2(max(source.align, self.function_alignment))}",
             f"\t.type\t{name},@function",
-            *[f"\t.long\t{word.split()[1]}" for word in self.module.node(source.attributes.get("!func_sanitize"))],
+            *[f"\t.long\t{word}" for word in self.module.attached(source, "func_sanitize").numbers()],
             f"{name}:\t{self.comment} @{name}" if self.options.asm_verbose else f"{name}:",
             *labels(source)[1:],
         ]
-        lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)] if debugged else []
+        if debugged:
+            lines += [f".Lfunc_begin{source.number}:", *self.lines.directive(debugged)]
         lines += self.body(fn)
         end = f".Lfunc_end{source.number}"
         lines += [f"{end}:", f"\t.size\t{name}, {end}-{name}", *self.after_function(fn), "", ""]
@@ -115,16 +119,7 @@ class Printer:
 
     def body(self, fn: Function) -> list[str]:
         lines: list[str] = []
-        place = ""
-        named = {
-            target
-            for block in fn.blocks
-            for inst in block.instrs()
-            if inst.op.effects
-            for target in inst.args
-            if isinstance(target, Block)
-        }
-        named.update([block for table in fn.tables for block in table.blocks])
+        debug_loc, named = "", _named_blocks(fn)
         for block in fn.blocks:
             if block.align > 1:
                 lines.append(f"\t.p2align\t{log2(block.align)}")
@@ -136,9 +131,9 @@ class Printer:
                 lines.append(f"{self.comment} %bb.{block.number}:")
             inst = block.first
             while inst is not None:
-                if inst.place and inst.place != place:
-                    place = inst.place
-                    lines += self.lines.directive(place)
+                if inst.debug_loc and inst.debug_loc != debug_loc:
+                    debug_loc = inst.debug_loc
+                    lines += self.lines.directive(debug_loc)
                 text = self.instruction(fn, inst)
                 if not text.isspace():
                     explained = self.options.explain and inst.origin
@@ -146,20 +141,20 @@ class Printer:
                 inst = inst.next
         return lines
 
-    def link(self, functions: list[str]) -> list[str]:
-        """Settles what the functions' texts have left for the whole file to decide."""
-        return functions
+    def code(self, functions: list[str]) -> str:
+        """The texts of the functions as one."""
+        return "".join(functions)
 
-    def groups(self, fn: Function) -> list[list[str]]:
-        """Where instructions are issued together: the names of the slots, then each group's text for them."""
-        return []
+    def tables(self, fn: Function) -> dict[str, list[list[str]]]:
+        """Other views of a finished function, for the page: by title, rows of cells, with the headings first."""
+        return {}
 
     def before_function(self, fn: Function) -> list[str]:
-        """By default, its section."""
+        """The lines ahead of a function's symbol: by default, its section."""
         return [section(self.module, fn.source, ".text", self.options.function_sections)]
 
     def after_function(self, fn: Function) -> list[str]:
-        """By default, its pool and its jump tables, in a read-only section."""
+        """The lines after a function: by default, its pool and its jump tables, in a read-only section."""
         pool, tables = used_data(fn)
         lines = [self.data_section(fn)] if pool or tables else []
         for entry in sorted(pool, key=lambda entry: -entry.size):
@@ -175,7 +170,7 @@ class Printer:
         return lines
 
     def data_section(self, fn: Function) -> str:
-        """For read-only data that belongs to a function, and is discarded with it."""
+        """The section for read-only data that belongs to a function, and is discarded with it."""
         return section(self.module, companion(fn.source), ".rodata", self.options.function_sections)
 
     def jump_table(self, fn: Function, table: JumpTable) -> list[str]:
@@ -206,13 +201,22 @@ class Printer:
         return [*metadata_lines(self.module), '\t.section\t".note.GNU-stack","",@progbits']
 
     def file(self, functions: list[str]) -> str:
-        """From the text of each function, in the module's order."""
-        code = "".join(self.link(functions))
+        """The whole file, from the text of each function in the module's order."""
+        code = self.code(functions)
         return "\n".join([*self.header(), code, *self.data(), *self.lines.unit(), *self.footer(), ""])
 
 
+def _named_blocks(fn: Function) -> set[Block]:
+    """The blocks that need a label."""
+    named = {block for table in fn.tables for block in table.blocks}
+    for inst in fn.instrs():
+        if inst.op.effects:
+            named.update([arg for arg in inst.args if isinstance(arg, Block)])
+    return named
+
+
 def used_data(fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:
-    """What the code still refers to."""
+    """The pooled constants and the jump tables that the code still refers to."""
     args = [arg for inst in fn.instrs() for arg in inst.args] if fn.pool or fn.tables else []
     pool = dict.fromkeys([arg for arg in args if isinstance(arg, PoolEntry)])
     return list(pool), list(dict.fromkeys([arg for arg in args if isinstance(arg, JumpTable)]))

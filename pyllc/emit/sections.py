@@ -10,15 +10,16 @@ import re
 from typing import Final
 
 from pyllc.emit.symbols import name_of, quoted
-from pyllc.errors import CompileError
 from pyllc.ir import module as ir
-from pyllc.ir import syntax, types
+from pyllc.ir import types
+from pyllc.ir.metadata import GlobalName
+from pyllc.support.errors import CompileError
 
 # By the start of a section's name: its flags and type.
 KINDS: Final = {
     ".text": ("ax", "progbits"), ".rodata": ("a", "progbits"), ".data": ("aw", "progbits"), ".bss": ("aw", "nobits"),
     ".tdata": ("awT", "progbits"), ".tbss": ("awT", "nobits"), ".init_array": ("aw", "init_array"),
-    ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"), ".literal": ("ax", "progbits"),
+    ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"),
     ".ctors": ("aw", "progbits"), ".dtors": ("aw", "progbits"), ".gcc_except_table": ("a", "progbits"),
 }  # fmt: skip
 # These names decide the flags and the type, whatever is in the section.
@@ -155,23 +156,23 @@ def _chosen_kind(item: ir.Global, name: str, usual: str) -> tuple[str, str]:
 
 def _linked(module: ir.Module, item: ir.Global) -> str:
     """The symbol of `!associated`, with which the linker keeps or drops the section; `0` if it is not defined."""
-    if not item.attributes.has("!associated"):
-        return ""
-    target = "".join(module.node(item.attributes.get("!associated"))).rpartition("ptr ")[2]
-    if not target.startswith("@"):
-        return ""
-    linked = module.globals[syntax.name_of(target)]
-    return name_of(linked) if linked.defined else "0"
+    for named in module.attached(item, "associated").items:
+        if isinstance(named, GlobalName):
+            linked = module.globals[named.name]
+            return name_of(linked) if linked.defined else "0"
+    return ""
 
 
 def _temperature(module: ir.Module, item: ir.Global) -> str:
     """`hot` or `unlikely`, by which a linker gathers sections; or another prefix from a profile."""
-    stated = module.strings(item.attributes.get("!section_prefix"))
+    stated = module.attached(item, "section_prefix").strings()
     if stated:
         return stated[-1]
     if item.kind != "function" or item.attributes.has("optnone"):
         return ""
-    return "hot" if item.attributes.has("hot") else "unlikely" if item.attributes.has("cold") else ""
+    if item.attributes.has("hot"):
+        return "hot"
+    return "unlikely" if item.attributes.has("cold") else ""
 
 
 def _stands_alone(module: ir.Module, item: ir.Global) -> bool:

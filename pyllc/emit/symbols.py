@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import CompileError
 from pyllc.ir import module as ir
-from pyllc.mir.code import Symbol
+from pyllc.mir.operands import Symbol
+from pyllc.support.errors import CompileError
 
 PLAIN_NAME: Final = re.compile(r"[A-Za-z_][\w.$]*|\.[\w.$]+", re.ASCII)
 WEAK: Final = ("weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak")
@@ -15,12 +15,16 @@ BOUND_OTHERWISE: Final = (*WEAK, "internal", "private", "hidden", "protected", "
 UNPRINTABLE: Final = re.compile(r"[\0\n\r]")
 # The starts of the labels that pyllc and the assemblers make. A target's own labels use one of them too.
 OWN_LABEL: Final = re.compile(r"\.L(BB|CPI|JTI|func_|exception|address|entry|veneer|tmp|debug_|stub|__unnamed)")
-USUAL_SECTIONS: Final = (".", ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".literal", ".data.rel.ro")
+USUAL_SECTIONS: Final = (".", ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".data.rel.ro")
 ESCAPES: Final = {byte: f"\\{byte:03o}" for byte in range(256) if not 32 <= byte < 127} | {34: '\\"', 92: "\\\\"}
 
 
 def string_literal(data: bytes) -> str:
     return '"' + data.decode("latin-1").translate(ESCAPES) + '"'
+
+
+def text_literal(text: str) -> str:
+    return string_literal(text.encode(errors="surrogateescape"))
 
 
 def quoted(name: str) -> str:
@@ -49,7 +53,7 @@ def local_alias(item: ir.Global) -> str:
 def settle_names(module: ir.Module, pic: bool) -> None:
     """Decides which symbols of the file's own must change their names, and which get a local alias."""
     sections = {item.attributes.get("section") for item in module.globals.values()}
-    in_library = pic and module.flag("PIE Level") in ("", "0")
+    in_library = pic and not module.flag("PIE Level")
     for item in module.globals.values():
         name = f".L{item.name}" if item.private else item.name.removeprefix("\x01")
         clashes = OWN_LABEL.match(name) is not None or name in sections or name in USUAL_SECTIONS
@@ -93,10 +97,10 @@ def labels(item: ir.Global) -> list[str]:
 
 def binding(item: ir.Global) -> list[str]:
     """The directives for its linkage and visibility."""
-    words = item.attributes.words
-    kinds = (
-        ["weak"] if any([word in words for word in WEAK]) else ["globl"] if item.defined and not item.internal else []
-    )
-    return [
-        f"\t.{kind}\t{name_of(item)}" for kind in kinds + [word for word in ("hidden", "protected") if word in words]
-    ]
+    words, directives = item.attributes.words, []
+    if any([word in words for word in WEAK]):
+        directives.append("weak")
+    elif item.defined and not item.internal:
+        directives.append("globl")
+    directives += [word for word in ("hidden", "protected") if word in words]
+    return [f"\t.{directive}\t{name_of(item)}" for directive in directives]

@@ -1,17 +1,22 @@
-"""Reads the instructions of one function from LLVM's canonical text."""
+"""Reads the instructions of one function from LLVM's canonical text.
+
+Each form of instruction has a function that reads from the cursor `c` into the instruction `i`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.strings import unquote
 from pyllc.ir.syntax import CASTS, Cursor, name_of
+from pyllc.support.errors import unsupported
 
 BINARY: Final = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem".split()
+SPACE: Final = 32
+DEBUG_RECORD: Final = "    #"
 TAIL_MARKS: Final = frozenset(("tail", "musttail", "notail"))
 FLAGS: Final = frozenset(
     "nsw nuw exact disjoint nneg samesign inbounds nusw fast nnan ninf nsz arcp contract afn reassoc volatile "
@@ -20,34 +25,51 @@ FLAGS: Final = frozenset(
 FUNCLETS: Final = " (Windows exception handling: catchswitch, catchpad, catchret, cleanuppad, cleanupret)"
 
 
-def read_body(module: ir.Module, function: ir.Function) -> list[ir.BasicBlock]:
+def read_body(module: ir.Module, function: ir.Function) -> ir.Body:
     cursor = Cursor(module)
     unnamed = sum([parameter.isdigit() for parameter in function.parameters])
-    blocks = [ir.BasicBlock(str(unnamed))]
-    lines = function.body.split("\n")
-    at = 0
+    body = ir.Body([ir.BasicBlock(str(unnamed))])  # An entry block with no label takes the next number.
+    blocks, lines, at = body.blocks, function.body.split("\n"), 0
     while at < len(lines):
-        line = lines[at]
+        first, line = at, lines[at]
         at += 1
+        if line.startswith(DEBUG_RECORD) or not line:
+            continue
         if not line.startswith("  "):
-            if line:
-                label = line[: line.index('"', 1) + 1] if line.startswith('"') else line[: line.index(":")]
-                if not blocks[-1].instructions:
-                    blocks.pop()
-                blocks.append(ir.BasicBlock(name_of("%" + label)))
+            if not blocks[-1].instructions:
+                blocks.pop()
+            blocks.append(ir.BasicBlock(_label(line)))
             continue
-        if line.startswith("    #"):  # A debug record.
-            continue
-        first = at - 1
         while at < len(lines) and _continues(lines[at]):
             at += 1
         cursor.start(line if at == first + 1 else "".join(lines[first:at]))
-        blocks[-1].instructions.append(_instruction(cursor))
-    return blocks
+        instruction = _instruction(cursor)
+        blocks[-1].instructions.append(instruction)
+        if instruction.signature is not None:
+            _note_call(body, instruction)
+    return body
+
+
+def _label(line: str) -> str:
+    end = line.index('"', 1) + 1 if line.startswith('"') else line.index(":")
+    return name_of("%" + line[:end])
+
+
+def _note_call(body: ir.Body, call: ir.Instruction) -> None:
+    callee = call.operands[0]
+    if "musttail" in call.words:
+        body.has_musttail = True
+    if isinstance(callee, ir.Address) and callee.name.startswith("llvm.va_start"):
+        body.starts_va_list = True
+    if isinstance(callee, ir.Address) and callee.name.startswith("llvm.lifetime.start"):
+        body.marks_lifetimes = True
 
 
 def _continues(line: str) -> bool:
-    return len(line) > 2 and ord(line[0]) == 32 and ord(line[2]) in (32, ord("]")) and not line.startswith("    #")
+    """Whether a line is part of the instruction before it: a case of a switch, its `]`, or a clause."""
+    if len(line) < 3 or ord(line[0]) != SPACE:
+        return False
+    return (ord(line[2]) == SPACE or ord(line[2]) == ord("]")) and not line.startswith(DEBUG_RECORD)
 
 
 def _instruction(c: Cursor) -> ir.Instruction:
@@ -63,8 +85,14 @@ def _instruction(c: Cursor) -> ir.Instruction:
         i.words = [*i.words, c.take()]
     form = FORMS.get(i.opcode)
     if form is None:
-        raise unsupported(f"the instruction '{opcode}'" + FUNCLETS * (opcode in FUNCLETS))
+        raise unsupported(f"the instruction '{opcode}'{FUNCLETS if opcode in FUNCLETS else ''}")
     form(c, i)
+    _trailer(c, i)
+    return i
+
+
+def _trailer(c: Cursor, i: ir.Instruction) -> None:
+    """What follows the operands: the alignment, metadata, orderings and a synchronisation scope."""
     while c.peek():
         token = c.take()
         if token == "align":
@@ -78,7 +106,6 @@ def _instruction(c: Cursor) -> ir.Instruction:
             i.words = [*i.words, c.bracketed()]
         elif token != ",":
             i.words = [*i.words, token]
-    return i
 
 
 def _operands(c: Cursor, i: ir.Instruction) -> None:
@@ -93,11 +120,13 @@ def _operands(c: Cursor, i: ir.Instruction) -> None:
 
 
 def _like_first(c: Cursor, i: ir.Instruction) -> None:
+    """Operands, of which the first has the result's type."""
     _operands(c, i)
     i.type = i.operands[0].type
 
 
 def _binary(c: Cursor, i: ir.Instruction) -> None:
+    """`TYPE VALUE, VALUE`."""
     i.type = c.type()
     i.operands.append(c.value(i.type))
     c.at += 1
@@ -111,6 +140,7 @@ def _compare(c: Cursor, i: ir.Instruction) -> None:
 
 
 def _cast(c: Cursor, i: ir.Instruction) -> None:
+    """`TYPE VALUE to TYPE`."""
     i.operands.append(c.typed_value())
     c.at += 1
     i.type = c.type()
@@ -141,6 +171,7 @@ def _element_pointer(c: Cursor, i: ir.Instruction) -> None:
 
 
 def _like_second(c: Cursor, i: ir.Instruction) -> None:
+    """Operands, of which the second has the result's type. A cmpxchg adds a flag to it."""
     if i.opcode == "atomicrmw":
         i.words = [*i.words, c.take()]
     _operands(c, i)
@@ -191,6 +222,7 @@ def _terminator(c: Cursor, i: ir.Instruction) -> None:
 
 
 def _call(c: Cursor, i: ir.Instruction) -> None:
+    """`call`, `invoke` or `callbr`: the signature as it is used here, the callee, the arguments and the bundles."""
     result_attributes = c.attributes()
     i.type = c.type()
     signature = i.signature = ir.Signature(i.type)
@@ -223,6 +255,7 @@ def _call(c: Cursor, i: ir.Instruction) -> None:
 
 
 def _metadata(c: Cursor, ty: types.Type) -> ir.Value:
+    """An argument of the type `metadata`, kept as text."""
     start = c.at
     while c.peek() != "," and c.peek() != ")":
         if c.peek() in ("(", "{"):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir.types import ARRAY, FLOAT, INT, POINTER, STRUCT, VECTOR, Type
+from pyllc.support.errors import CompileError, unsupported
 
 DEEPEST_TYPE: Final = 200
 LARGE_VARIABLE: Final = 16  # A variable of more bytes than this, with no stated alignment, is aligned to as many.
@@ -22,6 +22,8 @@ def power_of_two_above(value: int) -> int:
 
 
 class Shape:
+    """A type's size, with its padding; its alignment; and for a struct, its members' offsets."""
+
     def __init__(self, size: int, align: int, offsets: list[int]) -> None:
         self.size = align_up(size, align)
         self.align = align
@@ -40,6 +42,7 @@ class DataLayout:
                 self._specs["p0" if name == "p" else name] = [int(number) for number in numbers]
 
     def _pointer(self, space: int) -> list[int]:
+        """The size and the alignments, in bits, of a pointer."""
         return self._specs.get(f"p{space}") or self._specs["p0"]
 
     def pointer_bits(self, space: int = 0) -> int:

@@ -12,8 +12,8 @@ import re
 from importlib import import_module
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
-from pyllc.processes import Child
+from pyllc.support.errors import CompileError, unsupported
+from pyllc.support.processes import Child
 
 GAP: Final = r"(?:\s|;[^\n]*+|/\*.*?\*/)*+"
 SETTING: Final = re.compile(rf'{GAP}(?:target{GAP})?(triple|datalayout|source_filename){GAP}={GAP}"([^"]*)"', re.DOTALL)

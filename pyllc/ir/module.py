@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from pyllc.ir.layout import DataLayout
-from pyllc.ir.strings import unquote
+from pyllc.ir.metadata import Item, MetadataTable, Node
 from pyllc.ir.types import PTR, VOID, Type
-
-TUPLE_ITEM: Final = re.compile(r'(?:"[^"]*"|[^, ])(?:"[^"]*"|[^,])*')
 
 
 class Value:
@@ -78,6 +75,8 @@ class InlineAsm(Value):
 
 
 class Metadata(Value):
+    """An argument of an intrinsic that is metadata: a reference such as `!7`, or a string such as a predicate."""
+
     def __init__(self, ty: Type, text: str) -> None:
         self.type = ty
         self.text = text
@@ -143,6 +142,17 @@ class BasicBlock:
         self.instructions: list[Instruction] = []
 
 
+class Body:
+    """A function's blocks, with what their calls mean for the whole of it."""
+
+    def __init__(self, blocks: list[BasicBlock]) -> None:
+        self.blocks = blocks
+        self.has_musttail = False
+        self.starts_va_list = False
+        self.marks_lifetimes = False
+        self.shares_stack = False  # Whether variables with separate lifetimes have been given one alloca.
+
+
 class Global:
     """A variable, function, alias or ifunc."""
 
@@ -205,29 +215,29 @@ class Module:
         self.comdats: dict[str, str] = {}
         self.globals: dict[str, Global] = {}
         self.groups: dict[str, Attributes] = {}
-        self.metadata: dict[str, str] = {}  # The text after `=`, by reference: `!7` or `!llvm.ident`.
-        self._flags: dict[str, str] | None = None
+        self.metadata = MetadataTable()
+        self._flags: dict[str, Item] | None = None
         self.addressed_blocks: set[tuple[str, str]] = set()
 
     def definitions(self) -> list[Function]:
         """The functions that need code."""
         return [item for item in self.globals.values() if isinstance(item, Function) and item.defined]
 
-    def node(self, reference: str) -> list[str]:
-        """The items of a metadata tuple, as text."""
-        text = self.metadata.get(reference, "")
-        return TUPLE_ITEM.findall(text, text.index("{") + 1, len(text) - 1) if text.endswith("}") else []
-
-    def strings(self, reference: str) -> list[str]:
-        """Those items of a metadata tuple that are strings."""
-        return [unquote(item) for item in self.node(reference) if item.startswith('!"')]
-
-    def flags(self) -> dict[str, str]:
-        """The module flags. A number is without its type, and a string keeps its `!"`."""
+    def flags(self) -> dict[str, Item]:
+        """The module flags, by name."""
         if self._flags is None:
-            entries = [self.node(reference) for reference in self.node("!llvm.module.flags")]
-            self._flags = {unquote(name): value if "!" in value else value.split()[-1] for _, name, value in entries}
+            self._flags = {str(each.items[1]): each.items[2] for each in self.metadata["!llvm.module.flags"].nodes()}
         return self._flags
 
-    def flag(self, name: str) -> str:
-        return self.flags().get(name, "")
+    def flag(self, name: str) -> int:
+        """A module flag that is a number; 0 if it is absent."""
+        value = self.flags().get(name)
+        return value if isinstance(value, int) else 0
+
+    def text_flag(self, name: str) -> str:
+        value = self.flags().get(name)
+        return value if isinstance(value, str) else ""
+
+    def attached(self, item: Global, kind: str) -> Node:
+        """The metadata of this kind on a function or a variable; an empty node if there is none."""
+        return self.metadata[item.attributes.get(f"!{kind}")]

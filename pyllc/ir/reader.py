@@ -29,7 +29,7 @@ def read_module(text: str) -> ir.Module:
             symbols.append((line, body))
         elif line.startswith("!"):
             reference, _, content = line.partition(" = ")
-            module.metadata[reference] = content
+            module.metadata.texts[reference] = content
         elif line and not line.startswith(";"):
             _read_setting(cursor, line)
         at = end + 1
@@ -39,15 +39,22 @@ def read_module(text: str) -> ir.Module:
         item.number = len(module.globals)
         item.defined = item.defined and not item.attributes.has("available_externally")
         module.globals[item.name] = item
-    used = module.globals.get("llvm.used")
-    for each in used.value.items if used is not None and isinstance(used.value, ir.Aggregate) else []:
-        if isinstance(each, ir.Address):
-            module.globals[each.name].attributes.words["retained"] = ""  # The linker must keep it too.
+    _mark_retained(module)
     module.addressed_blocks = {(name_of(function), name_of(block)) for function, block in BLOCK_ADDRESS.findall(text)}
     return module
 
 
+def _mark_retained(module: ir.Module) -> None:
+    """The linker, too, must keep what `llvm.used` lists."""
+    used = module.globals.get("llvm.used")
+    if used is not None and isinstance(used.value, ir.Aggregate):
+        for each in used.value.items:
+            if isinstance(each, ir.Address):
+                module.globals[each.name].attributes.words["retained"] = ""
+
+
 def _read_setting(cursor: Cursor, line: str) -> None:
+    """A line that is no symbol and no metadata: an attribute group, a struct, a comdat or one of the module's own."""
     cursor.start(line)
     module, tokens = cursor.module, cursor.tokens
     if tokens[0] == "attributes":
@@ -86,6 +93,7 @@ def _read_trailer(cursor: Cursor, item: ir.Global) -> None:
 
 
 def _read_variable(cursor: Cursor) -> ir.Global:
+    """A variable, an alias or an ifunc."""
     name = name_of(cursor.take())
     cursor.at += 1
     attributes = ir.Attributes(dict(cursor.attributes().words))
@@ -105,6 +113,7 @@ def _read_variable(cursor: Cursor) -> ir.Global:
 
 
 def _read_header(cursor: Cursor, body: str) -> ir.Function:
+    """The `define` or `declare` line of a function."""
     cursor.at = 1
     while cursor.peek().startswith("!"):
         cursor.at += 2

@@ -6,11 +6,11 @@ import re
 import struct
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.strings import unescape, unquote
 from pyllc.ir.types import SIMPLE, Type
+from pyllc.support.errors import CompileError, unsupported
 
 MOST_INTEGER_BITS: Final = 4096
 MOST_LANES: Final = 4096
@@ -18,6 +18,7 @@ DEEPEST_NESTING: Final = 200
 TOKEN: Final = re.compile(r'[-+\w.$%@!#]+(?:"[^"]*")?|"[^"]*"|;.*|\S')
 OPENERS: Final = frozenset("([{<")
 CLOSERS: Final = frozenset(")]}>")
+PARTNERS: Final = {"{": "}", "[": "]", "<": ">"}
 CASTS: Final = frozenset(
     "trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast "
     "addrspacecast".split()
@@ -43,11 +44,18 @@ def tokenize(text: str) -> list[str]:
     return text.split()
 
 
+def _nesting(token: str) -> int:
+    """By how much a token changes the depth of brackets."""
+    if token in OPENERS:
+        return 1
+    return -1 if token in CLOSERS else 0
+
+
 def _check_nesting(tokens: list[str]) -> None:
     depth = 0
     for token in tokens:
         if len(token) == 1:
-            depth += (token in OPENERS) - (token in CLOSERS)
+            depth += _nesting(token)
             if depth > DEEPEST_NESTING:
                 raise CompileError(f"a type or a constant is nested over the limit of {DEEPEST_NESTING} levels")
 
@@ -61,6 +69,7 @@ def name_of(token: str) -> str:
 
 
 def float_bits(token: str, ty: Type) -> int:
+    """The bits of a float constant. LLVM writes a `float` as the `double` of the same value."""
     if token.startswith(("0xH", "0xR", "0xK")):
         return int(token[3:], 16)
     if token.startswith(("0xL", "0xM")):
@@ -74,7 +83,7 @@ def float_bits(token: str, ty: Type) -> int:
 
 
 class Cursor:
-    """A place in one line."""
+    """A position among the tokens of one line. An empty token ends them."""
 
     def __init__(self, module: ir.Module) -> None:
         self.module = module
@@ -106,7 +115,7 @@ class Cursor:
         start, depth = self.at, 0
         while True:
             token = self.take()
-            depth += (token in OPENERS) - (token in CLOSERS)
+            depth += _nesting(token)
             if not depth:
                 return " ".join(self.tokens[start + 1 : self.at - 1])
 
@@ -121,21 +130,27 @@ class Cursor:
             return self.named_struct(token)
         if token == "{":
             return types.struct(self.types_until("}"))
-        if token == "<" and self.accept("{"):
-            ty = types.struct(self.types_until("}"), True)
-        elif token == "target" or self.peek() == "vscale":
-            self.at -= token == "<"
-            return Type(types.OTHER, f"{token.strip('<')}<{self.bracketed()}>")
-        elif token == "[" or token == "<":
-            count = int(self.take())
-            self.at += 1
-            ty = types.sequence(types.ARRAY if token == "[" else types.VECTOR, count, self.type())
-            if token == "<" and count > MOST_LANES:
-                raise CompileError(f"the type {ty.text} is over the limit of {MOST_LANES} lanes")
-        elif int(token[1:]) > MOST_INTEGER_BITS:
+        if token == "target":
+            return Type(types.OTHER, f"target<{self.bracketed()}>")
+        if token == "[" or token == "<":
+            return self._bracketed_type(token)
+        if int(token[1:]) > MOST_INTEGER_BITS:
             raise CompileError(f"the type {token} is over the limit of {MOST_INTEGER_BITS} bits")
+        return types.integer(int(token[1:]))
+
+    def _bracketed_type(self, opener: str) -> Type:
+        """An array, a vector or a packed struct, after its first bracket."""
+        if self.peek() == "vscale":
+            self.at -= 1
+            return Type(types.OTHER, f"<{self.bracketed()}>")
+        if self.accept("{"):
+            ty = types.struct(self.types_until("}"), True)
         else:
-            return types.integer(int(token[1:]))
+            count = int(self.take())
+            self.at += 1  # The `x`.
+            ty = types.sequence(types.ARRAY if opener == "[" else types.VECTOR, count, self.type())
+            if opener == "<" and count > MOST_LANES:
+                raise CompileError(f"the type {ty.text} is over the limit of {MOST_LANES} lanes")
         self.at += 1
         return ty
 
@@ -176,14 +191,18 @@ class Cursor:
         if token == "poison" or token == "undef":
             return ir.Undefined(ty)
         if token in OPENERS:
-            packed = token == "<" and ty.kind == types.STRUCT
-            self.at += packed
-            items = self.values_until("}" if ty.kind == types.STRUCT else "]" if token == "[" else ">")
-            self.at += packed
-            return ir.Aggregate(ty, items)
+            return ir.Aggregate(ty, self._members(token))
         return ir.Data(ty, unescape(token)) if token.endswith('"') else self.keyword_value(token, ty)
 
+    def _members(self, opener: str) -> list[ir.Value]:
+        if opener == "<" and self.accept("{"):  # A packed struct.
+            items = self.values_until("}")
+            self.at += 1
+            return items
+        return self.values_until(PARTNERS[opener])
+
     def keyword_value(self, word: str, ty: Type) -> ir.Value:
+        """A constant that starts with a word: inline assembly, a splat, a block's address or an expression."""
         if word == "dso_local_equivalent" or word == "no_cfi":
             address = self.value(ty)
             assert isinstance(address, ir.Address)
@@ -219,6 +238,7 @@ class Cursor:
         return ir.Expression(instruction)
 
     def at_attribute(self) -> bool:
+        """Whether the next token is an attribute or another keyword, and not a type or a value."""
         token = self.peek()
         if not token:
             return False

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.ir.floats import FORMATS_BY_NAME, IEEE_FORMATS
+
 VOID_KIND: Final = 0
 INT: Final = 1
 FLOAT: Final = 2
@@ -41,9 +43,7 @@ class Type:
 
 
 VOID: Final = Type(VOID_KIND, "void")
-FLOAT_BITS: Final = {
-    "half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128,
-}  # fmt: skip
+FLOAT_BITS: Final = {name: each.bits for name, each in FORMATS_BY_NAME.items()} | {"x86_fp80": 80, "ppc_fp128": 128}
 SIMPLE: Final[dict[str, Type]] = {name: Type(FLOAT, name, bits) for name, bits in FLOAT_BITS.items()}
 SIMPLE.update({name: Type(OTHER, name) for name in ("label", "metadata", "token", "x86_amx")}, void=VOID)
 _COMPOSITE: Final[dict[tuple[int, int, tuple[Type, ...]], Type]] = {}
@@ -57,7 +57,7 @@ def integer(bits: int) -> Type:
 
 
 def ieee_float(bits: int) -> Type:
-    return SIMPLE[{16: "half", 32: "float", 64: "double", 128: "fp128"}[bits]]
+    return SIMPLE[IEEE_FORMATS[bits].name]
 
 
 def pointer(space: int = 0) -> Type:

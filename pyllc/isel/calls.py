@@ -4,56 +4,35 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.ir.layout import DataLayout, align_up
+from pyllc.ir.layout import align_up
 from pyllc.ir.vocabulary import ATTRIBUTES
-from pyllc.isel.target import Lowering, Parameter, Place
+from pyllc.isel.aggregates import copy_memory, flatten, load_value, store_value
+from pyllc.isel.convention import Assignment, Parameter
+from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Memory, Reg, StackObject, Symbol
+from pyllc.mir.code import Block, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import LLT, S8, low_level
+from pyllc.support.errors import unsupported
 
-LARGEST_VALUE: Final = 1 << 16
 SRET: Final = ir.Attributes({"sret": ""})
 PLAIN_CONVENTIONS: Final = ("ccc", "fastcc", "coldcc")
 
 
-def flatten(ty: types.Type, layout: DataLayout, start: int = 0) -> list[tuple[types.Type, int]]:
-    """The scalars and vectors in a type, with their offsets."""
-    if not ty.aggregate:
-        return [] if ty is types.VOID else [(ty, start)]
-    count = len(ty.fields) if ty.kind == types.STRUCT else ty.count
-    if max(count, layout.size(ty)) > LARGEST_VALUE:
-        raise CompileError(f"a value of the type {ty.text[:80]} is over the limit of {LARGEST_VALUE} bytes")
-    return [leaf for n in range(count) for leaf in flatten(ty.member(n), layout, start + layout.offset(ty, n))]
-
-
-def load_value(b: Builder, ty: types.Type, address: Reg, mem: Memory) -> list[Reg]:
-    """`mem` is that of the whole; its size is not read."""
-    layout = b.fn.module.layout
-    values = []
-    for leaf, offset in flatten(ty, layout):
-        low = low_level(leaf, layout)
-        values.append(
-            b.load(low, b.offset(address, offset) if offset else address, mem.part(offset, (low.bits + 7) // 8))
-        )
-    return values
-
-
-def store_value(b: Builder, ty: types.Type, values: list[Reg], address: Reg, mem: Memory) -> None:
-    for value, (_, offset) in zip(values, flatten(ty, b.fn.module.layout), strict=True):
-        b.store(value, b.offset(address, offset) if offset else address, mem.part(offset, (value.ty.bits + 7) // 8))
-
-
-def copy_memory(b: Builder, dest: Reg, source: Reg, size: int, align: int) -> None:
-    b.emit(G.MEMCPY, [], [dest, source, b.const(b.fn.word, size), align], Memory(0, align))
+def _extension(attributes: ir.Attributes) -> Opcode:
+    if attributes.has("signext"):
+        return G.SEXT
+    return G.ZEXT if attributes.has("zeroext") else G.ANYEXT
 
 
 class Calls:
-    """For one function."""
+    """Lowers one function's own parameters and result, and the calls that it makes."""
 
     def __init__(self, b: Builder, target: Lowering) -> None:
         self.b = b
@@ -67,6 +46,7 @@ class Calls:
         self.va_list: list[Reg] = []
 
     def _parameter(self, ty: types.Type, attributes: ir.Attributes, named: bool = True) -> Parameter:
+        """Describes an argument or a result for the convention, which has yet to assign it."""
         parameter = Parameter(ty, attributes, named)
         if attributes.words:
             for word in attributes.words:
@@ -81,7 +61,7 @@ class Calls:
                 parameter.pieces.append((piece, leaf))
         return parameter
 
-    def _place(self, signature: ir.Signature, calling: bool) -> tuple[Parameter | None, list[Parameter], int]:
+    def _assign(self, signature: ir.Signature, calling: bool) -> tuple[Parameter | None, list[Parameter], int]:
         """The result, or None if it goes through memory; the parameters; and the bytes of stack that they take."""
         others = self.convention.callable if calling else ()
         for word in signature.result_attributes.words:
@@ -92,21 +72,22 @@ class Calls:
         fits = self.convention.place_result(self.fn, result, calling)
         parameters = [] if fits else [self._parameter(types.PTR, SRET)]
         for index, ty in enumerate(signature.types):
-            parameters.append(self._parameter(ty, signature.attributes[index], not 0 <= signature.fixed <= index))
+            named = signature.fixed < 0 or index < signature.fixed
+            parameters.append(self._parameter(ty, signature.attributes[index], named))
         return result if fits else None, parameters, self.convention.place_arguments(self.fn, parameters, calling)
 
     def _pieces(self, parameter: Parameter, values: list[Reg]) -> list[Reg]:
-        attributes = parameter.attributes
-        extend = G.SEXT if attributes.has("signext") else G.ZEXT if attributes.has("zeroext") else G.ANYEXT
+        """The registers that carry a parameter's values, extended as its attributes ask."""
+        extend = _extension(parameter.attributes)
         pieces: list[Reg] = []
         for value, (leaf, _) in zip(values, flatten(parameter.type, self.layout), strict=True):
+            is_flag = leaf is types.I1 and extend is G.ANYEXT  # The other side may read it as a whole byte.
             carried = self.b.bitcast(value, self.convention.carrier(self.fn, leaf))
-            pieces += self.plans.disassemble(
-                self.b, carried, G.ZEXT if leaf is types.I1 and extend is G.ANYEXT else extend
-            )
+            pieces += self.plans.disassemble(self.b, carried, G.ZEXT if is_flag else extend)
         return pieces
 
     def _values(self, parameter: Parameter, pieces: list[Reg]) -> list[Reg]:
+        """The reverse of `_pieces`."""
         values, at = [], 0
         for leaf, _ in flatten(parameter.type, self.layout):
             carrier = self.convention.carrier(self.fn, leaf)
@@ -117,51 +98,54 @@ class Calls:
         return values
 
     def _stack_access(self, ty: LLT, offset: int) -> Memory:
+        """The access to a stack argument."""
         return Memory(0, self.convention.stack_align).part(offset, ty.bits // 8)
 
     def _incoming_slot(self, size: int, offset: int) -> Reg:
         align = self._stack_access(S8, offset).align
         return self.b.frame_address(self.fn.new_stack_object("fixed", size, align, offset))
 
-    def enter(self, starts_va_list: bool) -> list[list[Reg]]:
+    def enter(self, body: ir.Body) -> list[list[Reg]]:
         """The values of the function's own parameters."""
         b = self.b
         received = self.convention.receive(b)
         if received is not None:
             return received
-        result, parameters, self.incoming_size = self._place(self.fn.source.signature, False)
-        self._overwrites_arguments = self.incoming_size > 0 and "musttail " in self.fn.source.body
-        arrived = {
-            place: b.read(place.reg, place.ty) for p in parameters for place in p.places if place.reg is not None
-        }
-        if starts_va_list:
+        result, parameters, self.incoming_size = self._assign(self.fn.source.signature, False)
+        self._overwrites_arguments = self.incoming_size > 0 and body.has_musttail
+        arrived: dict[Assignment, Reg] = {}  # All registers are read first, before anything can overwrite one.
+        for parameter in parameters:
+            for assignment in parameter.assignments:
+                if assignment.reg is not None:
+                    arrived[assignment] = b.read(assignment.reg, assignment.ty)
+        if body.starts_va_list:
             self.va_list = self.convention.save_variadics(b, parameters, self.incoming_size)
         values = []
         for parameter in parameters:
-            pieces = [
-                arrived[place] if place.reg is not None else self._load_incoming(place) for place in parameter.places
-            ]
-            if parameter.size >= 0:
+            pieces = [arrived.get(each) or self._load_incoming(each) for each in parameter.assignments]
+            if parameter.byval:
                 values.append([self._receive_copy(parameter, pieces)])
-                continue
-            ty, attributes = parameter.type, parameter.attributes
-            promise = (
-                G.ASSERT_SEXT if attributes.has("signext") else G.ASSERT_ZEXT if attributes.has("zeroext") else None
-            )
-            if promise is not None and self.convention.extends_arguments and 0 < ty.bits < pieces[0].ty.bits:
-                pieces = [b.make(promise, pieces[0].ty, [pieces[0], ty.bits])]
-            values.append(self._values(parameter, pieces))
+            else:
+                values.append(self._values(parameter, self._with_promise(parameter, pieces)))
         if result is None:
             self.result_address = values.pop(0)[0]
         return values
 
-    def _load_incoming(self, place: Place) -> Reg:
-        address = self._incoming_slot(place.ty.bits // 8, place.offset)
-        mem = self._stack_access(place.ty, place.offset)
+    def _with_promise(self, parameter: Parameter, pieces: list[Reg]) -> list[Reg]:
+        """Records that the caller has extended a narrow argument, where the convention says so."""
+        extend, bits = _extension(parameter.attributes), parameter.type.bits
+        if extend is G.ANYEXT or not self.convention.extends_arguments or not 0 < bits < pieces[0].ty.bits:
+            return pieces
+        return [self.b.make(G.ASSERT_SEXT if extend is G.SEXT else G.ASSERT_ZEXT, pieces[0].ty, [pieces[0], bits])]
+
+    def _load_incoming(self, assignment: Assignment) -> Reg:
+        address = self._incoming_slot(assignment.ty.bits // 8, assignment.offset)
+        mem = self._stack_access(assignment.ty, assignment.offset)
         mem.invariant = not self._overwrites_arguments
-        return self.b.load(place.ty, address, mem)
+        return self.b.load(assignment.ty, address, mem)
 
     def _receive_copy(self, parameter: Parameter, words: list[Reg]) -> Reg:
+        """The address of a `byval` parameter. One that came in registers is put together on the stack."""
         if not words:
             return self._incoming_slot(parameter.size, parameter.offset)
         step = words[0].ty.bits // 8
@@ -172,6 +156,7 @@ class Calls:
         return address
 
     def leave(self, values: list[Reg]) -> None:
+        """Returns these values from the function."""
         signature, uses = self.fn.source.signature, []
         if self.result_address is not None:
             store_value(
@@ -180,39 +165,40 @@ class Calls:
         elif values:
             result = self._parameter(signature.result, signature.result_attributes)
             self.convention.place_result(self.fn, result, False)
-            uses = self._fill(list(zip(result.places, self._pieces(result, values), strict=True)))
+            uses = self._fill(list(zip(result.assignments, self._pieces(result, values), strict=True)))
         self.convention.ret(self.b, uses)
 
-    def _fill(self, moves: list[tuple[Place, Reg]]) -> list[Reg]:
+    def _fill(self, moves: list[tuple[Assignment, Reg]]) -> list[Reg]:
+        """Copies the pieces that travel in registers, and gives those registers."""
         uses = []
-        for place, piece in moves:
-            if place.reg is not None:
-                self.b.copy(place.reg, piece)
-                uses.append(place.reg)
+        for assignment, piece in moves:
+            if assignment.reg is not None:
+                self.b.copy(assignment.reg, piece)
+                uses.append(assignment.reg)
         return uses
 
     def _send(self, parameters: list[Parameter], arguments: list[list[Reg]], tail: bool) -> list[Reg]:
         """Stack arguments go first, so that nothing stands between the argument registers and the call."""
         b = self.b
-        moves: list[tuple[Place, Reg]] = []
+        moves: list[tuple[Assignment, Reg]] = []
         for parameter, values in zip(parameters, arguments, strict=True):
-            if parameter.size < 0:
-                moves += zip(parameter.places, self._pieces(parameter, values), strict=True)
+            if not parameter.byval:
+                moves += zip(parameter.assignments, self._pieces(parameter, values), strict=True)
                 continue
             offset = 0
-            for place in parameter.places:
-                mem = Memory(0, parameter.align).part(offset, min(place.ty.bits // 8, parameter.size - offset))
-                op = G.LOAD if 8 * mem.size == place.ty.bits else G.ZEXTLOAD
-                moves.append((place, b.make(op, place.ty, [b.offset(values[0], offset)], mem)))
+            for assignment in parameter.assignments:
+                mem = Memory(0, parameter.align).part(offset, min(assignment.ty.bits // 8, parameter.size - offset))
+                op = G.LOAD if 8 * mem.size == assignment.ty.bits else G.ZEXTLOAD
+                moves.append((assignment, b.make(op, assignment.ty, [b.offset(values[0], offset)], mem)))
                 offset += mem.size
-            if not parameter.places:
+            if not parameter.assignments:
                 dest = self._outgoing_slot(parameter.size, parameter.offset, tail)
                 align = min(parameter.align, self._stack_access(S8, parameter.offset).align)
                 copy_memory(b, dest, values[0], parameter.size, align)
-        for place, piece in moves:
-            if place.reg is None:
-                mem = self._stack_access(place.ty, place.offset)
-                b.store(piece, self._outgoing_slot(mem.size, place.offset, tail), mem)
+        for assignment, piece in moves:
+            if assignment.reg is None:
+                mem = self._stack_access(assignment.ty, assignment.offset)
+                b.store(piece, self._outgoing_slot(mem.size, assignment.offset, tail), mem)
         return self._fill(moves)
 
     def _outgoing_slot(self, size: int, offset: int, tail: bool) -> Reg:
@@ -224,16 +210,16 @@ class Calls:
         """Leaves the function through a call, if that can be done."""
         if not self.convention.can_tail_call(self.fn, callee):
             return False
-        result, parameters, size = self._place(signature, True)
+        result, parameters, size = self._assign(signature, True)
         if result is None and must and self.result_address is not None:
             arguments = [[self.result_address], *arguments]
         elif result is None or self.result_address is not None:
             return False
-        copies = any([parameter.size >= 0 for parameter in parameters])
+        copies = any([parameter.byval for parameter in parameters])
         if size > self.incoming_size or ((size or copies) and not must):
             return False
         for index, parameter in enumerate(parameters):
-            if parameter.size >= 0:  # Through a temporary: its source may be where another argument goes.
+            if parameter.byval:  # Through a temporary: its source may be where another argument goes.
                 spare = self.b.frame_address(self.fn.new_stack_object("local", parameter.size, parameter.align))
                 copy_memory(self.b, spare, arguments[index][0], parameter.size, parameter.align)
                 arguments[index] = [spare]
@@ -243,18 +229,18 @@ class Calls:
     def call(
         self, callee: Reg | Symbol, signature: ir.Signature, arguments: list[list[Reg]], pad: Block | None = None
     ) -> list[Reg]:
-        """With a landing pad, the call ends its block and the results arrive in a new one."""
+        """Makes a call, and gives its result's values. With a landing pad, they arrive in a new block."""
         b, fn = self.b, self.fn
         self.convention.check_call(callee)
-        result, parameters, size = self._place(signature, True)
+        result, parameters, size = self._assign(signature, True)
         slot: StackObject | None = None
         if result is None:
             slot = fn.new_stack_object("local", self.layout.size(signature.result), self.layout.align(signature.result))
             arguments = [[b.frame_address(slot)], *arguments]
-        if size > fn.fact("outgoing"):
-            fn.facts["outgoing"] = align_up(size, self.convention.stack_align)
-        places = [] if result is None else result.places
-        defs = [place.reg for place in places if place.reg is not None]
+        if size > fn.frame.outgoing_size:
+            fn.frame.outgoing_size = align_up(size, self.convention.stack_align)
+        assignments = [] if result is None else result.assignments
+        defs = [assignment.reg for assignment in assignments if assignment.reg is not None]
         inst = self.convention.call(b, callee, self._send(parameters, arguments, False), defs, signature)
         if pad is not None:
             inst.add_arg(pad)
@@ -262,11 +248,14 @@ class Calls:
             b.jump(after)
             b.at_end(after)
         if result is not None:
-            return self._values(result, [b.read(reg, place.ty) for reg, place in zip(defs, places, strict=True)])
+            return self._values(
+                result, [b.read(reg, assignment.ty) for reg, assignment in zip(defs, assignments, strict=True)]
+            )
         assert slot is not None
         return load_value(b, signature.result, b.frame_address(slot), Memory(0, slot.align))
 
     def library(self, name: str, result: types.Type, parameters: list[types.Type], arguments: list[Reg]) -> list[Reg]:
+        """Calls a function of libgcc or of the C library."""
         signature = ir.Signature(result)
         for ty in parameters:
             signature.add(ty)

@@ -20,6 +20,7 @@ from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import LLT, is_power_of_two
 
 LEGAL: Final = "legal"
+WIDEST_ALIGNMENT: Final = 16  # No target tells larger ones apart.
 Shape = LLT | tuple[LLT, LLT]
 Handler = Callable[[Any, Instr], Reg | None]
 
@@ -36,7 +37,7 @@ class Query:
 
 
 class Action:
-    """`kind` is legal, widen (to `ty`), lower, scalarize, libcall, custom (by `handler`), or plan."""
+    """`kind` is legal, widen (to `ty`), lower, scalarize, libcall, custom (by `handler`), plan or default."""
 
     def __init__(self, kind: str, ty: LLT | None = None, handler: Handler | None = None) -> None:
         self.kind = kind
@@ -46,6 +47,8 @@ class Action:
 
 
 class Clauses:
+    """The clauses for some opcodes. Each method adds one, and gives the same object back."""
+
     def __init__(self, plans: Plans) -> None:
         self.plans = plans
         self.items: list[tuple[Callable[[Query], bool], Action]] = []
@@ -61,7 +64,10 @@ class Clauses:
             if (q.first.plain, q.second.plain) in shapes:
                 return True
             listed = q.first.plain in shapes if shapes else holds(q.first)
-            return listed and (holds(q.second) or (q.second is q.first and not action.legal))
+            same_type = (
+                q.second is q.first and not action.legal
+            )  # Such a clause may list a type that no register holds.
+            return listed and (holds(q.second) or same_type)
 
         return self.when(test, action)
 
@@ -93,6 +99,7 @@ class Clauses:
         return self.when(test, Action("custom", None, handler))
 
 
+# Legal at any type, and at any type that a register holds.
 ALWAYS: Final = (
     G.COPY, G.BR, G.DIRECTIVE, G.TRAP, G.DEBUGTRAP, G.CONSTANT, G.UNDEF, G.IMPLICIT_DEF, G.REG_SEQUENCE, G.REG_SPLIT,
 )  # fmt: skip
@@ -125,15 +132,17 @@ class Legality:
         self.on(G.LOAD, G.ZEXTLOAD, G.SEXTLOAD, G.STORE).legal_if(usual)
 
     def action(self, inst: Instr) -> Action:
-        op, args = inst.op, inst.args
-        subject = inst.defs[0] if inst.defs else args[0] if args else None
-        first = subject.ty if isinstance(subject, Reg) else self.plans.word
+        op, subject = inst.op, inst.subject
+        first = self.plans.word if subject is None else subject.ty
         second = first if op.second < 0 else inst.reg(op.second).ty
         mem = inst.mem
-        return self.lookup(op, first, second, 0 if mem is None else mem.size, 0 if mem is None else mem.align)
+        if mem is None:
+            return self.lookup(op, first, second, 0, 0)
+        return self.lookup(op, first, second, mem.size, mem.align)
 
     def lookup(self, op: Opcode, first: LLT, second: LLT, size: int = 0, align: int = 0) -> Action:
-        align = min(align, 16)
+        """The action for a query. Its parts are packed into one number, which is quick to look up."""
+        align = min(align, WIDEST_ALIGNMENT)
         key = (((op.index << 16 | first.index) << 16 | second.index) << 8 | min(size, 255)) << 5 | align
         action = self._memo.get(key)
         if action is None:
@@ -153,5 +162,5 @@ class Legality:
             return Action(LEGAL)
         if not (self.plans.holds(q.first) and self.plans.holds(q.second)):
             return Action("plan")
-        own = q.op.name not in G.BY_NAME and q.op not in self._clauses
-        return Action(LEGAL if own or q.op in FOR_REGISTERS else "default")
+        is_pseudo = q.op.name not in G.BY_NAME and q.op not in self._clauses  # A generic opcode of the target's own.
+        return Action(LEGAL if is_pseudo or q.op in FOR_REGISTERS else "default")

@@ -18,7 +18,7 @@ def compute(b: Builder, name: str, x: Reg, y: Reg) -> list[Reg]:
 
 
 def saturate(b: Builder, name: str, x: Reg, y: Reg) -> Reg:
-    """`name` is as for `compute`, or `ushl` or `sshl`."""
+    """The result of `uadd`, `ssub`, `ushl` and their kin, or the nearest that the type holds."""
     if name.endswith("shl"):
         result = b.shl(x, y)
         lost = b.icmp("ne", b.binary(G.ASHR if name == "sshl" else G.LSHR, result, y), x)

@@ -27,6 +27,8 @@ ARTIFACTS: Final = [G.COPY, G.TRUNC, G.MERGE_VALUES, G.CONCAT_VECTORS, G.EXTRACT
 
 
 class Plan:
+    """A value is carried as `count` values of the type `part`."""
+
     def __init__(self, kind: int, part: LLT, count: int = 1) -> None:
         self.kind = kind
         self.part = part
@@ -34,11 +36,13 @@ class Plan:
 
     def made(self, inst: Instr) -> bool:
         """Whether this is the plan's artifact."""
-        return inst.op is ARTIFACTS[self.kind] and inst.reg(0).ty is self.part and (self.kind != PAD or not inst.imm(1))
+        if inst.op is not ARTIFACTS[self.kind] or inst.reg(0).ty is not self.part:
+            return False
+        return self.kind != PAD or inst.imm(1) == 0
 
 
 class Plans:
-    """`types` are those that registers hold, besides pointers."""
+    """The plan of each type, for one target. `types` are those that its registers hold, besides pointers."""
 
     def __init__(self, types: list[LLT]) -> None:
         self.scalars = sorted([ty for ty in types if not ty.vector], key=lambda ty: ty.bits)
@@ -55,6 +59,7 @@ class Plans:
         return plan
 
     def holds(self, ty: LLT) -> bool:
+        """Whether one register holds the type as it is."""
         return self.of(ty).kind == LEGAL
 
     def _choose(self, ty: LLT) -> Plan:
@@ -103,6 +108,7 @@ class Plans:
         return [leaf for part in self.parts(b, x, extend) for leaf in self.disassemble(b, part, extend)]
 
     def assemble(self, b: Builder, ty: LLT, leaves: list[Reg]) -> Reg:
+        """A value from the registers that carry it."""
         plan = self.of(ty)
         if plan.kind == LEGAL:
             return leaves[0]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
+from pyllc.ir.floats import IEEE_FORMATS
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr
 from pyllc.mir.types import LLT
+from pyllc.support.errors import CompileError, unsupported
 
 # These have the name of their IR instruction. Those that are in neither table have the name of their intrinsic.
 INSTRUCTIONS: Final = frozenset(
@@ -29,7 +30,6 @@ OTHER_NAMES: Final = {
     G.ATOMIC_CMPXCHG: "cmpxchg", G.TRAP: "llvm.trap or llvm.ubsantrap", G.BR: "br", G.BRCOND: "br", G.BRJT: "switch",
     G.BRINDIRECT: "indirectbr",
 }  # fmt: skip
-FLOAT_NAMES: Final = {16: "half", 32: "float", 64: "double", 128: "fp128"}
 
 
 def construct(inst: Instr) -> str:
@@ -53,8 +53,8 @@ def construct(inst: Instr) -> str:
 
 def _type_text(ty: LLT, is_float: bool) -> str:
     lane = "ptr" if ty.space >= 0 else f"i{ty.lane_bits}"
-    if is_float:
-        lane = FLOAT_NAMES.get(ty.lane_bits, lane)
+    if is_float and ty.lane_bits in IEEE_FORMATS:
+        lane = IEEE_FORMATS[ty.lane_bits].name
     return f"<{ty.lanes} x {lane}>" if ty.vector else lane
 
 

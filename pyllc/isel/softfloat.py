@@ -2,27 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final
-
+from pyllc.ir.floats import IEEE_FORMATS, SINGLE
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import LLT, ones
-
-FRACTION_BITS: Final = {16: 10, 32: 23, 64: 52, 128: 112}
-
-
-def _bias(bits: int) -> int:
-    return ones(bits - FRACTION_BITS[bits] - 2)
-
-
-def _infinity(bits: int) -> int:
-    return ones(bits - 1) & ~ones(FRACTION_BITS[bits])
-
-
-def power_of_two(exponent: int, bits: int) -> int:
-    """The bits of that float; infinity if it is too large."""
-    return min((_bias(bits) + exponent) << FRACTION_BITS[bits], _infinity(bits))
 
 
 def extend_bfloat(b: Builder, x: Reg) -> Reg:
@@ -31,7 +15,7 @@ def extend_bfloat(b: Builder, x: Reg) -> Reg:
 
 def fit_in_float(b: Builder, x: Reg, is_signed: bool) -> Reg:
     """An integer rounded to odd at the precision of a float, so that only a later rounding counts."""
-    bits, digits = x.ty.lane_bits, FRACTION_BITS[32] + 1
+    bits, digits = x.ty.lane_bits, SINGLE.fraction_bits + 1
     if bits <= digits:
         return x
     zeros = b.unary(G.CTLZ, b.or_(b.unary(G.ABS, x) if is_signed else x, 1))
@@ -40,6 +24,7 @@ def fit_in_float(b: Builder, x: Reg, is_signed: bool) -> Reg:
 
 
 def round_to_bfloat(b: Builder, x: Reg) -> Reg:
+    """To nearest even, as integer arithmetic on a float's bits. A NaN is made quiet and cut short."""
     single = x.ty.with_lane_bits(32)
     if x.ty is not single:  # Rounding to odd first keeps the two roundings from adding up.
         near = b.make(G.FPTRUNC, single, [x])
@@ -47,8 +32,8 @@ def round_to_bfloat(b: Builder, x: Reg) -> Reg:
         away = b.fcmp("ogt", b.unary(G.FABS, back), b.unary(G.FABS, x))
         x = b.or_(b.add(near, b.sext(away, single)), b.zext(b.fcmp("one", back, x), single))
     rounded = b.add(b.add(x, 0x7FFF), b.and_(b.lshr(x, 16), 1))
-    is_nan = b.icmp("ugt", b.and_(x, ones(31)), _infinity(32))
-    return b.trunc(b.lshr(b.select(is_nan, b.or_(x, 1 << 22), rounded), 16), x.ty.with_lane_bits(16))
+    is_nan = b.icmp("ugt", b.and_(x, ones(31)), SINGLE.infinity)
+    return b.trunc(b.lshr(b.select(is_nan, b.or_(x, SINGLE.quiet), rounded), 16), x.ty.with_lane_bits(16))
 
 
 def sign_operation(b: Builder, i: Instr) -> Reg:
@@ -60,20 +45,24 @@ def sign_operation(b: Builder, i: Instr) -> Reg:
 
 
 def minimum(b: Builder, i: Instr) -> Reg:
-    """G_FMINIMUM and G_FMAXIMUM: a NaN wins, and -0 is less than +0."""
-    x, y, bits = i.reg(0), i.reg(1), i.ty.lane_bits
+    """G_FMINIMUM and G_FMAXIMUM: a NaN wins, and -0 is less than +0.
+
+    With the magnitude of a negative number inverted, floats are in the same order as signed integers.
+    """
+    x, y, form = i.reg(0), i.reg(1), IEEE_FORMATS[i.ty.lane_bits]
     keys = [b.xor(each, b.lshr(b.sign_mask(each), 1)) for each in (x, y)]
     chosen = b.select(b.icmp("slt" if i.op is G.FMINIMUM else "sgt", keys[0], keys[1]), x, y)
-    largest = b.binary(G.UMAX, b.and_(x, ones(bits - 1)), b.and_(y, ones(bits - 1)))
-    return b.select(b.icmp("ugt", largest, _infinity(bits)), b.or_(largest, 1 << (FRACTION_BITS[bits] - 1)), chosen)
+    largest = b.binary(G.UMAX, b.and_(x, form.sign - 1), b.and_(y, form.sign - 1))
+    return b.select(b.icmp("ugt", largest, form.infinity), b.or_(largest, form.quiet), chosen)
 
 
 def saturating_conversion(b: Builder, i: Instr) -> Reg:
+    """G_FPTOSI_SAT or G_FPTOUI_SAT: the plain conversion, replaced where the float is out of range or a NaN."""
     x, ty, signed = i.reg(0), i.ty, i.op is G.FPTOSI_SAT
     if x.ty.lane_bits == 16:
         x = b.make(G.FPEXT, x.ty.with_lane_bits(32), [x])
     bits, size = x.ty.lane_bits, ty.lane_bits - signed
-    limit = power_of_two(size, bits)
+    limit = IEEE_FORMATS[bits].power_of_two(size)
     result = b.make(G.FPTOSI if signed else G.FPTOUI, ty, [x])
     result = b.select(b.fcmp("oge", x, b.const(x.ty, limit)), b.const(ty, ones(size)), result)
     if not signed:
@@ -85,8 +74,9 @@ def saturating_conversion(b: Builder, i: Instr) -> Reg:
 def to_integer(b: Builder, x: Reg, ty: LLT) -> Reg:
     """G_FPTOSI or G_FPTOUI, from the float's fields."""
     bits = x.ty.lane_bits
-    fraction, work = FRACTION_BITS[bits], ty.with_lane_bits(max(bits, ty.lane_bits))
-    exponent = b.sub(b.lshr(b.and_(x, ones(bits - 1)), fraction), _bias(bits))
+    form = IEEE_FORMATS[bits]
+    fraction, work = form.fraction_bits, ty.with_lane_bits(max(bits, ty.lane_bits))
+    exponent = b.sub(b.lshr(b.and_(x, ones(bits - 1)), fraction), form.bias)
     mantissa = b.zext(b.or_(b.and_(x, ones(fraction)), 1 << fraction), work)
     left = b.shl(mantissa, b.zext(b.sub(exponent, fraction), work))
     right = b.lshr(mantissa, b.zext(b.sub(b.const(x.ty, fraction), exponent), work))
@@ -95,8 +85,12 @@ def to_integer(b: Builder, x: Reg, ty: LLT) -> Reg:
 
 
 def from_integer(b: Builder, x: Reg, ty: LLT, signed: bool) -> Reg:
-    """G_SITOFP or G_UITOFP, rounding to nearest even."""
-    bits, fraction = ty.lane_bits, FRACTION_BITS[ty.lane_bits]
+    """G_SITOFP or G_UITOFP, rounding to nearest even.
+
+    The integer is shifted until its top bit is set. That bit is added into the exponent, which so starts one lower.
+    """
+    form = IEEE_FORMATS[ty.lane_bits]
+    bits, fraction = form.bits, form.fraction_bits
     x = b.resize(G.SEXT if signed else G.ZEXT, x, x.ty.with_lane_bits(max(bits, x.ty.lane_bits)))
     width = x.ty.lane_bits
     sign = b.and_(b.trunc(b.sign_mask(x), ty), 1 << (bits - 1)) if signed else b.const(ty, 0)
@@ -105,10 +99,10 @@ def from_integer(b: Builder, x: Reg, ty: LLT, signed: bool) -> Reg:
     normal, dropped = b.shl(x, zeros), width - fraction - 1
     mantissa = b.lshr(normal, dropped)
     up = b.icmp("ugt", b.or_(b.and_(normal, ones(dropped)), b.and_(mantissa, 1)), 1 << (dropped - 1))
-    exponent = b.sub(b.const(ty, _bias(bits) + width - 2), b.trunc(zeros, ty))
-    if width > _bias(bits):
-        exponent = b.binary(G.UMIN, exponent, 2 * _bias(bits))
+    exponent = b.sub(b.const(ty, form.bias + width - 2), b.trunc(zeros, ty))
+    if width > form.bias:
+        exponent = b.binary(G.UMIN, exponent, 2 * form.bias)
     result = b.add(b.add(b.shl(exponent, fraction), b.trunc(mantissa, ty)), b.zext(up, ty))
-    if width > _bias(bits):
-        result = b.binary(G.UMIN, result, _infinity(bits))
+    if width > form.bias:
+        result = b.binary(G.UMIN, result, form.infinity)
     return b.select(b.icmp("ne", x, 0), b.or_(result, sign), 0)

@@ -3,118 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
-from pyllc.ir import types
+from pyllc.isel.convention import Convention
 from pyllc.isel.legality import Legality
-from pyllc.isel.lifetimes import share_stack
-from pyllc.isel.returns import duplicate_returns
+from pyllc.isel.translate.lifetimes import share_stack
+from pyllc.isel.translate.returns import duplicate_returns
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
-from pyllc.mir.types import LLT, low_level
-from pyllc.rules.book import Book, Rewriter
-
-IN_MEMORY: Final = -1
-
-
-class Place:
-    """Where one register's worth of an argument travels: in `reg`, or at `offset` among the stack arguments."""
-
-    def __init__(self, ty: LLT, reg: Reg | None, offset: int = 0) -> None:
-        self.ty = ty
-        self.reg = reg
-        self.offset = offset
-
-
-class Parameter:
-    """An argument or a result. `pieces` has the type of each register that carries it, and the IR type it is from.
-
-    The convention gives it a place for each piece. A `byval` one (`size` >= 0) gets places for its leading words, or
-    none and an `offset` on the stack.
-    """
-
-    def __init__(self, ty: types.Type, attributes: ir.Attributes, named: bool) -> None:
-        self.type = ty
-        self.attributes = attributes
-        self.named = named  # False for an argument in the place of `...`.
-        self.pieces: list[tuple[LLT, types.Type]] = []
-        self.places: list[Place] = []
-        self.size = -1
-        self.align = 1
-        self.offset = IN_MEMORY
-
-
-class Convention:
-    """A calling convention: where values travel, and the instructions that call and return."""
-
-    def __init__(self, stack_pointer: Reg, stack_align: int) -> None:
-        self.stack_pointer = stack_pointer
-        self.stack_align = stack_align
-        self.extends_arguments = False  # Whether a callee may rely on `signext` and `zeroext`.
-        self.exception_registers: list[Reg] = []  # The pointer and the selector, on entry to a landing pad.
-        self.callable: tuple[str, ...] = ()  # Conventions that differ from this one only by keeping more registers.
-
-    def carrier(self, fn: Function, ty: types.Type) -> LLT:
-        """The type, of the same size, that a value travels as."""
-        return low_level(ty, fn.module.layout)
-
-    def receive(self, b: Builder) -> list[list[Reg]] | None:
-        """The values of the function's own parameters, where they do not arrive in registers and on a stack."""
-        return None
-
-    def check_call(self, callee: Reg | Symbol) -> None:
-        """Refuses a call that the target cannot make."""
-
-    def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
-        """Gives the bytes of stack used. `calling` is true on the caller's side."""
-        raise NotImplementedError
-
-    def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
-        """False if it does not fit in registers; it then goes through a hidden `sret` pointer."""
-        raise NotImplementedError
-
-    def call(
-        self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
-    ) -> Instr:
-        """Emits a call, with `uses` and `defs` as implicit operands."""
-        raise NotImplementedError
-
-    def can_tail_call(self, fn: Function, callee: Reg | Symbol) -> bool:
-        return False
-
-    def tail_call(self, b: Builder, callee: Reg | Symbol, uses: list[Reg]) -> None:
-        raise NotImplementedError
-
-    def ret(self, b: Builder, uses: list[Reg]) -> None:
-        raise NotImplementedError
-
-    def grow_stack(self, b: Builder, address: Reg) -> None:
-        """Moves the stack pointer down, for a dynamic `alloca`."""
-        b.copy(self.stack_pointer, address)
-
-    def save_variadics(self, b: Builder, parameters: list[Parameter], stack_size: int) -> list[Reg]:
-        """On entry to a function that has a `va_start`. Gives the fields of a fresh `va_list`."""
-        raise unsupported("a variadic function")
-
-    def va_list_size(self) -> int:
-        raise unsupported("va_copy")
-
-    def va_arg(self, b: Builder, va_list: Reg, ty: types.Type) -> Reg:
-        """The address of the next argument."""
-        raise unsupported("the va_arg instruction")
-
+from pyllc.mir.operands import Symbol
+from pyllc.mir.types import LLT
+from pyllc.rules.book import RuleBook
+from pyllc.rules.rewriter import Rewriter
+from pyllc.support.errors import unsupported
 
 # Gets the builder, the call and its arguments' values; gives the result's values.
 IntrinsicHandler = Callable[[Builder, ir.Instruction, list[Reg]], list[Reg]]
 
 
 class Lowering:
-    def __init__(self, book: Book, legality: Legality, convention: Convention) -> None:
+    """A target's rules and legality, and its answers to the questions of the shared stages. The defaults are modest."""
+
+    def __init__(self, book: RuleBook, legality: Legality, convention: Convention) -> None:
         self.book = book
         self.legality = legality
         self.plans = legality.plans
@@ -138,16 +51,18 @@ class Lowering:
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
 
-    def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
-        """A last change to the IR, before translation."""
+    def prepare(self, fn: Function, body: ir.Body) -> None:
+        """A last change to the IR, before translation. It may also refuse the function."""
         if fn.level and self.convention.can_tail_call(fn, Symbol("")):
-            duplicate_returns(body)
-        if fn.level and "@llvm.lifetime.start" in fn.source.body:
+            duplicate_returns(body.blocks)
+        if fn.level and body.marks_lifetimes:
             share_stack(body, fn.module)
-        return body
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
-        """For `llvm.<name>`, given with its type suffixes. It goes before the generic translation."""
+        """The target's own translation of `llvm.<name>`, given with its type suffixes.
+
+        It goes before the generic one.
+        """
         return None
 
     def address_of(self, b: Builder, symbol: Symbol, ty: LLT) -> Reg | None:
@@ -156,7 +71,7 @@ class Lowering:
 
     def guard_address(self, b: Builder) -> Reg:
         """Where the stack protector's value is."""
-        name = b.fn.module.flag("stack-protector-guard-symbol").strip('!"') or "__stack_chk_guard"
+        name = b.fn.module.text_flag("stack-protector-guard-symbol") or "__stack_chk_guard"
         return b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol(name)])
 
     def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
@@ -180,7 +95,7 @@ class Lowering:
         return False
 
     def asm_may_hold(self, reg: Reg) -> bool:
-        """Whether an operand may be in it: not where spill code would overwrite it."""
+        """Whether an operand may be in this register: not where spill code would overwrite it."""
         return True
 
     def asm_flag(self, condition: str, operand: str) -> str:

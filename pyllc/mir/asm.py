@@ -10,8 +10,8 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import CompileError
-from pyllc.mir.opcodes import Opcode, RegClass, Role
+from pyllc.mir.opcodes import Opcode, OperandInfo, RegClass
+from pyllc.support.errors import CompileError
 
 INLINE_ASM: Final = "INLINEASM"
 ASM_FIELD: Final = re.compile(r"\$\{(\d*):(\w*)\}")
@@ -19,23 +19,26 @@ FILLER: Final = re.compile(r"\.(?:space|skip|zero)\s+(\d+)")
 
 
 def asm_opcode(name: str, classes: dict[str, RegClass]) -> Opcode:
+    """The opcode that a name of this form declares."""
     head, _, operands = name.partition(":")
-    op = Opcode(name, "loads stores effects" + " terminator" * head.endswith("_BR"))
+    op = Opcode(name, "loads stores effects terminator" if head.endswith("_BR") else "loads stores effects")
     op.inline = op.constrained = True
     results, _, arguments = operands.partition("=")
-    for word in results.split(",") if results else []:
+    for word in filter(None, results.split(",")):
         if word.lstrip("&") not in classes:
             raise CompileError(f"unknown register class '{word}'")
-        op.defs.append(Role("", classes[word.lstrip("&")]))
-        op.defs[-1].early = word.startswith("&")
+        result = OperandInfo("", classes[word.lstrip("&")])
+        result.early = word.startswith("&")
+        op.defs.append(result)
     for word in arguments.split(","):
-        tied = int(word) if word.isdigit() and int(word) < len(op.defs) else -1
-        op.uses.append(Role("", classes.get(word) if tied < 0 else op.defs[tied].cls))
-        op.uses[-1].tied = tied
+        argument = OperandInfo("", classes.get(word))
+        if word.isdigit() and int(word) < len(op.defs):
+            argument.tied, argument.cls = int(word), op.defs[int(word)].cls
+        op.uses.append(argument)
     return op
 
 
 def asm_size(text: str, longest_statement: int) -> int:
-    """A guess from above, but for macros and repetitions."""
+    """The most bytes that the text can take, unless it has macros or repetitions."""
     statements = [line for line in re.split("[\n;]", text) if line.strip()]
     return longest_statement * len(statements) + sum([int(count) for count in FILLER.findall(text)])

@@ -1,28 +1,17 @@
-"""Registers, instructions, blocks and the operands that are not plain integers, strings or tuples."""
+"""Registers, instructions, blocks and loops. They refer to one another, so they share a file."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from pyllc.ir.module import Global
 from pyllc.mir import generic as G
+from pyllc.mir.memory import Memory
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
+from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
 from pyllc.mir.types import LLT
 
-# An instruction's flags.
-NSW: Final = 1
-NUW: Final = 2
-EXACT: Final = 4
-DISJOINT: Final = 8
-NNAN: Final = 16
-NSZ: Final = 32
-CONTRACT: Final = 64
-FRAME: Final = 128  # Part of a prologue or an epilogue.
-KEEP_APART: Final = 256  # A copy that is not to be coalesced.
-FLAG_NAMES: Final = {
-    "nsw": NSW, "nuw": NUW, "exact": EXACT, "disjoint": DISJOINT, "nnan": NNAN, "nsz": NSZ, "contract": CONTRACT,
-    "frame": FRAME, "apart": KEEP_APART,
-}  # fmt: skip
+UNKNOWN_PROBABILITY: Final = -1.0
+SHORT_USE_LIST: Final = 8  # Below this length, visiting a user twice is cheaper than removing repeats.
 
 
 class Reg:
@@ -40,16 +29,17 @@ class Reg:
         self.constant = False  # Whether each lane is known to be `value`, which is unsigned.
         self.value = 0
         self.replacement: Reg | None = None
-        self.listed: list[Instr] = []  # The users, among instructions that no longer are: removal costs nothing.
+        self.use_list: list[Instr] = []  # Its users, and perhaps former ones: `users` weeds them out.
 
     def users(self) -> list[Instr]:
         """Each instruction that reads it, once."""
-        if len(self.listed) > 1:
-            self.listed = list(dict.fromkeys(self.listed))
-        self.listed = [user for user in self.listed if user.live and user.reads(self)]
-        return list(self.listed)
+        if len(self.use_list) > 1:
+            self.use_list = list(dict.fromkeys(self.use_list))
+        self.use_list = [user for user in self.use_list if user.attached and user.reads(self)]
+        return list(self.use_list)
 
     def made_by(self, op: Opcode) -> Instr | None:
+        """Its defining instruction, if that has this opcode."""
         inst = self.inst
         return inst if inst is not None and inst.op is op else None
 
@@ -64,6 +54,16 @@ class Reg:
         assert self.cls is not None
         return self.cls
 
+    @property
+    def first_unit(self) -> int:
+        """The number of a physical register among all the units of the machine."""
+        return self.regclass.bank.unit(self.unit)
+
+    @property
+    def units(self) -> range:
+        """All the units of the machine that a physical register takes."""
+        return self.regclass.units_at(self.unit)
+
     def current(self) -> Reg:
         """Itself, or what has replaced it."""
         reg = self
@@ -72,98 +72,29 @@ class Reg:
         return reg
 
     def replace_with(self, new: Reg) -> None:
-        """In all of its users."""
-        for user in self.listed if len(self.listed) < 8 else list(dict.fromkeys(self.listed)):
-            if user.live:
+        """Puts another register in its place, in all of its users."""
+        if len(self.use_list) >= SHORT_USE_LIST:
+            self.use_list = list(dict.fromkeys(self.use_list))
+        for user in self.use_list:
+            if user.attached:
                 args = user.args
                 for index in range(len(args)):
                     if args[index] is self:
                         args[index] = new
                         new.uses += 1
-                        new.listed.append(user)
-        self.listed, self.uses, self.replacement = [], 0, new
+                        new.use_list.append(user)
+        self.use_list, self.uses, self.replacement = [], 0, new
 
     def __repr__(self) -> str:
         return f"${self.name}" if self.unit >= 0 else f"%{self.number}"
 
 
-class Symbol:
-    """An address known to the linker. `target` is None for a library function or a label of pyllc's own."""
-
-    def __init__(self, name: str, offset: int = 0, target: Global | None = None, block: str = "") -> None:
-        self.name = name
-        self.offset = offset
-        self.target = target
-        self.block = block  # The IR name of a block in the function `name`.
-
-    def plus(self, offset: int) -> Symbol:
-        return Symbol(self.name, self.offset + offset, self.target, self.block)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Symbol) and (self.name, self.offset, self.block) == (
-            other.name, other.offset, other.block,
-        )  # fmt: skip
-
-    def __hash__(self) -> int:
-        return hash(self.name) + self.offset
-
-
-class StackObject:
-    """`kind` is `local`, `spill` or `guard`; or `fixed` or `outgoing`, at a given `offset` among the stack arguments.
-
-    Frame layout gives the first three kinds an offset from the stack pointer.
-    """
-
-    def __init__(self, number: int, kind: str, size: int, align: int, offset: int = 0) -> None:
-        self.number = number
-        self.kind = kind
-        self.size = size
-        self.align = align
-        self.offset = offset
-        self.weight = 0.0  # How often it is accessed.
-
-
-class PoolEntry:
-    """Read-only data of one function: `size` bytes that hold a number or an address."""
-
-    def __init__(self, number: int, size: int, value: int | Symbol) -> None:
-        self.number = number
-        self.size = size
-        self.value = value
-
-
 class JumpTable:
+    """The operand of a jump through a table: the block for each index."""
+
     def __init__(self, number: int, blocks: list[Block]) -> None:
         self.number = number
         self.blocks = blocks
-
-
-class Clobbers:
-    """A call's operand: for each unit of the machine, how many of its low bytes survive the call."""
-
-    def __init__(self, name: str, kept: list[int]) -> None:
-        self.name = name
-        self.kept = kept
-
-
-class Memory:
-    """What an instruction accesses. `ordering` is empty unless it is atomic."""
-
-    def __init__(self, size: int, align: int, space: int = 0, volatile: bool = False, ordering: str = "") -> None:
-        self.size = size
-        self.align = align
-        self.space = space
-        self.volatile = volatile
-        self.ordering = ordering
-        self.invariant = False  # The location can always be read, and never changes.
-
-    @property
-    def simple(self) -> bool:
-        return not self.volatile and not self.ordering
-
-    def part(self, offset: int, size: int) -> Memory:
-        align = min(self.align, offset & -offset) if offset else self.align
-        return Memory(size, align, self.space, self.volatile, self.ordering)
 
 
 class Instr:
@@ -172,19 +103,20 @@ class Instr:
     Operands past those that a target opcode declares are implicit. A call with a block among them may unwind to it.
     """
 
-    def __init__(self, op: Opcode, defs: list[Reg], args: list[object], block: Block) -> None:
+    def __init__(self, op: Opcode, defs: list[Reg], args: list[Operand], block: Block) -> None:
         self.op = op
         self.defs = defs
         self.args = args
         self.block = block
-        self.live = False  # Whether it is in its block.
+        self.attached = False  # Whether it is in its block.
         self.prev: Instr | None = None
         self.next: Instr | None = None
         self.mem: Memory | None = None
         self.flags = 0
-        self.place = ""  # The reference of its debug location.
+        self.debug_loc = ""  # The reference of its debug location.
         self.origin = ""  # The file and line of the rule that made it.
-        self.mark = 0  # For the running pass to use.
+        self.queued = False  # Whether it is on the combiner's worklist.
+        self.position = 0  # During register allocation: see `liveness`.
 
     @property
     def dest(self) -> Reg:
@@ -193,6 +125,14 @@ class Instr:
     @property
     def ty(self) -> LLT:
         return self.defs[0].ty
+
+    @property
+    def subject(self) -> Reg | None:
+        """The register whose type and bank are the instruction's: its first result, or else its first argument."""
+        if self.defs:
+            return self.defs[0]
+        first = self.args[0] if self.args else None
+        return first if isinstance(first, Reg) else None
 
     @property
     def memory(self) -> Memory:
@@ -225,6 +165,7 @@ class Instr:
         return arg
 
     def regs(self) -> list[Reg]:
+        """The registers among its arguments."""
         return [arg for arg in self.args if isinstance(arg, Reg)]
 
     def reads(self, reg: Reg) -> bool:
@@ -260,32 +201,33 @@ class Instr:
 
     @property
     def dead(self) -> bool:
+        """Whether it can go: it only computes, and nothing reads its results."""
         for reg in self.defs:
             if reg.uses or reg.unit >= 0:
                 return False
         return self.removable
 
-    def set_arg(self, index: int, arg: object) -> None:
+    def set_arg(self, index: int, arg: Operand) -> None:
         old = self.args[index]
         self.args[index] = arg
         if isinstance(old, Reg) and old.unit < 0:
             old.uses -= 1
         self.note_use(arg)
 
-    def add_arg(self, arg: object) -> None:
+    def add_arg(self, arg: Operand) -> None:
         self.args.append(arg)
         self.note_use(arg)
 
-    def set_args(self, args: list[object]) -> None:
+    def set_args(self, args: list[Operand]) -> None:
         self._forget_uses()
         self.args = args
         for arg in args:
             self.note_use(arg)
 
-    def note_use(self, arg: object) -> None:
+    def note_use(self, arg: Operand) -> None:
         if isinstance(arg, Reg) and arg.unit < 0:
             arg.uses += 1
-            arg.listed.append(self)
+            arg.use_list.append(self)
 
     def _forget_uses(self) -> None:
         for arg in self.args:
@@ -293,9 +235,9 @@ class Instr:
                 arg.uses -= 1
 
     def erase(self) -> None:
-        """Its `prev` and `next` stay, so a walk over the block can go on from it."""
+        """Takes it out of its block. Its `prev` and `next` stay, so a walk over the block can go on from it."""
         self.block.unlink(self)
-        self.live = False
+        self.attached = False
         self._forget_uses()
 
     def move(self, block: Block, before: Instr | None) -> None:
@@ -305,7 +247,7 @@ class Instr:
     def clone(self, defs: list[Reg]) -> Instr:
         """A twin that is in no block yet."""
         twin = Instr(self.op, defs, list(self.args), self.block)
-        twin.mem, twin.flags, twin.place, twin.origin = self.mem, self.flags, self.place, self.origin
+        twin.mem, twin.flags, twin.debug_loc, twin.origin = self.mem, self.flags, self.debug_loc, self.origin
         return twin
 
 
@@ -319,18 +261,18 @@ class Block:
         self.preds: list[Block] = []  # Both lists are as of the last `Function.update_edges`.
         self.succs: list[Block] = []
         self.address = ""  # Its IR name, if a blockaddress refers to it.
-        self.pad: list[object] | None = None  # A landing pad's clauses.
-        self.odds = -1.0  # The probability that its conditional branch is taken, where that is known.
+        self.clauses: list[Operand] | None = None  # Of a landing pad: a symbol or 0 to catch, a filter, or `cleanup`.
+        self.taken_probability = UNKNOWN_PROBABILITY  # Of its conditional branch.
         self.cold = False
         self.falls_through = False  # Once laid out: whether the next block is a successor that no branch names.
         self.align = 0
-        self.frequency = 1.0  # The rest belongs to the analyses of `cfg`.
-        self.index = 0
-        self.idom: Block | None = None
-        self.enter = 0
-        self.leave = 0
+        # The rest is set by the analyses of control flow.
+        self.frequency = 1.0  # How often it runs, for each time that the function does.
+        self.index = 0  # In reverse post-order.
+        self.idom: Block | None = None  # Its immediate dominator.
+        self.dfs_in = 0  # The blocks that it dominates have the numbers from `dfs_in` up to `dfs_out`.
+        self.dfs_out = 0
         self.loop: Loop | None = None
-        self.mark = 0  # For the running pass to use.
 
     def instrs(self) -> list[Instr]:
         found = []
@@ -348,15 +290,14 @@ class Block:
             inst = inst.next
         return found
 
-    def body(self) -> Instr | None:
+    def first_ordinary(self) -> Instr | None:
         """The first instruction after the phis and the copies from registers that are live on entry."""
         inst = self.first
         while inst is not None and (inst.op is G.PHI or (inst.op is G.COPY and inst.reg(0).unit >= 0)):
             inst = inst.next
         return inst
 
-    def exit(self) -> Instr | None:
-        """The first of its terminators."""
+    def first_terminator(self) -> Instr | None:
         found, inst = None, self.last
         while inst is not None and inst.terminator:
             found, inst = inst, inst.prev
@@ -365,7 +306,7 @@ class Block:
     def insert(self, inst: Instr, before: Instr | None = None) -> Instr:
         """Adds a new instruction, by default at the end."""
         self.link(inst, before)
-        inst.live = True
+        inst.attached = True
         for reg in inst.defs:
             if reg.unit < 0:
                 reg.inst = inst
@@ -374,6 +315,7 @@ class Block:
         return inst
 
     def link(self, inst: Instr, before: Instr | None) -> None:
+        """Puts an instruction in the list, with no change to the users of registers."""
         after = self.last if before is None else before.prev
         inst.block, inst.prev, inst.next = self, after, before
         if after is None:
@@ -399,7 +341,7 @@ class Block:
     def targets(self) -> list[Block]:
         """The blocks that its terminators name, each once."""
         found: list[Block] = []
-        inst = self.exit()
+        inst = self.first_terminator()
         while inst is not None:
             for arg in inst.args:
                 if isinstance(arg, Block):
@@ -407,11 +349,13 @@ class Block:
                 elif isinstance(arg, JumpTable):
                     found.extend(arg.blocks)
             inst = inst.next
-        return found if len(found) < 2 or (len(found) == 2 and found[0] is not found[1]) else list(dict.fromkeys(found))
+        if len(found) < 2 or (len(found) == 2 and found[0] is not found[1]):
+            return found
+        return list(dict.fromkeys(found))
 
     def retarget(self, moves: dict[Block, Block]) -> None:
         """Makes its terminators name other blocks."""
-        inst = self.exit()
+        inst = self.first_terminator()
         while inst is not None:
             for index, arg in enumerate(inst.args):
                 if isinstance(arg, Block):
@@ -427,7 +371,8 @@ class Block:
                 phi.args[index] = moves.get(phi.label(index), phi.args[index])
 
     def dominates(self, other: Block) -> bool:
-        return self.enter <= other.enter and other.leave <= self.leave
+        """As of the last `dominators`."""
+        return self.dfs_in <= other.dfs_in and other.dfs_out <= self.dfs_out
 
     @property
     def depth(self) -> int:
@@ -458,3 +403,7 @@ class Loop:
         """The one block that enters it, if that has no other successor."""
         outside = [pred for pred in self.header.preds if not self.contains(pred)]
         return outside[0] if len(outside) == 1 and len(outside[0].succs) == 1 else None
+
+
+# A string is a word, such as a predicate. A tuple is a shuffle's mask, or a landing pad's filter.
+Operand = Reg | int | str | Block | Symbol | StackObject | Clobbers | PoolEntry | JumpTable | tuple[int | Symbol, ...]

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Final
 
 from pyllc.mir import generic as G
-from pyllc.mir.code import Reg
+from pyllc.mir.code import Operand, Reg
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import LLT, ones, signed, trailing_zeros
 
 
 def _quotient(a: int, b: int, bits: int) -> int:
+    """Signed division, which rounds towards zero."""
     a, b = signed(a, bits), signed(b, bits)
     return (abs(a) // abs(b) if b else 0) * (1 if (a < 0) == (b < 0) else -1)
 
@@ -68,13 +69,14 @@ def lanes_of(bits: int, ty: LLT) -> list[int]:
 
 
 def pack(lanes: list[int], ty: LLT) -> int:
+    """The bits of a whole vector, lane 0 lowest."""
     bits = 0
     for value in reversed(lanes):
         bits = bits << ty.lane_bits | value & ty.mask
     return bits
 
 
-def evaluate(op: Opcode, ty: LLT, args: list[object]) -> int | None:
+def evaluate(op: Opcode, ty: LLT, args: list[Operand]) -> int | None:
     """The bits of the result, if the operands are constants and the operation is one of the tables'."""
     first, last = args[0], args[-1]
     if not isinstance(first, Reg) or not isinstance(last, Reg):

@@ -6,20 +6,22 @@ from typing import Final
 
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr, JumpTable, PoolEntry, Reg, StackObject, Symbol
+from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, JumpTable, Operand, Reg
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import RegClass
+from pyllc.mir.operands import PoolEntry, StackObject, Symbol
+from pyllc.mir.stages import TRANSLATED
 from pyllc.mir.types import LLT, UNTYPED, pointer, scalar
 
-# How far a function has come. Each stage has what the ones before it promise; see `verifier`.
-TRANSLATED: Final = 0
-LEGALIZED: Final = 1
-BANKED: Final = 2
-SELECTED: Final = 3
-ALLOCATED: Final = 4
-FRAMED: Final = 5
-LAID_OUT: Final = 6
-STAGES: Final = ["translated", "legalized", "banked", "selected", "allocated", "framed", "laid-out"]
+CATCH_ALL: Final = -1
+
+
+class FrameInfo:
+    """What the passes before frame layout have found out about the frame."""
+
+    def __init__(self) -> None:
+        self.outgoing_size = 0  # The bytes of stack that calls need for their arguments.
+        self.dynamic = False  # Whether the stack pointer moves at run time.
 
 
 class Function:
@@ -29,7 +31,7 @@ class Function:
         self.module = module
         self.machine = machine
         self.level = 0 if source.attributes.has("optnone") else level
-        self.small = source.attributes.has("optsize") or source.attributes.has("minsize")
+        self.for_size = source.attributes.has("optsize") or source.attributes.has("minsize")
         self.pointer = pointer(0, module.layout.pointer_bits())
         self.word = scalar(self.pointer.bits)
         self.stage = TRANSLATED
@@ -38,10 +40,13 @@ class Function:
         self.stack: list[StackObject] = []
         self.pool: list[PoolEntry] = []
         self.tables: list[JumpTable] = []
-        # Numbers that passes leave for later ones, such as `outgoing`, the bytes of stack that calls need for
-        # arguments, and `dynamic`, set where the stack pointer moves at run time. They are saved with the function.
-        self.facts: dict[str, int] = {}
-        self.constants: dict[LLT, dict[int, Reg]] = {}
+        self.frame = FrameInfo()
+        self.target_info = machine.new_function_info()
+        self.has_inline_asm = False
+        self.calls_returning_twice = False  # Whether it calls setjmp or the like.
+        self.keeps_calls_apart = False  # Whether each call and trap must keep an address of its own (`nomerge`).
+        self.type_ids: dict[int, int] = {}  # See `type_id`. The key is the type's global's number, or CATCH_ALL.
+        self.constants: dict[LLT, dict[int, Reg]] = {}  # The shared ones, by type and bits.
         self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
         self.warnings: list[str] = []
         self.reg_count = 0
@@ -55,9 +60,6 @@ class Function:
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
-
-    def fact(self, name: str) -> int:
-        return self.facts.get(name, 0)
 
     def new_reg(self, ty: LLT) -> Reg:
         self.reg_count += 1
@@ -87,6 +89,7 @@ class Function:
         return self.tables[-1]
 
     def pooled(self, size: int, value: int | Symbol) -> PoolEntry:
+        """The entry for a constant in read-only data, which equal constants share."""
         entry = self._pooled.get((size, value))
         if entry is None:
             entry = self._pooled[size, value] = PoolEntry(len(self.pool), size, value)
@@ -96,12 +99,10 @@ class Function:
     def symbol(self, name: str) -> Symbol:
         return Symbol(name, 0, self.module.globals.get(name))
 
-    def type_id(self, caught: object) -> int:
+    def type_id(self, caught: Operand) -> int:
         """The number, from 1, of the type that a landing pad's clause names; anything but a symbol catches all."""
-        key = f"type_id_{caught.target.number if isinstance(caught, Symbol) and caught.target else 'all'}"
-        if key not in self.facts:
-            self.facts[key] = self.facts["type_ids"] = self.fact("type_ids") + 1
-        return self.facts[key]
+        key = caught.target.number if isinstance(caught, Symbol) and caught.target is not None else CATCH_ALL
+        return self.type_ids.setdefault(key, len(self.type_ids) + 1)
 
     def instrs(self) -> list[Instr]:
         found = []
@@ -114,35 +115,39 @@ class Function:
 
     def update_edges(self) -> None:
         """Derives `preds` and `succs` from the terminators, and drops unreachable blocks and their phi operands."""
+        reached = self._reachable_blocks()
         for block in self.blocks:
-            block.preds, block.mark = [], 0
-        work = [block for block in self.blocks if block.address or block is self.entry]
-        for block in work:
-            block.mark = 1
-        while work:
-            block = work.pop()
-            block.succs = block.targets()
-            for succ in block.succs:
-                if not succ.mark:
-                    succ.mark = 1
-                    work.append(succ)
-        for block in self.blocks:
-            if block.mark:
-                for succ in block.succs:
-                    succ.preds.append(block)
-            else:
+            block.preds = []
+            if block not in reached:
                 for inst in block.instrs():
                     inst.erase()
-        self.blocks = [block for block in self.blocks if block.mark]
+        self.blocks = [block for block in self.blocks if block in reached]
+        for block in self.blocks:
+            for succ in block.succs:
+                succ.preds.append(block)
         for block in self.blocks:
             first = block.first
             if first is not None and first.op is G.PHI and len(first.args) != 2 * len(block.preds):
                 _trim_phis(block)
 
+    def _reachable_blocks(self) -> set[Block]:
+        """It sets the `succs` of each. A block whose address is taken counts as reached."""
+        work = [block for block in self.blocks if block.address or block is self.entry]
+        reached = set(work)
+        while work:
+            block = work.pop()
+            block.succs = block.targets()
+            for succ in block.succs:
+                if succ not in reached:
+                    reached.add(succ)
+                    work.append(succ)
+        return reached
+
     def split_block(self, block: Block, before: Instr | None) -> Block:
         """Moves the instructions from `before` on to a new block. The old one is left without a terminator."""
         tail = self.new_block()
-        tail.odds, tail.cold, tail.frequency, block.odds = block.odds, block.cold, block.frequency, -1.0
+        tail.taken_probability, tail.cold, tail.frequency = block.taken_probability, block.cold, block.frequency
+        block.taken_probability = UNKNOWN_PROBABILITY
         while before is not None:
             inst, before = before, before.next
             inst.move(tail, None)
@@ -167,15 +172,16 @@ class Function:
 
 
 def can_split_edge(pred: Block, succ: Block) -> bool:
-    """Not where the address of `succ` is a value, or where the unwinder goes to it."""
-    last = pred.last
-    return succ.pad is None and not (succ.address and last is not None and not last.op.jump)
+    """Whether a block can go on an edge. The unwinder and an indirect branch go straight to `succ`."""
+    indirect = bool(succ.address) and pred.last is not None and not pred.last.op.jump
+    return succ.clauses is None and not indirect
 
 
 def _trim_phis(block: Block) -> None:
+    """Drops the operands for blocks that are predecessors no longer."""
     preds = set(block.preds)
     for phi in block.phis():
-        kept: list[object] = []
+        kept: list[Operand] = []
         for index in range(0, len(phi.args), 2):
             if phi.args[index + 1] in preds:
                 kept += phi.args[index : index + 2]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from pyllc.mir import generic as G
 from pyllc.mir.asm import INLINE_ASM, asm_opcode, asm_size
-from pyllc.mir.code import Block, Clobbers, Instr, Reg
+from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
+from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import LLT, UNTYPED
-from pyllc.options import Options
+from pyllc.support.options import Options
+from pyllc.support.triple import Triple
 
 
 class SubregIndex:
@@ -36,6 +38,7 @@ class Registers:
         self._named = {name: (cls, unit) for cls in reversed(classes) for unit, name in enumerate(cls.names)}
 
     def physical(self, cls: RegClass, unit: int) -> Reg:
+        """The one object for a physical register, as a class sees it."""
         view = self._views.get(cls)
         if view is None:
             view = self._views[cls] = [Reg(-1, cls.types[0] if cls.types else UNTYPED) for _ in cls.names]
@@ -51,6 +54,7 @@ class Registers:
         return self.physical(cls, unit)
 
     def class_for(self, bank: Bank, ty: LLT) -> RegClass | None:
+        """The default class for a type in a bank."""
         return self._defaults.get((bank, ty.plain))
 
 
@@ -76,10 +80,23 @@ class InstructionSet:
         return opcode
 
 
-class Machine:
-    """One target with one set of features."""
+class TargetInfo:
+    """What a target's passes leave for one another about one function. Each target has a subclass with its fields."""
 
-    def __init__(self, isa: InstructionSet, features: frozenset[str], options: Options) -> None:
+    def facts(self) -> dict[str, int]:
+        """Its fields as the `fact` lines of a saved function. Those that are 0 are not written."""
+        return {}
+
+    def restore(self, name: str, value: int) -> bool:
+        """Sets a field from a `fact` line. Gives whether it knows the name."""
+        return False
+
+
+class Machine:
+    """One target with one triple and one set of features."""
+
+    def __init__(self, isa: InstructionSet, triple: Triple, features: frozenset[str], options: Options) -> None:
+        self.triple = triple
         self.isa = isa
         self.registers = isa.registers
         self.features = features
@@ -91,6 +108,9 @@ class Machine:
 
     def has(self, feature: str) -> bool:
         return feature in self.features
+
+    def new_function_info(self) -> TargetInfo:
+        return TargetInfo()
 
     def jump(self, block: Block, target: Block) -> Instr:
         """A new unconditional branch, for the caller to insert."""
@@ -104,11 +124,11 @@ class Machine:
         return opposite is not None
 
     def remove_branch(self, branch: Instr) -> None:
-        """Of a conditional branch that decides nothing."""
+        """Removes a conditional branch that decides nothing."""
         branch.erase()
 
     def size(self, inst: Instr) -> int:
-        """Bytes, at most."""
+        """The most bytes that an instruction can take."""
         op = inst.op
         if op.inline:
             return asm_size(inst.word(0), self.longest_statement)

@@ -21,6 +21,10 @@ class Bank:
         self.first = first
         self.units = units
 
+    def unit(self, number: int) -> int:
+        """The machine's number for one of its units."""
+        return self.first + number
+
 
 class RegClass:
     """A view of a bank's units: `w3` and `x3` are one unit, seen through two classes.
@@ -36,15 +40,26 @@ class RegClass:
         self.types = types
         self.names = names
         self.order = order
-        self.mask = sum([1 << unit for unit in order])
+        self.mask = sum([1 << unit for unit in order])  # `order` as a set of bits.
         self.width = 1
         self.zero = ""  # The register that reads as zero, which stands in for that constant.
+
+    def units_at(self, unit: int) -> range:
+        """The units of the machine that a value takes in this class's register number `unit`."""
+        return range(self.bank.unit(unit), self.bank.unit(unit) + self.width)
+
+    def is_within(self, other: RegClass) -> bool:
+        """Whether each of its registers is one of the other's."""
+        return self.bank is other.bank and self.size == other.size and self.mask & ~other.mask == 0
+
+    def allocates(self, unit: int) -> bool:
+        return self.mask >> unit & 1 == 1
 
     def __repr__(self) -> str:
         return self.name
 
 
-class Role:
+class OperandInfo:
     """One operand in an instruction's declaration."""
 
     def __init__(self, name: str, cls: RegClass | None = None) -> None:
@@ -83,8 +98,8 @@ class Opcode:
         self.lanewise = "lanewise" in words
         self.remat = "remat" in words  # Reads no virtual register, and is cheaper to repeat than to reload.
         self.slow = "slow" in words  # May trap or take long, so it is not run ahead of its condition.
-        self.defs: list[Role] = []
-        self.uses: list[Role] = []
+        self.defs: list[OperandInfo] = []
+        self.uses: list[OperandInfo] = []
         self.syntax = ""
         self.size = 0  # In bytes, at most; 0 is the machine's usual size.
         self.tags: dict[str, str] = {}  # The `key=value` words of its declaration.
@@ -92,7 +107,7 @@ class Opcode:
         self.inline = False  # Whether it is inline assembly.
 
     def letter(self, index: int) -> str:
-        """Of a generic opcode's argument, in lower case."""
+        """The letter of a generic opcode's argument in its signature, in lower case."""
         letters = self.arguments.rstrip("*")
         return letters[min(index, len(letters) - 1)].lower()
 

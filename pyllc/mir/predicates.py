@@ -6,6 +6,7 @@ from pyllc.mir.types import signed
 
 
 def _both_ways(pairs: str) -> dict[str, str]:
+    """From words in pairs, a table that gives each word's partner."""
     words = pairs.split()
     return {word: words[index ^ 1] for index, word in enumerate(words)}
 
@@ -16,7 +17,7 @@ _SWAPPED: Final = _both_ways("ult ugt ule uge slt sgt sle sge olt ogt ole oge")
 
 
 def swapped(predicate: str) -> str:
-    """The one that gives the same answer with the operands exchanged."""
+    """The predicate that gives the same answer with the operands exchanged."""
     return _SWAPPED.get(predicate, predicate)
 
 
@@ -29,8 +30,10 @@ def is_equality(predicate: str) -> bool:
 
 
 def holds(predicate: str, a: int, b: int, bits: int) -> bool:
-    if is_signed(predicate):
-        a, b = signed(a, bits), signed(b, bits)
+    """The result of an integer compare of two unsigned numbers of `bits` bits."""
+    if is_equality(predicate):
+        return (a == b) == (predicate == "eq")
     if a == b:
-        return predicate == "eq" or (predicate != "ne" and predicate.endswith("e"))
-    return predicate == "ne" or (predicate != "eq" and (predicate[1] == "l") == (a < b))
+        return predicate.endswith("e")
+    less = signed(a, bits) < signed(b, bits) if is_signed(predicate) else a < b
+    return less == (predicate[1] == "l")

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import types as ir
 from pyllc.ir.layout import DataLayout
+from pyllc.support.errors import unsupported
 
 
 class LLT:
+    """A low-level type, as in GlobalISel. Get one from `scalar`, `vector` or `pointer`."""
+
     def __init__(self, name: str, lane_bits: int, lanes: int, space: int) -> None:
         self.name = name
         self.lanes = lanes  # 1 for a scalar or a pointer.
         self.vector = lanes > 1
         self.lane_bits = lane_bits
         self.bits = lane_bits * lanes
+        self.bytes = (self.bits + 7) // 8  # That a load or a store of it takes.
         self.mask = (1 << lane_bits) - 1  # One lane with every bit set.
         self.space = space  # A pointer's address space, else -1.
         self.index = len(_TYPES)
@@ -39,12 +42,13 @@ class LLT:
         return self.name
 
 
+KEY_SHIFT: Final = 20  # A key packs two numbers into one, which is quicker to look up than a tuple.
 _TYPES: Final[dict[int, LLT]] = {}
 
 
 def vector(lanes: int, lane_bits: int) -> LLT:
     """A vector of one lane is a scalar. A vector of pointers is one of integers."""
-    key = lane_bits << 20 | lanes
+    key = lane_bits << KEY_SHIFT | lanes
     found = _TYPES.get(key)
     if found is None:
         name = f"<{lanes} x s{lane_bits}>" if lanes > 1 else f"s{lane_bits}"
@@ -57,7 +61,7 @@ def scalar(bits: int) -> LLT:
 
 
 def pointer(space: int, bits: int) -> LLT:
-    key = -(space << 20 | bits)
+    key = -(space << KEY_SHIFT | bits)
     found = _TYPES.get(key)
     if found is None:
         found = _TYPES[key] = LLT(f"p{space}", bits, 1, space)
@@ -65,7 +69,7 @@ def pointer(space: int, bits: int) -> LLT:
 
 
 def low_level(ty: ir.Type, layout: DataLayout) -> LLT:
-    """Of an IR type that is no aggregate."""
+    """The low-level type of an IR type that is no aggregate."""
     if ty.kind == ir.POINTER:
         return pointer(ty.space, layout.pointer_bits(ty.space))
     if ty.kind == ir.VECTOR:

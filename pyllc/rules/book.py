@@ -2,84 +2,103 @@
 
 from __future__ import annotations
 
-from types import ModuleType
-from typing import Any, Final
+from typing import Final
 
-from pyllc.mir import generic as G
-from pyllc.mir import predicates, types
-from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
 from pyllc.mir.machine import Registers
-from pyllc.mir.opcodes import Bank
-from pyllc.mir.types import LLT, UNTYPED
 from pyllc.rules.declarations import DeclaredSet
+from pyllc.rules.helpers import KINDS, Helpers
 from pyllc.rules.outputs import compile_output
 from pyllc.rules.patterns import compile_operation, variants
-from pyllc.rules.scope import ACCESS, MOST_VARIABLES, ROOT, TYPE, Scope, type_named
+from pyllc.rules.scope import Scope, type_named
 from pyllc.rules.source import Statement, Term, parse_term, statements
 
 STAGES: Final = ("prelegalize", "postlegalize", "lowering", "select")
-FIRED: Final[set[Statement]] = set()  # The expanded rules that this process has applied.
+
+
+class RuleText:
+    """The parts of `TYPES[:BANK] PATTERN [if GUARD] [worth PROFIT] => OUTPUT`.
+
+    The guard says when the rule is right. The profit only says when it pays, so the rule must be right without it.
+    """
+
+    def __init__(self, statement: Statement) -> None:
+        spec, _, rest = statement.text.partition(" ")
+        left, arrow, self.output = rest.partition("=>")
+        left, _, self.profit = left.partition(" worth ")
+        self.pattern, _, self.guard = left.partition(" if ")
+        self.types, _, self.bank = spec.partition(":")
+        if not arrow:
+            raise statement.error("expected: TYPE[:BANK] PATTERN [if GUARD] [worth PROFIT] => OUTPUT")
+        if not all([word in ("_", "scalar", "vector") or type_named(word) for word in self.types.split("|")]):
+            raise statement.error(f"unknown type in '{self.types}'")
 
 
 class Rule:
-    """One order of one statement's commuting operands."""
+    """A compiled rule, for one order of its commuting operands."""
 
-    def __init__(self, pattern: Term, guard: str, output: Term, bank: Bank | None, scope: Scope) -> None:
+    def __init__(self, pattern: Term, text: RuleText, scope: Scope) -> None:
+        self.scope = scope
         self.statement = scope.statement
         self.origin = scope.statement.origin
-        self.bank = bank
+        self.bank = scope.isa.registers.banks.get(text.bank)
+        if text.bank and self.bank is None:
+            raise scope.statement.error(f"unknown bank '{text.bank}'")
         self.pattern = compile_operation(pattern, scope)
-        self.guard = scope.code(guard) if guard else None
-        self.output = compile_output(output, scope)
-        self.total = not guard and bank is None and not self.pattern.size and _matches_all(pattern)
-        self.total = self.total and "*" not in self.pattern.op.arguments
+        self.guard = scope.code(text.guard) if text.guard else None
+        self.profit = scope.code(text.profit) if text.profit else None
+        self.output = compile_output(parse_term(text.output, scope.statement), scope)
+        restricted = bool(text.guard or text.profit or text.bank or self.pattern.size)
+        # Whether it matches every instruction of its opcode and types.
+        self.total = not restricted and _matches_all(pattern) and "*" not in self.pattern.op.arguments
+
+    def admits(self, env: list[object]) -> bool:
+        if self.guard is not None and not self.guard.run(env):
+            return False
+        return self.profit is None or bool(self.profit.run(env))
 
 
 def _matches_all(pattern: Term) -> bool:
-    words = [item.word for item in pattern.items or [] if item.word != "_"]
-    return len(set(words)) == len(words) and all(
-        [item.items is None and item.word.isidentifier() for item in pattern.items or []]
-    )
+    """Whether its operands are all variables, and different ones."""
+    items = pattern.items or []
+    names = [item.word for item in items if item.word != "_"]
+    return len(set(names)) == len(names) and all([item.items is None and item.word.isidentifier() for item in items])
 
 
-def _accepts(spec: str, ty: LLT) -> bool:
-    """`spec` has types, `scalar`, `vector` or `_` between bars."""
-    for word in spec.partition(":")[0].split("|"):
-        if word == "_" or word == ("vector" if ty.vector else "scalar") or type_named(word) is ty:
-            return True
-    return False
+def _root_opcode(rule: str) -> str:
+    """Found without parsing the rule, which most runs never need to do."""
+    return rule[rule.find("(") + 1 :].partition(" ")[0].rstrip(")").partition(".")[0]
 
 
-class Book:
-    """The instructions and rules of some files. Guards and outputs see the names that the `helpers` modules have."""
+class RuleBook:
+    """The instructions, helpers and rules of some files."""
 
-    def __init__(self, registers: Registers, files: list[str], helpers: list[ModuleType]) -> None:
-        self.helpers: dict[str, Any] = {"G": G}
-        for module in [types, predicates, *helpers]:
-            self.helpers.update({name: value for name, value in vars(module).items() if not name.startswith("_")})
-        self.rules: dict[str, dict[str, list[Statement]]] = {stage: {} for stage in STAGES}
-        self._compiled: dict[Statement, list[Rule]] = {}
+    def __init__(self, registers: Registers, files: list[str]) -> None:
+        self.helpers = Helpers()
+        self.rules: dict[str, dict[str, list[Statement]]] = {stage: {} for stage in STAGES}  # Then by root opcode.
         self.later: dict[str, str] = {}  # Files that are read when a root opcode, or an unknown one, is first met.
-        self._sets: dict[str, str] = {}
         self.isa = DeclaredSet(registers, self.read_all)
+        self._compiled: dict[Statement, list[Rule]] = {}
+        self._sets: dict[str, str] = {}
         for file in files:
             self._read(file)
 
     def _read(self, file: str) -> None:
-        stages = ["select"]
+        stages, module = ["select"], ""
         with open(file, encoding="utf-8") as stream:
             text = stream.read()
         for statement in statements(text, file, self._sets):
-            line = statement.text
-            if line.startswith(("inst ", "pseudo ")):
-                self.isa.declared[line.split(None, 2)[1]] = statement
-            elif line.startswith("stage "):
-                stages = line.split()[1:]
+            keyword, _, rest = statement.text.partition(" ")
+            if keyword == "inst" or keyword == "pseudo":
+                self.isa.declared[rest.split(None, 1)[0]] = statement
+            elif keyword == "stage":
+                stages = rest.split()
+            elif keyword == "helpers":
+                module = rest.strip()
+            elif keyword in KINDS:
+                self.helpers.declare(module, statement)
             else:
-                root = line[line.find("(") + 1 :].partition(" ")[0].rstrip(")").partition(".")[0]
                 for stage in stages:
-                    self.rules[stage].setdefault(root, []).append(statement)
+                    self.rules[stage].setdefault(_root_opcode(rest), []).append(statement)
 
     def read_all(self) -> None:
         while self.later:
@@ -87,86 +106,33 @@ class Book:
 
     def compile(self, statement: Statement) -> list[Rule]:
         if statement not in self._compiled:
-            spec, _, rest = statement.text.partition(" ")
-            left, arrow, output = rest.partition("=>")
-            pattern, _, guard = left.partition(" if ")
-            names, _, bank = spec.partition(":")
-            banks = self.isa.registers.banks
-            if not arrow or (bank and bank not in banks):
-                raise statement.error("expected: TYPE[:BANK] PATTERN [if GUARD] => OUTPUT")
-            if not all([word in ("_", "scalar", "vector") or type_named(word) for word in names.split("|")]):
-                raise statement.error(f"unknown type in '{names}'")
-            result, scope = parse_term(output, statement), self._scope(statement, names)
-            self._compiled[statement] = [
-                Rule(variant, guard.strip(), result, banks.get(bank), self._scope(statement, names))
-                for variant in variants(parse_term(pattern, statement), scope, pattern)
-            ]
+            text = RuleText(statement)
+            patterns = variants(parse_term(text.pattern, statement), self._scope(statement, text), text.pattern)
+            self._compiled[statement] = [Rule(pattern, text, self._scope(statement, text)) for pattern in patterns]
         return self._compiled[statement]
 
-    def _scope(self, statement: Statement, names: str) -> Scope:
-        return Scope(statement, self.isa, self.helpers, type_named(names))
+    def _scope(self, statement: Statement, text: RuleText) -> Scope:
+        return Scope(statement, self.isa, self.helpers, type_named(text.types))
 
     def check(self) -> None:
-        """Compiles everything now, and refuses a rule that an earlier one always takes the place of."""
+        """Compiles everything now, so that any fault in a file is raised."""
         self.read_all()
         for name in self.isa.declared:
             self.isa.find(name)
+        for name in self.helpers.declared:
+            self.helpers.find(name)
         for by_root in self.rules.values():
             for group in by_root.values():
-                covered: set[str] = set()
-                for statement in group:
-                    rules, words = self.compile(statement), statement.text.split()[0].partition(":")[0].split("|")
-                    if "_" in covered or covered.issuperset(words):
-                        raise statement.error("an earlier rule matches all that this one does")
-                    if rules[0].total:
-                        covered.update(words)
+                self._check_group(group)
 
-
-class Rewriter:
-    """Applies the rules of some stages."""
-
-    def __init__(self, book: Book, stages: list[str], lowering: object) -> None:
-        self.book = book
-        self.stages = stages
-        self._candidates: dict[int, list[Rule]] = {}
-        self._env: list[object] = [lowering] * MOST_VARIABLES
-
-    def match(self, inst: Instr, b: Builder) -> Rule | None:
-        """The first rule that applies. An instruction's type and bank are those of its first register."""
-        subject = inst.defs[0] if inst.defs else inst.args[0] if inst.args else None
-        ty = subject.ty if isinstance(subject, Reg) else UNTYPED
-        key = inst.op.index << 24 | ty.index
-        rules = self._candidates.get(key)
-        if rules is None:
-            rules = self._candidates[key] = self._gather(inst.op.name, ty.plain)
-        if not rules:
-            return None
-        env = self._env
-        env[ROOT], env[TYPE], env[2], env[3] = inst, ty, b.machine, b.fn
-        for rule in rules:
-            if rule.bank is not None and not (isinstance(subject, Reg) and subject.bank is rule.bank):
-                continue
-            env[ACCESS] = inst.mem
-            if rule.pattern.match_operands(inst, env) and (rule.guard is None or rule.guard.run(env)):
-                return rule
-        return None
-
-    def apply(self, rule: Rule, inst: Instr, b: Builder) -> Reg | None:
-        """Emits the output of the rule that has just matched, and gives the value to take the root's place."""
-        FIRED.add(rule.statement)
-        b.at(inst)
-        b.origin = rule.origin
-        value = rule.output.emit(b, self._env)
-        if isinstance(value, int) and inst.defs:
-            return b.const(inst.ty, value)
-        return value if isinstance(value, Reg) else None
-
-    def _gather(self, root: str, ty: LLT) -> list[Rule]:
-        found: list[Rule] = []
-        if root in self.book.later:
-            self.book.read_all()
-        for stage in self.stages:
-            for statement in self.book.rules[stage].get(root, []):
-                if _accepts(statement.text.partition(" ")[0], ty):
-                    found += self.book.compile(statement)
-        return found
+    def _check_group(self, group: list[Statement]) -> None:
+        """For the rules of one opcode. It refuses one that an earlier one always takes the place of."""
+        covered: set[str] = set()
+        for statement in group:
+            rule, types = self.compile(statement)[0], RuleText(statement).types.split("|")
+            for code in rule.scope.codes:
+                code.check()
+            if "_" in covered or covered.issuperset(types):
+                raise statement.error("an earlier rule matches all that this one does")
+            if rule.total:
+                covered.update(types)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyllc.mir.machine import InstructionSet, Registers
-from pyllc.mir.opcodes import TRAITS, Opcode, Role
+from pyllc.mir.opcodes import TRAITS, Opcode, OperandInfo
 from pyllc.rules.source import Statement
 
 
 class DeclaredSet(InstructionSet):
+    """`declared` has the statements by name. `read_more` reads the files that were put off."""
+
     def __init__(self, registers: Registers, read_more: Callable[[], None]) -> None:
         super().__init__(registers)
         self.declared: dict[str, Statement] = {}
@@ -28,7 +30,7 @@ class DeclaredSet(InstructionSet):
 
 
 def declare(statement: Statement, registers: Registers) -> Opcode:
-    """From `inst NAME defs = uses "syntax" traits` or `pseudo NAME signature traits`."""
+    """The opcode of `inst NAME defs = uses "syntax" traits` or `pseudo NAME signature traits`."""
     text = statement.text
     if text.startswith("pseudo "):
         _, name, signature, *words = text.split()
@@ -55,10 +57,10 @@ def declare(statement: Statement, registers: Registers) -> Opcode:
     return opcode
 
 
-def _role(operand: str, opcode: Opcode, registers: Registers, statement: Statement) -> Role:
+def _role(operand: str, opcode: Opcode, registers: Registers, statement: Statement) -> OperandInfo:
     """`name`, `name:class`, `name:class?` (or the zero register), `&name:class` (early) or `name:def` (tied)."""
     name, _, kind = operand.partition(":")
-    role = Role(name.lstrip("&"), registers.classes.get(kind.rstrip("?")))
+    role = OperandInfo(name.lstrip("&"), registers.classes.get(kind.rstrip("?")))
     role.early, role.takes_zero = name.startswith("&"), kind.endswith("?")
     for index, result in enumerate(opcode.defs):
         if role.cls is None and result.name == kind:

@@ -6,12 +6,15 @@ import os
 import re
 from typing import Final
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 
+CONTINUATIONS: Final = ("if ", "worth ", "=>", "(", '"')
 TOKEN: Final = re.compile(r"(?:[^\s(){}]|\{[^}]*\})+|[()]")
 
 
 class Statement:
+    """One declaration or rule, as expanded. The expansions of a template share its line."""
+
     def __init__(self, text: str, file: str, line: int) -> None:
         self.text = text
         self.file = file
@@ -19,58 +22,86 @@ class Statement:
 
     @property
     def origin(self) -> str:
-        """The file with its folder, and the line."""
-        return f"{'/'.join(self.file.split(os.sep)[-2:])}:{self.line}"
+        """Such as `aarch64/memory.rules:19`. A folder that is only called `rules` says nothing, and is left out."""
+        *path, name = self.file.split(os.sep)
+        folders = [folder for folder in path if folder != "rules"]
+        return f"{'/'.join(folders[-1:] + [name])}:{self.line}"
 
     def error(self, reason: str) -> CompileError:
         return CompileError(reason, self.file, self.line, 0, self.text)
 
 
+class Line:
+    """A statement before its templates are expanded, with its continuation lines joined."""
+
+    def __init__(self, indent: int, number: int, text: str) -> None:
+        self.indent = indent
+        self.number = number
+        self.text = text
+
+
 def statements(text: str, file: str, sets: dict[str, str]) -> list[Statement]:
-    """With templates expanded. `sets` has the named lists of rows, and takes this file's."""
-    lines: list[tuple[int, int, str]] = []
+    """A file's statements, with templates expanded. `sets` has the named lists of rows, and takes this file's."""
+    lines: list[Line] = []
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip()
-        if line.startswith(("if ", "=>", "(", '"')) or (lines and lines[-1][2].endswith(",")):
-            indent, start, before = lines.pop()
-            lines.append((indent, start, f"{before} {line}"))
+        if lines and (line.startswith(CONTINUATIONS) or lines[-1].text.endswith(",")):
+            lines[-1].text += f" {line}"
         elif line and not line.startswith(";"):
-            lines.append((len(raw) - len(raw.lstrip()), number, line))
-    found: list[Statement] = []
-    _expand(lines, [], file, sets, found)
-    return found
+            lines.append(Line(len(raw) - len(raw.lstrip()), number, line))
+    templates = Templates(file, sets)
+    templates.expand(lines, {})
+    return templates.statements
 
 
-def _expand(
-    lines: list[tuple[int, int, str]],
-    bound: list[tuple[str, str]],
-    file: str,
-    sets: dict[str, str],
-    out: list[Statement],
-) -> None:
-    at = 0
-    while at < len(lines):
-        indent, number, line = lines[at]
-        at += 1
-        for name, value in bound:
-            line = line.replace(name, value)
-        if line.startswith("set "):
-            name, _, rows = line[4:].partition(" = ")
-            sets[name] = rows
-        elif line.startswith("each "):
-            start = at
-            while at < len(lines) and lines[at][0] > indent:
-                at += 1
-            header, _, rows = line[5:].partition(" in ")
-            names = ["$" + name for name in header.split()]
-            for row in ",".join([sets.get(row.strip(), row) for row in rows.split(",")]).split(","):
-                values = ["" if value == "-" else value for value in row.split()]
+class Templates:
+    """Expands `each NAMES in ROWS`: the lines indented under it are repeated for each row, with `${NAME}` replaced."""
+
+    def __init__(self, file: str, sets: dict[str, str]) -> None:
+        self.file = file
+        self.sets = sets
+        self.statements: list[Statement] = []
+
+    def expand(self, lines: list[Line], bound: dict[str, str]) -> None:
+        at = 0
+        while at < len(lines):
+            line = lines[at]
+            at += 1
+            statement = Statement(self._substituted(line, bound), self.file, line.number)
+            if statement.text.startswith("set "):
+                name, _, rows = statement.text[4:].partition(" = ")
+                self.sets[name] = rows
+            elif statement.text.startswith("each "):
+                start = at
+                while at < len(lines) and lines[at].indent > line.indent:
+                    at += 1
+                self._repeat(statement, lines[start:at], bound)
+            else:
+                self.statements.append(statement)
+
+    def _substituted(self, line: Line, bound: dict[str, str]) -> str:
+        first, *rest = line.text.split("${")
+        pieces = [first]
+        for piece in rest:
+            name, _, after = piece.partition("}")
+            if name not in bound:
+                raise Statement(line.text, self.file, line.number).error(f"no `each` around this line binds '{name}'")
+            pieces.append(bound[name])
+            pieces.append(after)
+        return "".join(pieces)
+
+    def _repeat(self, each: Statement, body: list[Line], bound: dict[str, str]) -> None:
+        header, _, listed = each.text[5:].partition(" in ")
+        names = header.split()
+        for item in listed.split(","):
+            for row in self.sets.get(item.strip(), item).split(","):
+                values = row.split()
                 if len(values) < len(names):
-                    raise Statement(line, file, number).error(f"the row '{row.strip()}' is too short")
-                longest_first = sorted([*bound, *zip(names, values, strict=False)], reverse=True)
-                _expand(lines[start:at], longest_first, file, sets, out)
-        else:
-            out.append(Statement(line, file, number))
+                    raise each.error(f"the row '{row.strip()}' is too short")
+                inner = dict(bound)
+                for name, value in zip(names, values, strict=False):
+                    inner[name] = "" if value == "-" else value
+                self.expand(body, inner)
 
 
 class Term:
@@ -86,6 +117,7 @@ class Term:
 
     @property
     def key(self) -> str:
+        """Its text, without the names that it binds."""
         return self.word if self.items is None else f"({self.word} {' '.join([item.key for item in self.items])})"
 
 

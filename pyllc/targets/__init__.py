@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pyllc.errors import CompileError, unknown
+from pyllc.support.errors import CompileError, unknown
 
 
 class Entry:

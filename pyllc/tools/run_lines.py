@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Final
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 
 OPERATOR: Final = r"&&|\|\||\|&|\d?>&\d|[\d&]?>>?|[|;&<]"
 WORD: Final = r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s|&;<>'"\\])+"""

@@ -13,11 +13,11 @@ from typing import Final
 
 import click
 
-from pyllc import output
-from pyllc.diagnostics import report, reporting
-from pyllc.errors import CompileError
-from pyllc.flags import LlcCommand, switch
 from pyllc.ir import syntax
+from pyllc.support import output
+from pyllc.support.diagnostics import report, reporting
+from pyllc.support.errors import CompileError
+from pyllc.support.flags import LlcCommand, switch
 from pyllc.tools.run_lines import Pipeline, checked_pipelines
 
 NOTE: Final = "NOTE: The CHECK lines are written by pyllc-update-checks."

@@ -7,18 +7,19 @@ import pytest
 
 import pyllc
 from harness.platforms import PLATFORMS
-from pyllc import pipeline
 from pyllc.codegen.regalloc.assign import Assigner
 from pyllc.codegen.regalloc.checker import Checker
 from pyllc.codegen.regalloc.coalesce import coalesce
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.prepare import leave_ssa
-from pyllc.codegen.regalloc.rewrite import Rewriter
+from pyllc.codegen.regalloc.rewriter import Rewriter
 from pyllc.mir import generic as G
-from pyllc.mir.cfg import Analysis
-from pyllc.mir.code import Reg, StackObject
-from pyllc.mir.function import ALLOCATED
+from pyllc.mir.analysis.cfg import ControlFlow
+from pyllc.mir.code import Reg
+from pyllc.mir.operands import StackObject
+from pyllc.mir.stages import ALLOCATED
 from pyllc.mir.types import scalar
+from pyllc.pipeline import passes as pipeline
 
 
 def replace_pass(monkeypatch, name, run):
@@ -98,7 +99,7 @@ def complaint_about(listing, monkeypatch):
             defs = [value_in(reg, next(names)) for reg in inst.defs]
             args = [value_in(arg, next(names)) if isinstance(arg, Reg) else arg for arg in inst.args]
             checker.before[inst] = defs, args
-        complaints.append(complaint(checker, Analysis(fn).order))
+        complaints.append(complaint(checker, ControlFlow(fn).order))
 
     replace_pass(monkeypatch, "redundant-moves", check)
     body = re.sub(r"\w+=\$", "$", listing)
@@ -185,7 +186,7 @@ def test_a_mutation_is_rejected_or_harmless(name, width, monkeypatch, tmp_path):
     rng, rejected = random.Random(name), []
 
     def allocate_and_mutate(fn, target):
-        order = Analysis(fn).order
+        order = ControlFlow(fn).order
         leave_ssa(fn)
         checker, live = Checker(fn), Liveness(fn, order)
         assigner = Assigner(live, target.backend)

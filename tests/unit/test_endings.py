@@ -12,7 +12,7 @@ import pytest
 
 import pyllc
 from harness.samples import ADD, UNDOMINATED, command, many, output, refusal
-from pyllc import pipeline
+from pyllc.pipeline import passes as pipeline
 
 A64 = "-march=aarch64"
 
@@ -107,7 +107,7 @@ def test_colour_on_a_terminal(variables, coloured):
 
 
 def test_progress_bar(monkeypatch, capsys):
-    from pyllc import cli
+    from pyllc.driver import cli
 
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")

@@ -8,11 +8,12 @@ import pytest
 from harness.tools import ROOT
 from pyllc.codegen.regalloc.checker import Checker
 from pyllc.ir.reader import read_module
-from pyllc.isel.combiner import combine
+from pyllc.isel.combine.combiner import combine
 from pyllc.mir.function import Function
-from pyllc.mir.parser import parse_function
-from pyllc.options import Options
-from pyllc.rules.book import Book, Rewriter
+from pyllc.mir.text.parser import parse_function
+from pyllc.rules.book import Book
+from pyllc.rules.rewriter import Rewriter
+from pyllc.support.options import Options
 from pyllc.targets import TARGETS
 from pyllc.targets.aarch64.registers import REGISTERS
 from pyllc.targets.aarch64.target import TARGET

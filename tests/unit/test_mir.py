@@ -9,8 +9,8 @@ from harness import corpus, gpu
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT
 from pyllc import CompileError
-from pyllc.driver import compile_input, load_target
-from pyllc.options import Options
+from pyllc.driver.compile import compile_input, load_target
+from pyllc.support.options import Options
 from pyllc.targets import find_entry
 
 SAVED = ROOT / "tests/unit/saved"

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from harness.tools import ROOT
-from pyllc.driver import load_target
-from pyllc.pipeline import PASSES
+from pyllc.driver.compile import load_target
+from pyllc.pipeline.passes import PASSES
 from pyllc.targets import TARGETS
 
 SUITE = ROOT / "tests/lit"

@@ -8,9 +8,9 @@ import pytest
 from harness import cases, corpus, gpu, intrinsics
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT
-from pyllc.driver import compile_input
-from pyllc.options import Options
-from pyllc.rules.book import FIRED
+from pyllc.driver.compile import compile_input
+from pyllc.rules.rewriter import FIRED
+from pyllc.support.options import Options
 from pyllc.targets import TARGETS
 
 BOOKS = {entry.name: import_module(f"pyllc.targets.{entry.name}.target").BOOK for entry in TARGETS}

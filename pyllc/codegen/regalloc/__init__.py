@@ -1,4 +1,1 @@
-"""Register allocation. Needs selected machine IR in SSA form; leaves physical registers, COPY, SPILL and RELOAD.
-
-prepare → liveness → coalesce → assign (with split) → rewrite, and the checker.
-"""
+"""Register allocation, and the clean-up after it."""

@@ -1,6 +1,8 @@
-"""Gives each web a register: a free one, by its hints; one taken from lighter webs; or one saved around calls.
+"""Gives each interval a register: a free one, by its hints; one taken from lighter intervals; or one saved around
+calls.
 
-Long webs choose first, and short ones fill the gaps. A web that gets none is split, and its pieces join the queue.
+Long intervals choose first, and short ones fill the gaps. An interval that gets none is split, and its pieces join the
+queue.
 """
 
 from __future__ import annotations
@@ -8,31 +10,34 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from typing import Final
 
-from pyllc.codegen.regalloc.liveness import PINNED, STEP, STORE, Hint, Liveness, Segment, Web, first_after
+from pyllc.codegen.regalloc.intervals import PINNED, STEP, STORE, Hint, Interval, Segment, first_after, occupy, overlaps
+from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.split import Splitter
 from pyllc.codegen.target import Backend
-from pyllc.errors import unsupported
-from pyllc.mir.code import Clobbers, Instr
+from pyllc.mir.code import Instr
+from pyllc.mir.opcodes import RegClass
+from pyllc.mir.operands import Clobbers
+from pyllc.mir.types import ones
+from pyllc.support.errors import unsupported
 
-MOST_VICTIMS: Final = 8
-MOST_EVICTIONS: Final = 4
-MOST_HINTS: Final = 8
-SHORT: Final = 25  # Added to a web's length, so that weight per instruction does not favour the very shortest.
-
-
-def overlaps(taken: list[Segment], segments: list[Segment]) -> bool:
-    for segment in segments:
-        at = first_after(taken, segment.start)
-        if at == len(taken):
-            return False
-        if taken[at].start < segment.end:
-            return True
-    return False
+MOST_VICTIMS: Final = 8  # That one interval evicts from one register.
+MOST_EVICTIONS: Final = 4  # An interval that has been evicted this often evicts no other, so that eviction ends.
+MOST_HINTS: Final = 8  # The hottest are kept.
+SHORT: Final = 25  # Added to an interval's length, so that weight per instruction does not favour the very shortest.
 
 
-def occupy(taken: list[Segment], segments: list[Segment]) -> None:
-    for segment in segments:
-        taken.insert(first_after(taken, segment.start), segment)
+REMAT_DISCOUNT: Final = 0.5  # A constant is cheaper to make again than another value is to spill and reload.
+
+# The queue serves these in order. An interval that a copy ties to a fixed register comes before the others of its kind,
+# while that register is still free. Global ones go by length, the longest first, since short ones can fill the gaps.
+# Local ones go by their start, which colours a block's intervals with the fewest registers.
+GLOBAL_HINTED: Final = 0
+GLOBAL: Final = 1
+LOCAL_HINTED: Final = 2
+LOCAL: Final = 3
+# An entry of the queue packs the priority, the order within it and the interval's number into one small integer.
+ORDER_BITS: Final = 26
+NUMBER_BITS: Final = 28
 
 
 def _faintness(hint: Hint) -> float:
@@ -40,183 +45,234 @@ def _faintness(hint: Hint) -> float:
 
 
 class Assigner:
-    def __init__(self, live: Liveness, backend: Backend) -> None:
-        fn = live.fn
-        self.live = live
+    def __init__(self, liveness: Liveness, backend: Backend) -> None:
+        fn = liveness.fn
+        self.liveness = liveness
         self.backend = backend
-        self.splitter = Splitter(live)
-        self.taken: list[list[Segment]] = [[] for _ in range(fn.machine.registers.units)]
-        for unit, web in live.fixed.items():
-            self.taken[unit] = list(web.segments)
-        self.reserved = {reg.regclass.bank.first + reg.unit for reg in backend.reserved(fn)}
-        self.unsaved = {reg.regclass.bank.first + reg.unit for reg in backend.callee_saved(fn)}
-        self.webs: list[Web] = []
-        self.spilled: list[Web] = []
-        self.saved: dict[Web, list[Instr]] = {}  # Webs in registers that these calls overwrite.
+        self.splitter = Splitter(liveness)
+        self.taken: list[list[Segment]] = [[] for _ in range(fn.machine.registers.units)]  # By unit of the machine.
+        for unit, interval in liveness.fixed.items():
+            self.taken[unit] = list(interval.segments)
+        self.reserved = {reg.first_unit for reg in backend.reserved(fn)}
+        self.unsaved = {reg.first_unit for reg in backend.callee_saved(fn)}  # The first use of each costs a save.
+        self.intervals: list[Interval] = []
+        self.spilled: list[Interval] = []
+        self.saved: dict[Interval, list[Instr]] = {}  # Intervals in registers that these calls overwrite.
         self.queue: list[int] = []
         self._kept: dict[tuple[Clobbers, str], int] = {}
-        self._mixed = len(set(live.clobbers)) > 1
+        self._calls_differ = len(set(liveness.clobbers)) > 1
 
-    def run(self, webs: list[Web]) -> None:
-        for web in webs:
-            self._admit(web)
+    def run(self, intervals: list[Interval]) -> None:
+        for interval in intervals:
+            self._admit(interval)
         while self.queue:
-            self._place(self.webs[heappop(self.queue) & 0xFFFFFFF])
+            self._assign(self.intervals[heappop(self.queue) & ones(NUMBER_BITS)])
 
-    def _admit(self, web: Web) -> None:
+    def _admit(self, interval: Interval) -> None:
+        self._weigh(interval)
+        if len(interval.hints) > 1:
+            interval.hints = sorted(interval.hints, key=_faintness)[:MOST_HINTS]
+        interval.number = len(self.intervals)
+        self.intervals.append(interval)
+        self._enqueue(interval)
+
+    def _weigh(self, interval: Interval) -> None:
+        """Sets its cost and its weight, and finds out whether it can be rematerialised."""
         defs, length = 0, 0
-        for inst in web.instrs:
-            web.cost += inst.block.frequency
-            if web.root is None and inst.defs and (inst.op.remat or defs < 2) and self.splitter.writes(inst, web):
+        for inst in interval.instrs:
+            interval.cost += inst.block.frequency
+            if interval.root is None and inst.defs and defs < 2 and self.splitter.writes(inst, interval):
                 defs += 1
-                web.remat = inst if defs == 1 and inst.repeatable else None
-        for segment in web.segments:
+                interval.remat = inst if defs == 1 and inst.repeatable else None
+        for segment in interval.segments:
             length += segment.end - segment.start
-        if web.remat is not None:
-            web.cost -= web.remat.block.frequency
-        if web.weight != PINNED:
-            cheap = (web.root or web).remat is not None
-            web.weight = web.cost / (length // STEP + SHORT) * (0.5 if cheap else 1.0)
-        if len(web.hints) > 1:
-            web.hints = sorted(web.hints, key=_faintness)[:MOST_HINTS]
-        web.number = len(self.webs)
-        self.webs.append(web)
-        self._enqueue(web)
+        if interval.remat is not None:
+            interval.cost -= interval.remat.block.frequency
+        if interval.weight != PINNED:
+            interval.weight = interval.cost / (length // STEP + SHORT)
+            if _is_constant(interval):
+                interval.weight *= REMAT_DISCOUNT
 
-    def _enqueue(self, web: Web) -> None:
-        first, last = web.segments[0], web.segments[-1]
-        instrs = web.instrs
-        local = instrs and instrs[0].block is instrs[-1].block
-        local = local and (first is last or (instrs[0].mark <= first.start and last.end <= instrs[-1].mark + STEP))
-        hinted = any([hint.other.weight == PINNED for hint in web.hints])
-        if local and not self.live.calls_within(first.start, first.end):
-            rank = (2 if hinted or web.cls.width > 1 else 3) << 26 | first.start
+    def _enqueue(self, interval: Interval) -> None:
+        start, end = interval.segments[0].start, interval.segments[-1].end
+        hinted = any([hint.other.weight == PINNED for hint in interval.hints])
+        if self._is_local(interval):
+            priority = LOCAL_HINTED if hinted or interval.cls.width > 1 else LOCAL
+            order = start
         else:
-            rank = (not hinted) << 26 | (1 << 26) - 1 - (last.end - first.start)
-        heappush(self.queue, rank << 28 | web.number)
+            priority = GLOBAL_HINTED if hinted else GLOBAL
+            order = ones(ORDER_BITS) - (end - start)
+        heappush(self.queue, (priority << ORDER_BITS | order) << NUMBER_BITS | interval.number)
 
-    def _surviving(self, web: Web) -> int:
-        """The units that keep the web across every call that it outlives."""
-        mask, live = web.mask, self.live
-        for segment in web.segments if live.calls else []:
-            for index in live.calls_within(segment.start, segment.end):
-                mask &= self._keeps(live.clobbers[index], web)
-                if not self._mixed:
+    def _is_local(self, interval: Interval) -> bool:
+        """Whether it stays in one block, and does not begin by outliving a call."""
+        first, last, instrs = interval.segments[0], interval.segments[-1], interval.instrs
+        if not instrs or instrs[0].block is not instrs[-1].block:
+            return False
+        if first is not last and (first.start < instrs[0].position or last.end > instrs[-1].position + STEP):
+            return False
+        return not self.liveness.calls_within(first.start, first.end)
+
+    def _assign(self, interval: Interval) -> None:
+        unit = self._choose(interval)
+        if unit >= 0:
+            interval.unit = unit
+            first = interval.cls.bank.unit(unit)
+            for each in range(first, first + interval.cls.width):
+                occupy(self.taken[each], interval.segments)
+                self.unsaved.discard(each)
+        elif interval.weight == PINNED:
+            raise unsupported(f"an instruction that needs more registers of class {interval.cls.name} than there are")
+        else:
+            if interval.root is None:
+                self.spilled.append(interval)
+            for piece in self.splitter.split(interval):
+                self._admit(piece)
+
+    def _choose(self, interval: Interval) -> int:
+        """A unit that is free, or made free, or saved around calls; -1 if the interval is better split."""
+        mask, spillable = self._surviving(interval), interval.weight != PINNED
+        unit = self._free_unit(interval, mask)
+        if unit >= 0:
+            needs_save = interval.cls.bank.unit(unit) in self.unsaved
+            cheaper_to_repeat = _is_constant(interval) and interval.cost <= self.backend.save_cost + 1
+            return -1 if spillable and needs_save and cheaper_to_repeat else unit
+        if interval.evictions < MOST_EVICTIONS:
+            unit = self._evict_for(interval, mask)
+        if unit < 0 and spillable and mask != interval.mask and interval.root is None and interval.remat is None:
+            unit = self._save_around_calls(interval)
+        return unit
+
+    def _surviving(self, interval: Interval) -> int:
+        """The units that keep the interval across every call that it outlives, as bits."""
+        mask, liveness = interval.mask, self.liveness
+        if not liveness.calls:
+            return mask
+        for segment in interval.segments:
+            for index in liveness.calls_within(segment.start, segment.end):
+                mask &= self._keeps(liveness.clobbers[index], interval.cls)
+                if not self._calls_differ:
                     return mask
         return mask
 
-    def _keeps(self, clobbers: Clobbers, web: Web) -> int:
-        cls = web.cls
+    def _keeps(self, clobbers: Clobbers, cls: RegClass) -> int:
+        """The units, as bits, in which a value of a class survives a call."""
         mask = self._kept.get((clobbers, cls.name))
         if mask is None:
-            kept, size = clobbers.kept[cls.bank.first :], max(1, cls.size // cls.width)
-            mask = sum([1 << unit for unit in cls.order if min(kept[unit : unit + cls.width]) >= size])
+            mask, size = 0, max(1, cls.size // cls.width)
+            for unit in cls.order:
+                if all([clobbers.kept[each] >= size for each in cls.units_at(unit)]):
+                    mask |= 1 << unit
             self._kept[clobbers, cls.name] = mask
         return mask
 
-    def _fits(self, web: Web, unit: int) -> bool:
-        first = web.cls.bank.first + unit
-        for each in range(first, first + web.cls.width):
-            if each in self.reserved or overlaps(self.taken[each], web.segments):
+    def _fits(self, interval: Interval, unit: int) -> bool:
+        first = interval.cls.bank.unit(unit)
+        for each in range(first, first + interval.cls.width):
+            if each in self.reserved or overlaps(self.taken[each], interval.segments):
                 return False
         return True
 
-    def _free_unit(self, web: Web, mask: int) -> int:
-        """By preference: a hinted one; one that a partner is hinted to; one that costs no save."""
-        first = web.cls.bank.first
-        for hint in web.hints:
-            unit = hint.other.unit + hint.offset
-            if hint.other.unit >= 0 and unit >= 0 and mask >> unit & 1 and self._fits(web, unit):
-                return unit
-        for hint in web.hints:
-            for further in hint.other.hints if hint.other.unit < 0 else []:
-                unit = further.other.unit + further.offset + hint.offset
-                if further.other.unit >= 0 and unit >= 0 and mask >> unit & 1 and first + unit not in self.unsaved:
-                    if self._fits(web, unit):
-                        return unit
-        fresh = -1
-        for unit in self.backend.orders.get(web.cls) or web.cls.order:
-            if mask >> unit & 1 and (fresh < 0 or first + unit not in self.unsaved) and self._fits(web, unit):
-                if first + unit not in self.unsaved:
+    def _free_unit(self, interval: Interval, mask: int) -> int:
+        """A free unit among those of `mask`, or -1: a hinted one, or else the first that costs no save, or else any."""
+        unit = self._hinted_unit(interval, mask)
+        if unit >= 0:
+            return unit
+        bank, fresh = interval.cls.bank, -1
+        for unit in self.backend.orders.get(interval.cls) or interval.cls.order:
+            if not mask >> unit & 1:
+                continue
+            if bank.unit(unit) not in self.unsaved:
+                if self._fits(interval, unit):
                     return unit
+            elif fresh < 0 and self._fits(interval, unit):
                 fresh = unit
         return fresh
 
-    def _place(self, web: Web) -> None:
-        mask = self._surviving(web)
-        unit = self._free_unit(web, mask)
-        costly = unit >= 0 and web.cls.bank.first + unit in self.unsaved and web.weight != PINNED
-        if costly and (web.root or web).remat is not None and web.cost <= self.backend.save_cost + 1:
-            unit = -1
-        elif unit < 0 and web.evictions < MOST_EVICTIONS:
-            unit = self._evict_for(web, mask)
-        if unit < 0 and mask != web.mask and web.root is None and web.remat is None and web.weight != PINNED:
-            unit = self._save_around_calls(web)
-        if unit >= 0:
-            web.unit = unit
-            for each in range(web.cls.bank.first + unit, web.cls.bank.first + unit + web.cls.width):
-                occupy(self.taken[each], web.segments)
-                self.unsaved.discard(each)
-        elif web.weight == PINNED:
-            raise unsupported(f"an instruction that needs more registers of class {web.cls.name} than there are")
-        else:
-            if web.root is None:
-                self.spilled.append(web)
-            for piece in self.splitter.split(web):
-                self._admit(piece)
+    def _hinted_unit(self, interval: Interval, mask: int) -> int:
+        """The unit of a partner in a copy; or for a partner that has none yet, the one that it is hinted to."""
+        for hint in interval.hints:
+            unit = hint.other.unit + hint.offset
+            if hint.other.unit >= 0 and unit >= 0 and mask >> unit & 1 and self._fits(interval, unit):
+                return unit
+        for hint in interval.hints:
+            if hint.other.unit >= 0:
+                continue
+            for further in hint.other.hints:
+                unit = further.other.unit + further.offset + hint.offset
+                if further.other.unit < 0 or unit < 0 or not mask >> unit & 1:
+                    continue
+                if interval.cls.bank.unit(unit) not in self.unsaved and self._fits(interval, unit):
+                    return unit
+        return -1
 
-    def _victims(self, web: Web, unit: int, limit: float) -> list[Web] | None:
-        """The webs in the way, if all are lighter than `limit`."""
-        victims: list[Web] = []
-        for each in range(web.cls.bank.first + unit, web.cls.bank.first + unit + web.cls.width):
+    def _victims(self, interval: Interval, unit: int, limit: float) -> list[Interval] | None:
+        """The intervals in the way in a unit, if all are lighter than `limit`."""
+        victims: list[Interval] = []
+        first = interval.cls.bank.unit(unit)
+        for each in range(first, first + interval.cls.width):
             if each in self.reserved:
                 return None
             taken = self.taken[each]
-            for segment in web.segments:
+            for segment in interval.segments:
                 at = first_after(taken, segment.start)
                 while at < len(taken) and taken[at].start < segment.end:
-                    other = taken[at].web
+                    other = taken[at].interval
                     if other not in victims:
-                        if other.weight >= limit or (len(victims) == MOST_VICTIMS and web.weight != PINNED):
+                        if other.weight >= limit or (len(victims) == MOST_VICTIMS and interval.weight != PINNED):
                             return None
                         victims.append(other)
                     at += 1
         return victims
 
-    def _evict_for(self, web: Web, mask: int) -> int:
-        best, limit = -1, web.weight
-        chosen: list[Web] = []
-        for unit in web.cls.order:
-            victims = self._victims(web, unit, limit) if mask >> unit & 1 else None
+    def _evict_for(self, interval: Interval, mask: int) -> int:
+        """Frees the unit whose heaviest occupant is the lightest, if that is lighter than this interval."""
+        best, limit = -1, interval.weight
+        chosen: list[Interval] = []
+        for unit in interval.cls.order:
+            victims = self._victims(interval, unit, limit) if mask >> unit & 1 else None
             if victims:
                 best, chosen, limit = unit, victims, max([victim.weight for victim in victims])
         for victim in chosen:
-            for each in range(
-                victim.cls.bank.first + victim.unit, victim.cls.bank.first + victim.unit + victim.cls.width
-            ):
-                for segment in victim.segments:
-                    del self.taken[each][first_after(self.taken[each], segment.start)]
-            victim.unit = -1
-            victim.evictions += 1
-            self.saved.pop(victim, None)
-            victim.stores = victim.stores if victim.root is not None else []
-            self._enqueue(victim)
+            self._evict(victim)
         return best
 
-    def _save_around_calls(self, web: Web) -> int:
-        """Where the calls that it outlives run less often than its uses."""
-        live, cost, calls = self.live, 0.0, []
-        for segment in web.segments:
-            for index in live.calls_within(segment.start, segment.end):
-                call = live.calls[index]
+    def _evict(self, victim: Interval) -> None:
+        for each in victim.cls.units_at(victim.unit):
+            for segment in victim.segments:
+                del self.taken[each][first_after(self.taken[each], segment.start)]
+        victim.unit = -1
+        victim.evictions += 1
+        if victim.root is None:  # It is saved around calls no longer.
+            self.saved.pop(victim, None)
+            victim.stores = []
+        self._enqueue(victim)
+
+    def _save_around_calls(self, interval: Interval) -> int:
+        """A unit that calls overwrite, where those that it outlives run less often than its uses do; or -1.
+
+        It is reloaded after each call. It is stored before each, or else after each write, whichever is rarer.
+        """
+        liveness, reloads, calls = self.liveness, 0.0, []
+        most_calls = len(interval.instrs) * (1 if liveness.fn.for_size else 2)  # Beyond that, spilling takes less code.
+        for segment in interval.segments:
+            for index in liveness.calls_within(segment.start, segment.end):
+                call = liveness.calls[index]
                 calls.append(call)
-                cost += call.block.frequency
-                if call.terminator or cost >= web.cost or len(calls) >= len(web.instrs) * (1 if live.fn.small else 2):
+                reloads += call.block.frequency
+                if call.terminator or reloads >= interval.cost or len(calls) >= most_calls:
                     return -1
-        stores = sum([inst.block.frequency for inst in web.instrs if self.splitter.writes(inst, web)])
-        unit = self._free_unit(web, web.mask) if cost + min(cost, stores) < web.cost else -1
+        writes = [inst for inst in interval.instrs if self.splitter.writes(inst, interval)]
+        stores = sum([inst.block.frequency for inst in writes])
+        if reloads + min(reloads, stores) >= interval.cost:
+            return -1
+        unit = self._free_unit(interval, interval.mask)
         if unit >= 0:
-            self.saved[web] = calls
-            written = [inst for inst in web.instrs if self.splitter.writes(inst, web) and web.covers(inst.mark + STORE)]
-            web.stores = written if stores <= cost else []
+            self.saved[interval] = calls
+            if stores <= reloads:
+                interval.stores = [inst for inst in writes if interval.covers(inst.position + STORE)]
         return unit
+
+
+def _is_constant(interval: Interval) -> bool:
+    return (interval.root or interval).remat is not None

@@ -9,18 +9,19 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Clobbers, Instr, Reg, StackObject
+from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Clobbers, StackObject
 
-State = dict[int, frozenset[Reg]]
+State = dict[int, frozenset[Reg]]  # By location: a unit of the machine, or below zero, a spill slot.
 NOTHING: Final[frozenset[Reg]] = frozenset()
 
 
-def _places(operand: object) -> list[int]:
+def _locations(operand: Operand) -> list[int]:
     if isinstance(operand, StackObject):
         return [-1 - operand.number]
     assert isinstance(operand, Reg) and operand.unit >= 0, f"{operand} has no register"
-    return [operand.regclass.bank.first + operand.unit + n for n in range(operand.regclass.width)]
+    return list(operand.units)
 
 
 class Checker:
@@ -34,6 +35,7 @@ class Checker:
         self.last_use: dict[Reg, Instr] = {}  # Of those that never leave one block; the sets need not keep them after.
 
     def run(self, order: list[Block]) -> None:
+        """Iterates over the blocks until their entry states are stable. A fault is an AssertionError."""
         self._find_short_lives()
         entries: dict[Block, State] = {order[0]: {}}
         pending = {order[0]}
@@ -49,13 +51,12 @@ class Checker:
             inst.erase()
 
     def _find_short_lives(self) -> None:
-        homes: dict[Reg, Block | None] = {}
+        homes: dict[Reg, Block | None] = {}  # The one block that defines and uses each register, or None.
         for inst, (defs, args) in self.before.items():
             for reg in [*[arg for arg in args if isinstance(arg, Reg)], *defs]:
                 if reg.unit < 0:
-                    homes[reg] = (
-                        inst.block if homes.get(reg, inst.block if reg in defs else None) is inst.block else None
-                    )
+                    home = homes.get(reg, inst.block if reg in defs else None)
+                    homes[reg] = home if home is inst.block else None
                     self.last_use[reg] = inst
         self.last_use = {reg: inst for reg, inst in self.last_use.items() if homes[reg] is not None}
 
@@ -77,75 +78,83 @@ class Checker:
                 _forget(reg, state)
 
     def _inserted(self, inst: Instr, state: State) -> None:
+        """A spill, a reload, a copy or a rematerialisation that the allocator has added."""
         if inst in self.twins:
             origin = self.before[self.twins[inst]][0][0]
             held = frozenset([reg for reg, source in self.constants.items() if source is origin])
         else:
-            sources = [state.get(place, NOTHING) for place in _places(inst.args[0])]
+            sources = [state.get(location, NOTHING) for location in _locations(inst.args[0])]
             held = sources[0].intersection(*sources)
-        for place in _places(inst.args[1] if inst.op is G.SPILL else inst.dest):
-            state[place] = held
+        for location in _locations(inst.args[1] if inst.op is G.SPILL else inst.dest):
+            state[location] = held
 
-    def _alias(self, dest: Reg, source: object, state: State) -> None:
+    def _alias(self, dest: Reg, source: Operand, state: State) -> None:
+        """A copy that the allocator has removed: whatever holds its source now holds its result too."""
         assert isinstance(source, Reg)
         if dest is source:
             return
         _forget(dest, state)
-        if source.unit >= 0 and source not in state.get(_places(source)[0], NOTHING):
-            state[_places(source)[0]] = state.get(_places(source)[0], NOTHING) | {source}
-        for place, held in state.items():
+        if source.unit >= 0 and source not in state.get(_locations(source)[0], NOTHING):
+            state[_locations(source)[0]] = state.get(_locations(source)[0], NOTHING) | {source}
+        for location, held in state.items():
             if source in held:
-                state[place] = held | {dest}
+                state[location] = held | {dest}
 
-    def _execute(self, inst: Instr, defs: list[Reg], args: list[object], state: State) -> None:
+    def _execute(self, inst: Instr, defs: list[Reg], args: list[Operand], state: State) -> None:
+        """An instruction of the program, which had the registers `defs` and `args` before allocation."""
         for old, new in zip(args, inst.args, strict=True):
             if isinstance(old, Reg):
-                fine = all([old in state.get(place, NOTHING) for place in _places(new)]) or self._is_given(old, inst)
+                fine = all([old in state.get(location, NOTHING) for location in _locations(new)]) or self._is_given(
+                    old, inst
+                )
                 assert fine, f"{inst.op.name} in {inst.block} reads {new}, which does not hold {old}"
-        for arg in args:
-            if isinstance(arg, Clobbers):
-                for place, held in state.items():
-                    if place >= 0 and held:
-                        kept = arg.kept[place]
-                        state[place] = frozenset(
-                            [reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= kept]
-                        )
-        if inst.op.inline:  # It may change the flags and their like without saying so.
-            for place, held in state.items():
-                state[place] = frozenset([reg for reg in held if reg.regclass.size])
+        _clobber(inst, state)
         for old in defs:
             _forget(old, state)
         for index, (old, new) in enumerate(zip(defs, inst.defs, strict=True)):
             if index < len(inst.op.defs) and inst.op.defs[index].early and old not in args:
-                read = [place for reg in inst.regs() for place in _places(reg)]
-                assert not set(read) & set(_places(new)), f"{inst.op.name} writes {new} while it still reads it"
-            assert old.unit >= 0 or old.regclass.mask >> new.unit & 1, f"{new} is not in the class of {old}"
-            for place in _places(new):
-                state[place] = frozenset([old])
+                read = [location for reg in inst.regs() for location in _locations(reg)]
+                assert not set(read) & set(_locations(new)), f"{inst.op.name} writes {new} while it still reads it"
+            assert old.unit >= 0 or old.regclass.allocates(new.unit), f"{new} is not in the class of {old}"
+            for location in _locations(new):
+                state[location] = frozenset([old])
 
     def _is_given(self, physical: Reg, inst: Instr) -> bool:
         """Whether it is a physical register that is never allocated, or that nothing in the block has yet written."""
-        if physical.unit < 0 or not physical.regclass.mask >> physical.unit & 1:
+        if physical.unit < 0 or not physical.regclass.allocates(physical.unit):
             return physical.unit >= 0
         prev = inst.prev
         while prev is not None:
             # A copy into it that was removed still counts: a reload or an earlier definition has to do its work.
             written = self.before[prev][0] if prev in self.removed else prev.defs
-            if any([reg.unit >= 0 and _places(reg) == _places(physical) for reg in written]):
+            if any([reg.unit >= 0 and _locations(reg) == _locations(physical) for reg in written]):
                 return False
             prev = prev.prev
         return True
 
 
+def _clobber(inst: Instr, state: State) -> None:
+    """A call keeps only the low bytes of some units. Inline assembly may change the flags without saying so."""
+    if inst.op.inline:
+        for location, held in state.items():
+            state[location] = frozenset([reg for reg in held if reg.regclass.size])
+    for arg in inst.args:
+        if isinstance(arg, Clobbers):
+            for location, held in state.items():
+                if location >= 0 and held:
+                    kept = [reg for reg in held if 0 < reg.regclass.size // reg.regclass.width <= arg.kept[location]]
+                    state[location] = frozenset(kept)
+
+
 def _forget(reg: Reg, state: State) -> None:
-    for place, held in state.items():
+    for location, held in state.items():
         if reg in held:
-            state[place] = held - {reg}
+            state[location] = held - {reg}
 
 
 def _meet(entries: dict[Block, State], block: Block, state: State) -> bool:
-    """Gives whether the block's entry state has changed."""
+    """Keeps of a block's entry state what also holds at the end of a predecessor. Gives whether that changed it."""
     old = entries.get(block)
-    new = {place: held if old is None else held & old.get(place, NOTHING) for place, held in state.items()}
-    entries[block] = {place: held for place, held in new.items() if held}
+    new = {location: held if old is None else held & old.get(location, NOTHING) for location, held in state.items()}
+    entries[block] = {location: held for location, held in new.items() if held}
     return entries[block] != old

@@ -1,93 +1,16 @@
-"""Live ranges. An instruction's `mark` is its position, and it has four points from there."""
+"""Numbers the instructions, and finds the live interval of each register.
+
+Each block is scanned once. A register that is read before it is written is then followed backwards to its definitions.
+"""
 
 from __future__ import annotations
 
-from typing import Final
-
-from pyllc.codegen.regalloc.prepare import EXTRA_DEF
+from pyllc.codegen.regalloc.intervals import DEF, PINNED, STEP, STORE, USE, Interval, Segment, Value, joined
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Clobbers, Instr, Reg, StackObject
+from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.flags import EXTRA_DEF
 from pyllc.mir.function import Function
-from pyllc.mir.opcodes import RegClass
-
-RELOAD: Final = 0
-USE: Final = 1  # Early results are written here too.
-DEF: Final = 2
-STORE: Final = 3
-STEP: Final = 4
-PINNED: Final = 1e30  # The weight of what cannot be spilled.
-
-
-class Value:
-    """What one definition wrote. `source` is the value that it is a copy of."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number  # Of its register.
-        self.source: Value | None = None
-
-
-class Segment:
-    """From `start` up to but not including `end`."""
-
-    def __init__(self, start: int, end: int, web: Web, value: Value) -> None:
-        self.start = start
-        self.end = end
-        self.web = web
-        self.value = value
-
-
-class Hint:
-    """A copy goes if this web's unit is `offset` above that of `other`."""
-
-    def __init__(self, other: Web, offset: int, frequency: float) -> None:
-        self.other = other
-        self.offset = offset
-        self.frequency = frequency
-
-
-class Web:
-    """Registers that share one location; or a piece of a spilled web, its `root`; or a physical register."""
-
-    def __init__(self, cls: RegClass, number: int) -> None:
-        self.cls = cls  # The largest of its registers' classes.
-        self.mask = cls.mask
-        self.value = Value(number)
-        self.members = [number]
-        self.segments: list[Segment] = []
-        self.instrs: list[Instr] = []  # Those that read or write it, in order.
-        self.hints: list[Hint] = []
-        self.unit = -1
-        self.weight = 0.0
-        self.cost = 0.0  # Of keeping it in memory.
-        self.number = 0  # Among the webs being assigned.
-        self.evictions = 0
-        self.remat: Instr | None = None
-        self.slot: StackObject | None = None
-        self.root: Web | None = None
-        self.depth = 0  # Of the loop that a piece covers; -1 for a piece within a block.
-        self.loads: list[Instr] = []  # It is reloaded before these,
-        self.stores: list[Instr] = []  # stored after these,
-        self.exit_stores: list[Block] = []  # and stored on entry to these.
-        self.open: Segment | None = None
-
-    def add(self, start: int, end: int) -> None:
-        self.segments.append(Segment(start, end, self, self.value))
-
-    def covers(self, point: int) -> bool:
-        at = first_after(self.segments, point)
-        return at < len(self.segments) and self.segments[at].start <= point
-
-
-def first_after(segments: list[Segment], point: int) -> int:
-    """The index of the first of the sorted, disjoint segments that ends after a point."""
-    low, high = 0, len(segments)
-    while low < high:
-        middle = (low + high) >> 1
-        if segments[middle].end <= point:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+from pyllc.mir.operands import Clobbers
 
 
 def _start(segment: Segment) -> int:
@@ -99,32 +22,32 @@ class Liveness:
 
     def __init__(self, fn: Function, order: list[Block]) -> None:
         self.fn = fn
-        self.webs: list[Web | None] = [None] * fn.reg_count
-        self.fixed: dict[int, Web] = {}  # By unit of the machine.
+        self.intervals: list[Interval | None] = [None] * fn.reg_count
+        self.fixed: dict[int, Interval] = {}  # By unit of the machine.
         self.copies: list[Instr] = []
         self.calls: list[Instr] = []
         self.clobbers: list[Clobbers] = []  # For each call.
         self.starts: list[int] = []  # By block index, and one more for the end.
-        self._live_in: dict[Web, list[Block]] = {}
+        self._live_in: dict[Interval, list[Block]] = {}
         self._blocks: list[int] = []  # The block index at each position.
         for block in order:
             self._scan(block)
         self.starts.append(STEP * len(self._blocks))
-        self._stamps: list[Web | None] = [None] * len(order)
-        for web, blocks in self._live_in.items():
-            self._extend(web, blocks)
+        self._stamps: list[Interval | None] = [None] * len(order)  # The interval that last reached each block.
+        for interval, blocks in self._live_in.items():
+            self._extend(interval, blocks)
 
-    def web(self, reg: Reg) -> Web:
+    def interval(self, reg: Reg) -> Interval:
         if reg.unit < 0:
-            web = self.webs[reg.number]
-            if web is None:
-                web = self.webs[reg.number] = Web(reg.regclass, reg.number)
-            return web
-        web = self.fixed.get(reg.regclass.bank.first + reg.unit)
-        if web is None:
-            web = self.fixed[reg.regclass.bank.first + reg.unit] = Web(reg.regclass, -1)
-            web.unit, web.weight = reg.unit, PINNED
-        return web
+            interval = self.intervals[reg.number]
+            if interval is None:
+                interval = self.intervals[reg.number] = Interval(reg.regclass, reg.number)
+            return interval
+        interval = self.fixed.get(reg.first_unit)
+        if interval is None:
+            interval = self.fixed[reg.first_unit] = Interval(reg.regclass, -1)
+            interval.unit, interval.weight = reg.unit, PINNED
+        return interval
 
     def _scan(self, block: Block) -> None:
         start = STEP * len(self._blocks)
@@ -132,61 +55,69 @@ class Liveness:
         self._blocks.append(block.index)
         inst = block.first
         while inst is not None:
-            at = inst.mark = STEP * len(self._blocks)
+            inst.position = STEP * len(self._blocks)
             self._blocks.append(block.index)
-            read: Value | None = None
-            for arg in inst.args:
-                if isinstance(arg, Reg):
-                    web = self._touch(arg, inst)
-                    segment = web.open
-                    if segment is None or segment.start < start:
-                        web.add(start, at)
-                        segment = web.open = web.segments[-1]
-                        if arg.unit < 0:
-                            self._live_in.setdefault(web, []).append(block)
-                    segment.end, read = at + DEF, segment.value
-                elif isinstance(arg, Clobbers):
-                    self.calls.append(inst)
-                    self.clobbers.append(arg)
-            op = inst.op
-            for index, reg in enumerate(inst.defs):
-                web = self._touch(reg, inst)
-                early = op.constrained and index < len(op.defs) and op.defs[index].early and not inst.reads(reg)
-                web.add(at + (USE if early else DEF), at + STORE)
-                segment = web.open = web.segments[-1]
-                if op is G.COPY:
-                    if inst.flags == EXTRA_DEF:
-                        segment.value = Value(reg.number)
-                    segment.value.source = read
-                elif op.terminator or (op.call and inst.terminator) or not web.cls.size:
-                    web.weight = PINNED
-            if op is G.COPY or op is G.REG_SEQUENCE or op is G.REG_SPLIT:
+            self._write(inst, self._read(inst, start))
+            if inst.op is G.COPY or inst.op is G.REG_SEQUENCE or inst.op is G.REG_SPLIT:
                 self.copies.append(inst)
             inst = inst.next
 
-    def _touch(self, reg: Reg, inst: Instr) -> Web:
-        web = self.web(reg)
-        if not web.instrs or web.instrs[-1] is not inst:
-            web.instrs.append(inst)
-        return web
+    def _read(self, inst: Instr, block_start: int) -> Value | None:
+        """Extends its operands' segments up to it. Gives the value that it reads last."""
+        read: Value | None = None
+        for arg in inst.args:
+            if isinstance(arg, Reg):
+                interval = self._touch(arg, inst)
+                segment = interval.open
+                if segment is None or segment.start < block_start:
+                    interval.add(block_start, inst.position)
+                    segment = interval.open = interval.segments[-1]
+                    if arg.unit < 0:
+                        self._live_in.setdefault(interval, []).append(inst.block)
+                segment.end, read = inst.position + DEF, segment.value
+            elif isinstance(arg, Clobbers):
+                self.calls.append(inst)
+                self.clobbers.append(arg)
+        return read
 
-    def _extend(self, web: Web, work: list[Block]) -> None:
-        """From the blocks where it is read before it is written, back to its definitions."""
-        last = {self._blocks[segment.start // STEP]: segment for segment in web.segments}
+    def _write(self, inst: Instr, read: Value | None) -> None:
+        """Starts a segment for each result. Flags, and the results of a terminator, leave no place for a spill."""
+        op = inst.op
+        for index, reg in enumerate(inst.defs):
+            interval = self._touch(reg, inst)
+            early = op.constrained and index < len(op.defs) and op.defs[index].early and not inst.reads(reg)
+            interval.add(inst.position + (USE if early else DEF), inst.position + STORE)
+            segment = interval.open = interval.segments[-1]
+            if op is G.COPY:
+                if inst.flags & EXTRA_DEF:
+                    segment.value = Value(reg.number)
+                segment.value.source = read
+            elif inst.terminator or not interval.cls.size:
+                interval.weight = PINNED
+
+    def _touch(self, reg: Reg, inst: Instr) -> Interval:
+        interval = self.interval(reg)
+        if not interval.instrs or interval.instrs[-1] is not inst:
+            interval.instrs.append(inst)
+        return interval
+
+    def _extend(self, interval: Interval, work: list[Block]) -> None:
+        """Makes an interval live from the blocks in `work`, where it is live on entry, back to its definitions."""
+        last = {self._blocks[segment.start // STEP]: segment for segment in interval.segments}
         starts, stamps = self.starts, self._stamps
         while work:
             for pred in work.pop().preds:
                 index = pred.index
-                if stamps[index] is not web:
-                    stamps[index] = web
+                if stamps[index] is not interval:
+                    stamps[index] = interval
                     segment = last.get(index)
                     if segment is None:
-                        web.add(starts[index], starts[index + 1])
+                        interval.add(starts[index], starts[index + 1])
                         work.append(pred)
                     else:
                         segment.end = starts[index + 1]
-        web.segments.sort(key=_start)
-        web.segments = joined(web.segments, True)
+        interval.segments.sort(key=_start)
+        interval.segments = joined(interval.segments, True)
 
     def calls_within(self, start: int, end: int) -> range:
         """The indexes of the calls that a value outlives if it is live from `start` to `end`."""
@@ -196,19 +127,8 @@ class Liveness:
         low, high = 0, len(self.calls)
         while low < high:
             middle = (low + high) >> 1
-            if self.calls[middle].mark + DEF < point:
+            if self.calls[middle].position + DEF < point:
                 low = middle + 1
             else:
                 high = middle
         return low
-
-
-def joined(segments: list[Segment], same_value: bool) -> list[Segment]:
-    """With neighbours made one."""
-    result: list[Segment] = []
-    for segment in segments:
-        if result and result[-1].end == segment.start and (not same_value or result[-1].value is segment.value):
-            result[-1].end = segment.end
-        else:
-            result.append(segment)
-    return result

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.flags import EXTRA_DEF
 from pyllc.mir.function import Function
-
-EXTRA_DEF: Final = 1 << 16  # The flag of a copy into a register that has another definition.
 
 
 def leave_ssa(fn: Function) -> None:
+    """Each phi gets a register of its own, which every predecessor writes. So copies never have to be parallel."""
     b = Builder(fn)
     exits: dict[Block, Instr | None] = {}
     for inst in fn.instrs():
@@ -22,7 +20,7 @@ def leave_ssa(fn: Function) -> None:
             for index in range(0, len(inst.args), 2):
                 pred = inst.label(index + 1)
                 if pred not in exits:
-                    exits[pred] = pred.exit()
+                    exits[pred] = pred.first_terminator()
                 pred.insert(Instr(G.COPY, [carrier], [inst.args[index]], pred), exits[pred]).flags = EXTRA_DEF
             inst.op, inst.args = G.COPY, [carrier]
         elif op.constrained:
@@ -34,6 +32,7 @@ def leave_ssa(fn: Function) -> None:
 
 
 def _untie(b: Builder, inst: Instr) -> None:
+    """`d = op s`, with `s` tied to `d`, becomes `d = COPY s; d = op d`."""
     for index, role in enumerate(inst.op.uses):
         if role.tied >= 0:
             dest = inst.defs[role.tied]
@@ -42,6 +41,7 @@ def _untie(b: Builder, inst: Instr) -> None:
 
 
 def _lower_subregister(b: Builder, inst: Instr) -> None:
+    """Within one unit, it is a copy between classes. A tuple is split into its members, and joined again."""
     index, extracts = b.machine.registers.subregs[inst.word(-1)], inst.op is G.EXTRACT_SUBREG
     whole, part = (inst.reg(0), inst.dest) if extracts else (inst.dest, inst.reg(-2))
     if whole.regclass.width == 1:

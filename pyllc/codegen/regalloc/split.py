@@ -1,100 +1,111 @@
-"""Cuts a web that got no register into pieces, with the value in its stack slot, or rematerialised, between them.
+"""Cuts an interval that got no register into pieces, with the value in its stack slot, or rematerialised, between them.
 
-A piece covers a loop, a run of instructions between calls, or at last one instruction. Wherever the web is live
+A piece covers a loop, a run of instructions between calls, or at last one instruction. Wherever the interval is live
 outside its pieces the slot is up to date, so pieces never hand a value to one another.
 """
 
 from __future__ import annotations
 
-from pyllc.codegen.regalloc.liveness import DEF, PINNED, RELOAD, STEP, STORE, USE, Hint, Liveness, Web, first_after
+from pyllc.codegen.regalloc.intervals import DEF, PINNED, RELOAD, STEP, STORE, USE, Hint, Interval, first_after
+from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Loop, Reg
 
 
 class Splitter:
-    def __init__(self, live: Liveness) -> None:
-        self.live = live
-        self.folded: dict[Instr, Web] = {}  # Copies that become a store to, or a load from, this web's slot.
+    def __init__(self, liveness: Liveness) -> None:
+        self.liveness = liveness
+        self.folded: dict[Instr, Interval] = {}  # Copies that become a store to, or a load from, this interval's slot.
         self._preheaders: dict[Loop, Block | None] = {}
 
-    def reads(self, inst: Instr, root: Web) -> bool:
-        return any([isinstance(arg, Reg) and self.live.web(arg) is root for arg in inst.args])
+    def reads(self, inst: Instr, root: Interval) -> bool:
+        return any([isinstance(arg, Reg) and self.liveness.interval(arg) is root for arg in inst.args])
 
-    def writes(self, inst: Instr, root: Web) -> bool:
-        return any([self.live.web(reg) is root for reg in inst.defs])
+    def writes(self, inst: Instr, root: Interval) -> bool:
+        return any([self.liveness.interval(reg) is root for reg in inst.defs])
 
-    def split(self, web: Web) -> list[Web]:
-        root = web.root or web
+    def split(self, interval: Interval) -> list[Interval]:
+        """The pieces for an interval, or smaller ones for a piece."""
+        root = interval.root or interval
         groups: dict[Loop, list[Instr]] = {}
         runs: list[list[Instr]] = []
-        for inst in web.instrs:
+        for inst in interval.instrs:
             if inst is root.remat:
                 continue
-            loop = self._loop_around(inst.block, web) if self.live.fn.level else None
+            loop = self._loop_around(inst.block, interval) if self.liveness.fn.level else None
             if loop is not None:
                 groups.setdefault(loop, []).append(inst)
-            elif runs and web.depth >= 0 and self._continues(runs[-1][-1], inst, root):
+            elif runs and interval.depth >= 0 and self._continues(runs[-1][-1], inst, root):
                 runs[-1].append(inst)
             else:
                 runs.append([inst])
         pieces = [self._loop_piece(root, loop, instrs) for loop, instrs in groups.items()]
         return pieces + [self._run_piece(root, run) for run in runs if not self._fold(root, run)]
 
-    def _loop_around(self, block: Block, web: Web) -> Loop | None:
-        """The outermost that is a true part of the web."""
+    def _loop_around(self, block: Block, interval: Interval) -> Loop | None:
+        """The outermost loop around a block that is within the interval's own, has a preheader, and carries it."""
         found, loop = None, block.loop
-        while loop is not None and loop.depth > web.depth >= 0:
+        while loop is not None and loop.depth > interval.depth >= 0:
             if loop not in self._preheaders:
                 self._preheaders[loop] = loop.preheader
-            if self._preheaders[loop] is not None and web.covers(self.live.starts[loop.header.index]):
+            if self._preheaders[loop] is not None and interval.covers(self.liveness.starts[loop.header.index]):
                 found = loop
             loop = loop.parent
         return found
 
-    def _continues(self, previous: Instr, inst: Instr, root: Web) -> bool:
+    def _continues(self, previous: Instr, inst: Instr, root: Interval) -> bool:
+        """Whether an instruction can share the register of the previous one: it reads it, with no call between."""
         if previous.block is not inst.block or not self.reads(inst, root):
             return False
-        return not self.live.calls_within(previous.mark + USE, inst.mark + DEF)
+        return not self.liveness.calls_within(previous.position + USE, inst.position + DEF)
 
-    def _fold(self, root: Web, run: list[Instr]) -> bool:
+    def _fold(self, root: Interval, run: list[Instr]) -> bool:
+        """Makes a lone copy a spill or a reload of its other side, so that it needs no piece.
+
+        Gives whether it could.
+        """
         copy = run[0]
         if len(run) > 1 or copy.op is not G.COPY or copy in self.folded or root.cls.width > 1:
             return False
         other = copy.dest if self.reads(copy, root) else copy.reg(0)
-        if other.bank is not root.cls.bank or not (other.unit < 0 or root.cls.mask >> other.unit & 1):
+        if other.bank is not root.cls.bank or (other.unit >= 0 and not root.cls.allocates(other.unit)):
             return False
-        if root.remat is not None and (other.regclass.mask & ~root.mask if other.unit < 0 else 0):
+        if root.remat is not None and other.unit < 0 and other.regclass.mask & ~root.mask:
             return False
         self.folded[copy] = root
         return True
 
-    def _piece(self, root: Web, instrs: list[Instr], depth: int) -> Web:
-        piece = Web(root.cls, -1)
+    def _piece(self, root: Interval, instrs: list[Instr], depth: int) -> Interval:
+        piece = Interval(root.cls, -1)
         piece.root, piece.mask, piece.instrs, piece.depth = root, root.mask, instrs, depth
         for inst in instrs:
             if inst.op is G.COPY and inst.dest.bank is inst.reg(0).bank:
                 other = inst.dest if self.reads(inst, root) else inst.reg(0)
-                piece.hints.append(Hint(self.live.web(other), 0, inst.block.frequency))
+                piece.hints.append(Hint(self.liveness.interval(other), 0, inst.block.frequency))
         return piece
 
-    def _run_piece(self, root: Web, run: list[Instr]) -> Web:
+    def _run_piece(self, root: Interval, run: list[Instr]) -> Interval:
+        """Reloaded before its first instruction if that reads it, and stored after its last write if it lives on."""
         piece, first, last = self._piece(root, run, -1), run[0], run[-1]
         if self.reads(first, root):
             piece.loads.append(first)
         written = [inst for inst in run if self.writes(inst, root)]
-        if written and root.covers(last.mark + STORE):
+        if written and root.covers(last.position + STORE):
             piece.stores.append(written[-1])
-        start = RELOAD if piece.loads else USE if root.covers(first.mark + USE) else DEF
-        piece.add(first.mark + start, last.mark + (STEP if written and written[-1] is last else DEF))
+        start = USE if root.covers(first.position + USE) else DEF  # An early result is written at USE.
+        if piece.loads:
+            start = RELOAD
+        piece.add(first.position + start, last.position + (STEP if written and written[-1] is last else DEF))
         if len(run) == 1:
             piece.weight = PINNED
         return piece
 
-    def _loop_piece(self, root: Web, loop: Loop, instrs: list[Instr]) -> Web:
-        piece, starts, preheader = self._piece(root, instrs, loop.depth), self.live.starts, self._preheaders[loop]
+    def _loop_piece(self, root: Interval, loop: Loop, instrs: list[Instr]) -> Interval:
+        """Reloaded in the preheader. If the loop writes it, it is stored at the exits, or else after each write."""
+        piece, starts, preheader = self._piece(root, instrs, loop.depth), self.liveness.starts, self._preheaders[loop]
         assert preheader is not None and preheader.last is not None
         piece.loads.append(preheader.last)
-        piece.add(preheader.last.mark, starts[preheader.index + 1])
+        piece.add(preheader.last.position, starts[preheader.index + 1])
         exits: dict[Block, None] = {}
         for block in loop.blocks:
             start, end = starts[block.index], starts[block.index + 1]
@@ -112,5 +123,5 @@ class Splitter:
                 piece.add(starts[block.index], starts[block.index] + STEP)
             piece.segments.sort(key=lambda segment: segment.start)
         else:
-            piece.stores = [inst for inst in written if root.covers(inst.mark + STORE)]
+            piece.stores = [inst for inst in written if root.covers(inst.position + STORE)]
         return piece

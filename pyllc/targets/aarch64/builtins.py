@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.isel.target import IntrinsicHandler
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Memory, Reg
+from pyllc.mir.code import Reg
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, S64, scalar
+from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, REGISTERS, SP
 
 ROUNDING_SHIFT: Final = 22  # Of its two bits in FPCR. C numbers the modes from one further on.

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
-from pyllc.isel.calls import flatten
-from pyllc.isel.target import Convention, Parameter, Place
+from pyllc.isel.aggregates import flatten
+from pyllc.isel.convention import Convention, Parameter
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
 from pyllc.mir.opcodes import Bank
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, S16, S32, S64, is_power_of_two, low_level, scalar, vector
+from pyllc.support.errors import unsupported
 from pyllc.targets.aarch64.protection import probes_stack
 from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP
 from pyllc.targets.aarch64.variadics import next_argument
@@ -75,20 +77,22 @@ class Assignment:
         if parameter.size >= 0:
             parameter.offset = self._reserve(max(parameter.size, SLOT), parameter.align)
         elif parameter.attributes.has("sret") or parameter.attributes.has("nest"):
-            parameter.places = [Place(pieces[0][0], REGISTERS["x8" if parameter.attributes.has("sret") else "x15"])]
+            parameter.assignments = [
+                Assignment(pieces[0][0], REGISTERS["x8" if parameter.attributes.has("sret") else "x15"])
+            ]
         elif _is_block(parameter):
             self._place_block(parameter)
         else:
             self._place_each(parameter)
 
-    def in_registers(self, piece: LLT, source: types.Type, count: int) -> list[Place]:
+    def in_registers(self, piece: LLT, source: types.Type, count: int) -> list[Assignment]:
         """The next `count` registers. If there are too few, none, and none are left for later arguments."""
         bank = _bank(piece, source)
         first = self.used[bank]
         self.used[bank] = min(first + count, ARGUMENT_REGISTERS)
         if first + count > ARGUMENT_REGISTERS:
             return []
-        return [Place(piece, _register(bank, piece, first + n)) for n in range(count)]
+        return [Assignment(piece, _register(bank, piece, first + n)) for n in range(count)]
 
     def _place_each(self, parameter: Parameter) -> None:
         """Each piece has a register or a slot of its own. A wide integer starts at an even one."""
@@ -101,16 +105,16 @@ class Assignment:
                 rest_of_value, align = _words(source) - 1, STACK_ALIGNMENT
                 self.used[GPR] = align_up(self.used[GPR], 2)
             places = self.in_registers(piece, source, 1)
-            parameter.places += places or [Place(piece, None, self._reserve(piece.bits // 8, align))]
+            parameter.assignments += places or [Assignment(piece, None, self._reserve(piece.bits // 8, align))]
 
     def _place_block(self, parameter: Parameter) -> None:
         (piece, source), count = parameter.pieces[0], len(parameter.pieces)
-        parameter.places = self.in_registers(piece, source, count)
-        if not parameter.places:
+        parameter.assignments = self.in_registers(piece, source, count)
+        if not parameter.assignments:
             stored, step = _member_slot(piece, source)
             align = int(parameter.attributes.get("alignstack") or "0") or self.layout.align(source)
             start = self._reserve(step * count, min(align, STACK_ALIGNMENT))
-            parameter.places = [Place(stored, None, start + n * step) for n in range(count)]
+            parameter.assignments = [Assignment(stored, None, start + n * step) for n in range(count)]
 
     def _reserve(self, size: int, align: int) -> int:
         start = align_up(self.stack, max(align, SLOT))
@@ -147,8 +151,8 @@ class Aapcs(Convention):
     def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
         assignment = Assignment(fn)
         for piece, source in result.pieces:
-            result.places += assignment.in_registers(piece, source, 1)
-        return len(result.places) == len(result.pieces)
+            result.assignments += assignment.in_registers(piece, source, 1)
+        return len(result.assignments) == len(result.pieces)
 
     def call(
         self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature

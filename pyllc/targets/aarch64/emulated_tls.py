@@ -9,12 +9,13 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.emit.sections import is_zero
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.calls import Calls
 from pyllc.mir import generic as G
-from pyllc.mir.code import Reg, Symbol
+from pyllc.mir.code import Reg
+from pyllc.mir.operands import Symbol
+from pyllc.support.errors import unsupported
 
 WORD: Final = types.integer(64)
 CONTROL_BLOCK: Final = types.struct([WORD, WORD, types.PTR, types.PTR])

@@ -9,11 +9,13 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.target import Backend, Frame
-from pyllc.errors import unsupported
 from pyllc.ir.layout import align_up
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import FRAME, Instr, Reg, StackObject
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
+from pyllc.mir.operands import StackObject
+from pyllc.support.errors import unsupported
 from pyllc.targets.aarch64.immediates import fits_offset, is_arithmetic
 from pyllc.targets.aarch64.protection import (
     AUTHENTICATE,
@@ -56,7 +58,7 @@ class AArch64Backend(Backend):
 
     def reserved(self, fn: Function) -> list[Reg]:
         asked = [REGISTERS[name[8:]] for name in fn.machine.features if name.startswith("reserve-x")]
-        return asked + [BASE] * fn.fact("dynamic")
+        return asked + [BASE] * fn.frame.dynamic
 
     def callee_saved(self, fn: Function) -> list[Reg]:
         return [reg for reg in CALLEE_SAVED if not fn.machine.has(f"reserve-{reg.name}")]
@@ -86,7 +88,7 @@ class AArch64Backend(Backend):
 def _while_scratch_is_live(fn: Function) -> set[Instr]:
     """The instructions across which x17 holds an operand of inline assembly."""
     found: set[Instr] = set()
-    if not fn.fact("inline_asm"):
+    if not fn.has_inline_asm:
         return found
     live = False
     for inst in reversed(fn.instrs()):
@@ -110,12 +112,12 @@ class FrameCode:
         self.frame = frame
         self.b = Builder(fn)
         self.without_scratch = _while_scratch_is_live(fn)
-        self.dynamic = bool(fn.fact("dynamic"))
+        self.dynamic = fn.frame.dynamic
         self.probed = probes_stack(fn) and frame.size + frame.align > LARGEST_UNPROBED
         self.realigned = frame.align > 16 or self.probed  # Then only x29 says where the frame began.
         wanted = fn.source.attributes.get('"frame-pointer"')
         asked = wanted == "all" or (wanted.startswith("non-leaf") and frame.calls)
-        self.has_fp = asked or self.dynamic or self.realigned or bool(fn.fact("frame_pointer"))
+        self.has_fp = asked or self.dynamic or self.realigned or fn.fact("frame_pointer")
         clobbered = [reg for reg in (FP, LR) if reg.unit in frame.written or (reg is LR and frame.calls)]
         general = [FP, LR] if self.has_fp else clobbered
         self.key = 2 * uses_key_b(fn) if signs_return(fn, LR in general) else -1
@@ -131,7 +133,11 @@ class FrameCode:
         self.pushed = align_up(saves, 16)
         self.below = align_up(frame.size, 16)
         start = align_up(saves, frame.align)
-        if saves and not (fn.fact("outgoing") or self.dynamic or self.realigned) and start + frame.size <= LARGEST_PUSH:
+        if (
+            saves
+            and not (fn.frame.outgoing_size or self.dynamic or self.realigned)
+            and start + frame.size <= LARGEST_PUSH
+        ):
             self.objects, self.pushed, self.below = start, align_up(start + frame.size, 16), 0
 
     def _choose_base(self) -> Reg:
@@ -166,7 +172,7 @@ class FrameCode:
             for index, arg in enumerate(inst.args):
                 if isinstance(arg, StackObject):
                     self._resolve(inst, index, arg)
-        self.b.block, self.b.before, self.b.place = self.frame.entry, self.frame.entry.first, ""
+        self.b.block, self.b.before, self.b.debug_loc = self.frame.entry, self.frame.entry.first, ""
         self.b.flags = FRAME
         self._prologue()
         for inst in self.frame.exits:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
-from pyllc.isel.calls import flatten
+from pyllc.isel.aggregates import flatten
 from pyllc.isel.target import IntrinsicHandler
-from pyllc.isel.vector_intrinsics import VECTOR_HANDLERS
+from pyllc.isel.translate.vector_intrinsics import VECTOR_HANDLERS
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.types import low_level, vector
+from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.aarch64.builtins import INTRINSICS
 from pyllc.targets.aarch64.strict import CONSTRAINED, constrained
 from pyllc.targets.aarch64.structures import STRUCTURE

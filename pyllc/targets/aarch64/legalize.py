@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyllc.isel.legality import Legality
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import S32, S64

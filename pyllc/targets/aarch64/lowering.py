@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.isel.calls import Calls
-from pyllc.isel.combines import rule_book
-from pyllc.isel.protector import wants_protector
+from pyllc.isel.rulebook import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
+from pyllc.isel.translate.protector import wants_protector
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import RegClass
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, is_power_of_two
+from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.aarch64 import assembly, conditions, immediates, legalize, operands, shuffles, structures, system
 from pyllc.targets.aarch64.calls import Aapcs
 from pyllc.targets.aarch64.emulated_tls import emulated_address

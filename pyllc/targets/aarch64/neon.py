@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.isel import lower
 from pyllc.isel.legality import Legality
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize import lower
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.predicates import FLOAT_INVERSE

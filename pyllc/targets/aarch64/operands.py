@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.knownbits import possible_bits, sign_bits
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg, Symbol
-from pyllc.mir.knownbits import possible_bits, sign_bits
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import log2, signed
 from pyllc.targets.aarch64.immediates import fits_offset
 from pyllc.targets.aarch64.registers import FPR

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.mir.code import FRAME, Instr, Reg
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import SP
 
@@ -43,10 +44,10 @@ def _apart(a: Instr, b: Instr) -> bool:
 def combine_accesses(fn: Function) -> None:
     for block in fn.blocks:
         for inst in block.instrs():
-            if inst.live and "pair" in inst.op.tags and _is_plain(inst):
+            if inst.attached and "pair" in inst.op.tags and _is_plain(inst):
                 _pair(fn, inst)
         for inst in block.instrs():
-            if inst.live and "post" in inst.op.tags and isinstance(inst.args[-1], int) and inst.args[-2] is not SP:
+            if inst.attached and "post" in inst.op.tags and isinstance(inst.args[-1], int) and inst.args[-2] is not SP:
                 _write_back(fn, inst)
 
 

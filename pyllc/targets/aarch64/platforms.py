@@ -6,7 +6,7 @@ import re
 from typing import Final
 
 from pyllc.ir.module import Module
-from pyllc.options import Options
+from pyllc.support.options import Options
 
 FIRST_ANDROID_WITH_TLS: Final = 29
 ANDROID_GUARD: Final = 40  # From the thread pointer: Bionic's slot for it.

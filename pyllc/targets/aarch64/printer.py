@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.emit.exceptions import ExceptionTable, needs_unwinding, personality_pointers
+from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.printer import Printer
 from pyllc.emit.symbols import name_of
 from pyllc.ir import module as ir
-from pyllc.mir.code import Instr, JumpTable, Reg, Symbol
+from pyllc.mir.code import Instr, JumpTable, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
 from pyllc.targets.aarch64.assembly import register_text
 from pyllc.targets.aarch64.emulated_tls import replace_variables
@@ -81,10 +82,12 @@ class AArch64Printer(Printer):
 
     def before_function(self, fn: Function) -> list[str]:
         """An assembler takes only the instructions of the extensions that it has been told of."""
-        return super().before_function(fn) + directives(fn.machine.features, bool(fn.fact("inline_asm")))
+        return super().before_function(fn) + directives(fn.machine.features, fn.has_inline_asm)
 
     def body(self, fn: Function) -> list[str]:
-        table = self.exceptions = ExceptionTable(fn) if any([block.pad is not None for block in fn.blocks]) else None
+        table = self.exceptions = (
+            ExceptionTable(fn) if any([block.clauses is not None for block in fn.blocks]) else None
+        )
         if not needs_unwinding(fn):
             return super().body(fn)
         start = ["\t.cfi_startproc"] + ["\t.cfi_b_key_frame"] * uses_key_b(fn)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.ir import module as ir
-from pyllc.mir.code import FRAME, Block, Instr, Symbol
+from pyllc.mir.code import Block, Instr
+from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Symbol
 
 SIGN: Final = 25  # With the B key, these two are higher by 2.
 AUTHENTICATE: Final = 29
@@ -46,9 +48,9 @@ def mark_targets(fn: Function) -> None:
         hint(fn.entry, first, BTI_C)
     tabled = {block for table in fn.tables for block in table.blocks}
     for block in fn.blocks:
-        if block.address or block.pad is not None or block in tabled:
+        if block.address or block.clauses is not None or block in tabled:
             hint(block, block.first, BTI_J)
-        for inst in block.instrs() if fn.fact("returns_twice") else []:
+        for inst in block.instrs() if fn.calls_returning_twice else []:
             callee = inst.args[0] if inst.op.call and not inst.terminator else None
             if (
                 isinstance(callee, Symbol)

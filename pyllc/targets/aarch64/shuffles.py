@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from pyllc.isel.legalizer import Legalizer
-from pyllc.isel.vectors import mask_of
+from pyllc.isel.legalize.legalizer import Legalizer
+from pyllc.isel.legalize.shuffles import mask_of
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.isel.intrinsics import FLOAT, LIBM, TO_INTEGER
-from pyllc.isel.values import FLOATING
+from pyllc.isel.translate.intrinsics import FLOAT, LIBM, TO_INTEGER
+from pyllc.isel.translate.values import FLOATING
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.types import LLT, S32, S64, low_level
+from pyllc.support.errors import unsupported
 from pyllc.targets.aarch64.calls import QUAD
 
 CONSTRAINED: Final = "experimental.constrained."

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import unsupported
-from pyllc.isel.vectors import mask_of
+from pyllc.isel.legalize.shuffles import mask_of
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.types import LLT, vector
+from pyllc.support.errors import unsupported
 from pyllc.targets.aarch64.immediates import LANE_LETTERS
 from pyllc.targets.aarch64.operands import as_whole
 from pyllc.targets.aarch64.registers import FULL_VECTORS, HALF_VECTORS, REGISTERS, D, Q
@@ -27,7 +27,7 @@ def select_structure(b: Builder, i: Instr) -> bool:
     member = Q if by_lane or ty.bits == 128 else D
     cls, lanes = REGISTERS.classes[member.name * count], f"{'v' if by_lane else ty.lanes}{LANE_LETTERS[ty.lane_bits]}"
     mnemonic = f"{direction}{1 if match[2] or (lanes == '1d' and not match[4]) else count}{'r' * (match[4] == 'r')}"
-    args: list[object] = [i.args[-1], mnemonic, lanes] + ([i.reg(-2).value] if by_lane else [])
+    args: list[Operand] = [i.args[-1], mnemonic, lanes] + ([i.reg(-2).value] if by_lane else [])
     if direction == "st" or by_lane:
         members = [b.fn.new_in_class(member) for _ in range(count)]
         for reg, value in zip(members, i.regs(), strict=False):
@@ -71,7 +71,7 @@ def load_apart(b: Builder, shuffle: Instr) -> Reg:
     b.at(load)
     size, fields = stride * part.bits // 8, []
     for offset in range(0, load.memory.size, size):
-        args: list[object] = [f"aarch64.neon.ld{stride}", b.offset(load.reg(0), offset)]
+        args: list[Operand] = [f"aarch64.neon.ld{stride}", b.offset(load.reg(0), offset)]
         results = [b.fn.new_reg(part) for _ in range(stride)]
         fields.append(b.emit(G.INTRINSIC_W_SIDE_EFFECTS, results, args, load.memory.part(offset, size)).defs)
     for user in whole.users():
@@ -110,5 +110,5 @@ def store_together(b: Builder, store: Instr) -> None:
     size = len(starts) * part.bits // 8
     for n in range(count // part.lanes):
         values = [_lanes_from(b, shuffle.reg(0), shuffle.reg(1), at + n * part.lanes, part.lanes) for at in starts]
-        args: list[object] = [f"aarch64.neon.st{len(starts)}", *values, b.offset(store.reg(1), n * size)]
+        args: list[Operand] = [f"aarch64.neon.st{len(starts)}", *values, b.offset(store.reg(1), n * size)]
         b.emit(G.INTRINSIC_W_SIDE_EFFECTS, [], args, store.memory.part(n * size, size))

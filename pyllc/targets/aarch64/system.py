@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.isel import atomics
 from pyllc.isel.legality import Legality, Query
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize import atomics
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import S64, S128
 from pyllc.targets.aarch64.registers import REGISTERS, TLS_CLOBBERS
 

@@ -27,7 +27,7 @@ def compress_tables(fn: Function) -> None:
         assert isinstance(table, JumpTable)
         first = min(table.blocks, key=lambda block: block.mark)
         size = max(1, (((max([block.mark for block in table.blocks]) - first.mark) // 4).bit_length() + 7) // 8)
-        if size <= 2 and (4 - size) * len(table.blocks) > (4 if fn.small else LEAST_SAVING):
+        if size <= 2 and (4 - size) * len(table.blocks) > (4 if fn.for_size else LEAST_SAVING):
             inst.op = fn.machine.isa[f"BRtable{size}"]
             inst.args.append(first)
             fn.facts[f"table{table.number}"] = size

@@ -7,12 +7,14 @@ import re
 from typing import Final
 
 from pyllc.emit.printer import Printer
-from pyllc.errors import unsupported
 from pyllc.ir.module import Module
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.machine import Machine
-from pyllc.options import Options
-from pyllc.pipeline import Pass, Subtarget, Target, inserted
+from pyllc.pipeline.passes import Pass, inserted
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.pipeline.target import Target
+from pyllc.support.errors import unsupported
+from pyllc.support.options import Options
 from pyllc.targets.aarch64.conditions import OPPOSITE
 from pyllc.targets.aarch64.errata import separate_multiplies
 from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
@@ -64,7 +66,7 @@ class AArch64(Target):
         return AArch64Printer(module, machine)
 
     def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        from pyllc.assembler import run_assembler
+        from pyllc.support.assembler import run_assembler
 
         gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as", *["as"] * (os.uname().machine == "aarch64")]
         flags = ["-triple=aarch64-linux-gnu"]

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.exceptions import needs_unwinding
+from pyllc.emit.debug.exceptions import needs_unwinding
 from pyllc.mir import generic as G
-from pyllc.mir.code import FRAME, Block, Instr, Reg
+from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import FP, GPR, SCRATCH, SP
 

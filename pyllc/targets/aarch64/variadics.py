@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout, align_up
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Memory, Reg
+from pyllc.mir.code import Reg
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, S64, is_power_of_two, scalar
+from pyllc.support.errors import unsupported
 
 POINTER_FIELD: Final = Memory(8, 8)
 OFFSET_FIELD: Final = Memory(4, 4)

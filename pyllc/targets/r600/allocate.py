@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Reg
 from pyllc.mir.function import Function
+from pyllc.support.errors import CompileError
 from pyllc.targets.r600.graph import Graph, Node, Source, Value
 from pyllc.targets.r600.group import Group, Member
 from pyllc.targets.r600.registers import CHANNELS, MOST_GPRS, TRANS, gpr
 from pyllc.targets.r600.schedule import Schedule
+from pyllc.targets.r600.text import Operand
 
 CAPS: Final = [96, 48, 24, 12, 8, 6, 4, 3, 2, 1]
 REGISTER_WEIGHT: Final = 0.5  # A schedule's cost is its groups, times its registers to this power.
@@ -102,11 +103,11 @@ def _register(value: Value | None, offset: int = 0) -> Reg:
 def _emit(b: Builder, node: Node) -> None:
     b.origin = node.inst.origin
     rest = node.inst.args[len(node.sources) :] if node.unit == "fetch" else []
-    sources: list[object] = [_register(source.value) for source in node.sources]
+    sources: list[Operand] = [_register(source.value) for source in node.sources]
     b.emit(node.inst.op, [_register(value) for value in node.results], sources + rest)
 
 
-def _source(source: Source, forwarded: int, literals: list[object]) -> object:
+def _source(source: Source, forwarded: int, literals: list[Operand]) -> object:
     if forwarded >= 0:
         return "PS" if forwarded == TRANS else f"PV.{CHANNELS[forwarded]}"
     if source.value is not None:
@@ -120,7 +121,7 @@ def _slot(member: Member) -> int:
 
 def _emit_group(b: Builder, group: Group) -> None:
     members = sorted(group.members, key=_slot)
-    literals: list[object] = list(
+    literals: list[Operand] = list(
         dict.fromkeys([s.literal for m in members for s in m.node.sources if s.literal is not None])
     )
     for member in members:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
-from pyllc.isel.calls import load_value
-from pyllc.isel.target import Convention, IntrinsicHandler
+from pyllc.isel.aggregates import load_value
+from pyllc.isel.convention import Convention
+from pyllc.isel.target import IntrinsicHandler
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Memory, Reg, Symbol
+from pyllc.mir.code import Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import S32, low_level, pointer
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600 import libm
 from pyllc.targets.r600.registers import ARGUMENTS, gpr
 

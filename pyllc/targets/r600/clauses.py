@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
+from pyllc.support.errors import CompileError
 from pyllc.targets.r600.gpus import gpu_with
 from pyllc.targets.r600.memory import LOCKED_BYTES
+from pyllc.targets.r600.text import Operand
 
 MOST_STACK: Final = 255
 
@@ -24,7 +25,7 @@ class Program:
         self.starts: list[int] = []
         self.stack = 0
 
-    def _add(self, name: str, args: list[object]) -> Instr:
+    def _add(self, name: str, args: list[Operand]) -> Instr:
         self.flow.append(Instr(self.fn.machine.isa[name], [], args, self.fn.entry))
         return self.flow[-1]
 

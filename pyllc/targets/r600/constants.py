@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pyllc.emit.data import NO_OPERATION, DataPrinter
 from pyllc.emit.symbols import name_of
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.mir.types import signed
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600.registers import CODE_TAG, CONSTANT, LDS, PRIVATE
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.dominators import reverse_post_order
 from pyllc.mir.builder import Builder
-from pyllc.mir.cfg import reverse_post_order
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
 
@@ -44,13 +44,13 @@ def _empty_into(source: Block, block: Block, before: Instr | None) -> None:
 
 def _absorb(block: Block) -> bool:
     """Joins it with its only successor, if it is that one's only predecessor."""
-    jump = block.exit()
+    jump = block.first_terminator()
     if jump is None or jump.op is not G.BR or len(jump.label(0).preds) != 1 or jump.label(0) is block:
         return False
     succ = jump.label(0)
     jump.erase()
     _empty_into(succ, block, None)
-    block.succs, block.odds = succ.succs, succ.odds
+    block.succs, block.taken_probability = succ.succs, succ.taken_probability
     for after in succ.succs:
         after.rename_preds({succ: block})
         after.preds[after.preds.index(succ)] = block
@@ -62,7 +62,7 @@ def _incoming(phi: Instr, pred: Block) -> Reg:
 
 
 def _flatten(fn: Function, block: Block) -> bool:
-    branch = block.exit()
+    branch = block.first_terminator()
     if branch is None or branch.op is not G.BRCOND or branch.next is None or len(block.succs) != 2:
         return False
     jump = branch.next
@@ -85,6 +85,6 @@ def _flatten(fn: Function, block: Block) -> bool:
         others = [arg for n in range(0, len(phi.args), 2) if phi.args[n + 1] not in ways for arg in phi.args[n : n + 2]]
         phi.set_args([*others, chosen, block])
     branch.erase()
-    jump.args[0], block.succs, block.odds = join, [join], -1.0
+    jump.args[0], block.succs, block.taken_probability = join, [join], -1.0
     join.preds = [*[pred for pred in join.preds if pred not in ways], block]
     return True

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Symbol
 from pyllc.targets.r600.operands import half_of
 from pyllc.targets.r600.registers import CHANNELS, GLOBAL, LDS
+from pyllc.targets.r600.text import Operand
 
 FETCH_LATENCY: Final = 4  # In groups, for priorities only: other wavefronts hide the real one.
 INLINE: Final[dict[object, str]] = {0: "0.0", 1: "1", 0x3F000000: "0.5", 0x3F800000: "1.0"}
@@ -71,7 +73,7 @@ class Node:
         self.beside: list[Node] = []
         self.height = 0
         self.depth = 0
-        self.place = -1  # In an order that keeps few values alive.
+        self.debug_loc = -1  # In an order that keeps few values alive.
         self.waiting = 0
         self.done = False
 
@@ -213,7 +215,7 @@ def _order(first: Node, second: Node, same_group: bool = False) -> None:
         second.earlier.append(first)
 
 
-def _memories(node: Node) -> list[object]:
+def _memories(node: Node) -> list[Operand]:
     """Those whose accesses must keep their order with it."""
     mem = node.inst.mem
     if node.name == "GROUP_BARRIER":
@@ -229,7 +231,7 @@ def _link(nodes: list[Node]) -> list[Node]:
         _order(issuer, node)
         memories = _memories(node)
         changes = memories and (node.inst.op.stores or node.inst.op.effects or not node.inst.memory.simple)
-        read: list[object] = [*[source.value for source in node.sources if source.value is not None], *memories]
+        read: list[Operand] = [*[source.value for source in node.sources if source.value is not None], *memories]
         for place in [*read, node.index] if isinstance(node.index, Value) else read:
             if place in writers:
                 _order(writers[place], node)
@@ -260,14 +262,14 @@ def _depth_first(nodes: list[Node]) -> list[Node]:
     """Each effect in turn, after just what it needs, the deepest part first."""
     order: list[Node] = []
     for root in nodes:
-        if root.place >= 0 or (not root.inst.op.stores and (root.later or root.beside)):
+        if root.debug_loc >= 0 or (not root.inst.op.stores and (root.later or root.beside)):
             continue
         stack = [(root, sorted(root.earlier[::-1], key=_depth))]
         while stack:
             node, needs = stack[-1]
             if not needs:
-                node.place = len(order)
+                node.debug_loc = len(order)
                 order.append(stack.pop()[0])
-            elif (need := needs.pop()).place < 0:
+            elif (need := needs.pop()).debug_loc < 0:
                 stack.append((need, sorted(need.earlier[::-1], key=_depth)))
     return order

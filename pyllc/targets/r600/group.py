@@ -6,6 +6,7 @@ from typing import Final
 
 from pyllc.targets.r600.graph import Node, Source, Value
 from pyllc.targets.r600.registers import TRANS
+from pyllc.targets.r600.text import Operand
 
 MOST_LITERALS: Final = 4
 MOST_HALVES: Final = 2
@@ -41,7 +42,7 @@ class Group:
         self.live = live
         self.cap = cap
         self.members: list[Member] = []
-        self.literals: list[object] = []
+        self.literals: list[Operand] = []
         self.halves: list[str] = []
         self.excess = 0
         self.crowded = False  # Whether the cap has kept anything out.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.body import read_body
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600.constants import evaluate, is_null_cast
 
 MOST_INSTRUCTIONS: Final = 1_000_000

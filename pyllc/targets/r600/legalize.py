@@ -5,14 +5,15 @@ from __future__ import annotations
 import struct
 from typing import Final
 
-from pyllc.errors import unsupported
-from pyllc.isel import floats, intrinsics, lower, narrow, values
 from pyllc.isel.legality import Legality, Query
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize import floats, lower, narrow
+from pyllc.isel.legalize.legalizer import Legalizer
+from pyllc.isel.translate import intrinsics, values
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.knownbits import possible_bits
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.knownbits import possible_bits
 from pyllc.mir.types import S16, S32, S64, ones
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600 import libm, memory
 from pyllc.targets.r600.libm import real, scaled, times_power_of_two
 

@@ -7,12 +7,12 @@ import struct
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.errors import unsupported
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import LLT, S32, ones, signed
+from pyllc.support.errors import unsupported
 
 SIGN: Final = 1 << 31
 FRACTION_BITS: Final = 23

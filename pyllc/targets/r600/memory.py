@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
-from pyllc.isel import atomics
-from pyllc.isel.expander import Expander
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize import atomics
+from pyllc.isel.legalize.expander import Expander
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import LLT, S32, ones, scalar, signed
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600.registers import (
     ARGUMENTS,
     ARRAYS,
@@ -25,6 +26,7 @@ from pyllc.targets.r600.registers import (
     UNITS,
 )
 from pyllc.targets.r600.spaces import LONGEST_ARRAY
+from pyllc.targets.r600.text import Operand
 
 BUFFERS: Final = {GLOBAL: 1, CONSTANT: 1, CODE: 2, ARGUMENTS: 3}
 LOCKED_BYTES: Final = 512  # Of the arguments, in each of a clause's two locks.
@@ -102,7 +104,7 @@ def _without_constant(x: Reg) -> tuple[Reg, int]:
     return x, 0
 
 
-def _elements(b: Expander, address: Reg, mem: Memory) -> list[tuple[Reg | None, list[object]]]:
+def _elements(b: Expander, address: Reg, mem: Memory) -> list[tuple[Reg | None, list[Operand]]]:
     """The array elements that may hold an address, each with the condition that it does."""
     array, index = mem.space - ARRAYS, _array_index(b, address)
     if b.fn.stack[array].size <= LONGEST_ARRAY:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.regalloc.coalesce import coalesce
-from pyllc.codegen.regalloc.liveness import Liveness, Web
+from pyllc.codegen.regalloc.intervals import Interval
+from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.prepare import leave_ssa
 from pyllc.mir import generic as G
-from pyllc.mir.cfg import Analysis
+from pyllc.mir.analysis.cfg import ControlFlow
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.dce import remove_dead_code
-from pyllc.mir.function import FRAMED, Function
+from pyllc.mir.function import Function
+from pyllc.mir.stages import FRAMED
 from pyllc.mir.types import signed
 
 FETCH_REACH: Final = 1 << 16
@@ -95,16 +97,16 @@ def _copy_values(fn: Function, inst: Instr) -> None:
         if value is not None and isinstance(operand, Reg) and not (inst.op is G.PHI and operand.undefined):
             block = inst.label(index + 1) if inst.op is G.PHI else inst.block
             copy = Instr(fn.machine.isa["MOV"], [fn.new_like(operand)], [value], block)
-            inst.set_arg(index, block.insert(copy, block.exit() if inst.op is G.PHI else inst).dest)
+            inst.set_arg(index, block.insert(copy, block.first_terminator() if inst.op is G.PHI else inst).dest)
 
 
 def make_variables(fn: Function) -> None:
     """Each web of copies becomes one register with several definitions; the copies that remain are MOVs."""
-    order = Analysis(fn).order
+    order = ControlFlow(fn).order
     leave_ssa(fn)
     live = Liveness(fn, order)
     coalesce(live)
-    names: dict[Web, Reg] = {}
+    names: dict[Interval, Reg] = {}
     for inst in fn.instrs():
         inst.defs = [names.setdefault(live.web(reg), reg) for reg in inst.defs]
         inst.args = [names.setdefault(live.web(arg), arg) if isinstance(arg, Reg) else arg for arg in inst.args]

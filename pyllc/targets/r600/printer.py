@@ -8,10 +8,11 @@ from typing import Final
 from pyllc.emit.printer import Printer
 from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
-from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
-from pyllc.options import Options
+from pyllc.support.options import Options
 from pyllc.targets.r600.constants import ConstantPrinter
 from pyllc.targets.r600.registers import LDS, TRANS
 from pyllc.targets.r600.text import LDS_DWORDS, RESOURCES, SHADER_CONTROL, SWIZZLES

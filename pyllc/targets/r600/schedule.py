@@ -65,7 +65,7 @@ class Schedule:
 
     def _offer(self, node: Node) -> None:
         rank = -node.height if self.by_path else 0
-        heappush(self.ready if node.alu else self.accesses, rank << PLACE_BITS | node.place)
+        heappush(self.ready if node.alu else self.accesses, rank << PLACE_BITS | node.debug_loc)
 
     def _node(self, key: int) -> Node:
         return self.nodes[key & (1 << PLACE_BITS) - 1]

@@ -8,16 +8,18 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.dominators import dominators
 from pyllc.mir.builder import Builder
-from pyllc.mir.cfg import dominators
-from pyllc.mir.code import Instr, Memory, Reg, StackObject, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
+from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import S32
+from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.r600.constants import evaluate
 from pyllc.targets.r600.registers import ARRAYS, CODE, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, LDS, PRIVATE, UNITS
 from pyllc.targets.r600.transfers import expand_transfers
@@ -37,7 +39,7 @@ def assign_spaces(fn: Function) -> None:
             _find_variable(fn.module, inst)
     symbols = [inst for inst in instrs if inst.op is G.GLOBAL_VALUE]
     _place_lds(fn, [inst for inst in symbols if inst.ty.space == LDS])
-    _place_constants(fn, [inst for inst in symbols if inst.live], instrs)
+    _place_constants(fn, [inst for inst in symbols if inst.attached], instrs)
     _place_locals(fn, instrs)
     for inst in fn.instrs():
         for reg in inst.defs:

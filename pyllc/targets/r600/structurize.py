@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.mir import predicates
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.support.errors import unsupported
 from pyllc.targets.r600.cycles import components, live_variables
 from pyllc.targets.r600.registers import R
+from pyllc.targets.r600.text import Operand
 
 DEEPEST_IF: Final = 48  # Within one loop; what would nest deeper is guarded by `next` instead.
 DEEPEST_LOOP: Final = 16
@@ -58,7 +59,7 @@ class Node:
 
     def __init__(self, blocks: list[Block], place: int) -> None:
         self.blocks = blocks
-        self.place = place
+        self.debug_loc = place
         self.preds: list[Node] = []
         self.entries: list[Block] = []
         self.parent: Node | None = None
@@ -106,7 +107,7 @@ class Structurizer:
             _tidy(inst)
         fn.blocks = [block]
 
-    def _mark(self, name: str, args: list[object] | None = None) -> Instr:
+    def _mark(self, name: str, args: list[Operand] | None = None) -> Instr:
         return Instr(self.fn.machine.isa[name], [], args or [], self.end)
 
     def _if(self, code: Code, predicate: str, x: object, y: object, arms: list[Code]) -> None:
@@ -183,7 +184,7 @@ class Structurizer:
         return code
 
     def _block(self, block: Block, region: Region) -> Code:
-        code, setter = Code(), block.exit()
+        code, setter = Code(), block.first_terminator()
         code.items += [inst for inst in block.instrs() if not inst.terminator]
         arms = [self._edge(succ, region) for succ in block.succs or [self.end]]
         if len(arms) == 2:

@@ -6,19 +6,22 @@ from typing import Final
 
 from pyllc.codegen.target import Backend
 from pyllc.emit.printer import Printer
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
-from pyllc.isel.combines import rule_book
+from pyllc.isel.rulebook import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
-from pyllc.mir.function import FRAMED, Function
+from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
+from pyllc.mir.stages import FRAMED
 from pyllc.mir.types import LLT
-from pyllc.options import Options
-from pyllc.pipeline import Pass, Subtarget, Target, inserted
+from pyllc.pipeline.passes import Pass, inserted
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.pipeline.target import Target
+from pyllc.support.errors import unsupported
+from pyllc.support.options import Options
 from pyllc.targets.r600 import calls, legalize, memory
 from pyllc.targets.r600.allocate import schedule_and_allocate
 from pyllc.targets.r600.clauses import make_program

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Final
 
-from pyllc.errors import CompileError, unsupported
+from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.r600.codes import ALU_CODES, ALU_FLOW, LDS_CODES, RAT_CODES, TRANS_ONLY
 from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.registers import CHANNELS, TRANS

@@ -6,8 +6,9 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import S8, S32, vector
 
 MOST_PIECES: Final = 64

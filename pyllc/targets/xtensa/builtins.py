@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.ir import module as ir
 from pyllc.isel.target import IntrinsicHandler
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Memory, Reg
+from pyllc.mir.code import Reg
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, ones
+from pyllc.support.errors import unsupported
 from pyllc.targets.xtensa.registers import RA, SP
 
 ADDRESS_BITS: Final = ones(30)  # Of a0 in the windowed ABI. The top two say how far the call turned the window.

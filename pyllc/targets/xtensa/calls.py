@@ -9,11 +9,13 @@ from pyllc.emit.symbols import WEAK
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
-from pyllc.isel.target import Convention, Parameter, Place
+from pyllc.isel.convention import Assignment, Convention, Parameter
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.memory import Memory
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, S32, low_level, scalar
 from pyllc.targets.xtensa.registers import CALL0_CLOBBERS, CALL8_CLOBBERS, REGISTERS, SP, A
 
@@ -79,12 +81,12 @@ class XtensaConvention(Convention):
             for index, ty in enumerate(pieces):
                 at = start + 4 * index
                 reg = self._register(at // 4, calling) if at < REGISTER_BYTES else None
-                parameter.places.append(Place(ty, reg, at - REGISTER_BYTES))
+                parameter.assignments.append(Assignment(ty, reg, at - REGISTER_BYTES))
         return max(end - REGISTER_BYTES, 0)
 
     def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
-        result.places = [
-            Place(ty, self._register(n, calling)) for n, (ty, _) in enumerate(result.pieces[:RESULT_WORDS])
+        result.assignments = [
+            Assignment(ty, self._register(n, calling)) for n, (ty, _) in enumerate(result.pieces[:RESULT_WORDS])
         ]
         return len(result.pieces) <= RESULT_WORDS
 

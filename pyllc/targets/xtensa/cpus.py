@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 
 # Each has the options that the compiler uses, and then those that only inline assembly does.
 ESP8266: Final = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.codegen.relax import distance, place_code
+from pyllc.codegen.layout.branch_relaxation import distance, place_code
 from pyllc.mir.function import Function
 
 # What the last operand must be.
@@ -27,6 +27,6 @@ def narrow_instructions(fn: Function) -> None:
 
 def narrow_branches(fn: Function) -> None:
     """Needs relaxed branches. A short one goes forwards, over at least one instruction: inline assembly may be none."""
-    for inst in place_code(fn) if fn.machine.has("density") and not fn.fact("inline_asm") else []:
+    for inst in place_code(fn) if fn.machine.has("density") and not fn.has_inline_asm else []:
         if inst.op.name in ("BEQZ", "BNEZ") and 4 < distance(inst) <= SHORT_REACH:
             inst.op = fn.machine.isa[inst.op.name + "_N"]

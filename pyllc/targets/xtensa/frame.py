@@ -12,8 +12,9 @@ from pyllc.codegen.target import Backend, Frame
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Clobbers, Instr, Reg, StackObject
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Clobbers, StackObject
 from pyllc.targets.xtensa.operands import fits_addmi, fits_movi, fits_offset, upper
 from pyllc.targets.xtensa.registers import AR, PAIR, RA, REGISTERS, SP, WINDOWED_ORDER, WINDOWED_PAIR_ORDER, A
 
@@ -46,7 +47,7 @@ def add_offset(b: Builder, dest: Reg, source: Reg, offset: int, scratch: Reg) ->
 def frame_pointer(fn: Function) -> Reg | None:
     wanted = fn.source.attributes.get('"frame-pointer"')
     calls = wanted.startswith("non-leaf") and any([inst.op.call for inst in fn.instrs()])
-    if wanted != "all" and not calls and not fn.fact("dynamic"):
+    if wanted != "all" and not calls and not fn.frame.dynamic:
         return None
     return REGISTERS["a7" if fn.machine.has("windowed") else "a15"]
 
@@ -74,7 +75,7 @@ class XtensaBackend(Backend):
 
     def reserved(self, fn: Function) -> list[Reg]:
         pointer = frame_pointer(fn)
-        return ([] if pointer is None else [pointer]) + [SPARE] * (fn.fact("outgoing") > MOST_OUTGOING)
+        return ([] if pointer is None else [pointer]) + [SPARE] * (fn.frame.outgoing_size > MOST_OUTGOING)
 
     def callee_saved(self, fn: Function) -> list[Reg]:
         return [] if self.windowed else CALLEE_SAVED
@@ -138,7 +139,7 @@ class FrameCode:
                 self.accesses.append(inst)
         own = [] if self.pointer is None else [self.pointer]
         self.saved = [] if windowed else [RA] * keeps_return + frame.saved + own
-        may_call = frame.calls or fn.fact("inline_asm") > 0  # After `call8`, an overflow saves a4 to a7 here too.
+        may_call = frame.calls or fn.has_inline_asm > 0  # After `call8`, an overflow saves a4 to a7 here too.
         self.top = (32 if may_call else 16) if windowed else 4 * len(self.saved)
         self.gap = 0  # Below the objects: a place to park a register, where one is needed to reach them.
         if any([self._is_far(inst) and self._scratch(inst) is None for inst in self.accesses]):
@@ -152,7 +153,7 @@ class FrameCode:
         for inst in self.accesses:
             self._resolve(inst)
         b = self.b
-        b.block, b.before, b.place = self.frame.entry, self.frame.entry.first, ""
+        b.block, b.before, b.debug_loc = self.frame.entry, self.frame.entry.first, ""
         (self._enter_window if self.windowed else self._prologue)()
         if self.pointer is not None:
             emit(b, "MOV", [self.pointer], SP)
@@ -181,7 +182,7 @@ class FrameCode:
 
     def _epilogue(self) -> None:
         first = self._first_step()
-        start = self.pointer if self.pointer is not None and self.fn.fact("dynamic") else SP
+        start = self.pointer if self.pointer is not None and self.fn.frame.dynamic else SP
         add_offset(self.b, SP, start, self.size - first, RA)
         for index, reg in enumerate(self.saved, 1):
             emit(self.b, "L32I", [reg], SP, first - 4 * index)
@@ -195,13 +196,13 @@ class FrameCode:
         return self._base(), slot.offset + inst.imm(-1) + (self.size if slot.kind == "fixed" else self.gap)
 
     def _base(self) -> Reg:
-        return self.pointer if self.pointer is not None and self.fn.fact("dynamic") else SP
+        return self.pointer if self.pointer is not None and self.fn.frame.dynamic else SP
 
     def _is_far(self, inst: Instr) -> bool:
         return "access" in inst.op.tags and not fits_offset(self._place(inst)[1], int(inst.op.tags["access"]))
 
     def _scratch(self, inst: Instr) -> Reg | None:
-        if self.fn.fact("outgoing") > MOST_OUTGOING:
+        if self.fn.frame.outgoing_size > MOST_OUTGOING:
             return SPARE
         return _dead_register(inst) or (RA if RA in self.saved and not self.asm_uses_return else None)
 
@@ -215,7 +216,7 @@ class FrameCode:
         if self._is_far(inst):
             size, scratch = int(inst.op.tags["access"]), self._scratch(inst)
             if scratch is None:
-                scratch, parked = REGISTERS["a9" if inst.reads(REGISTERS["a8"]) else "a8"], self.fn.fact("outgoing")
+                scratch, parked = REGISTERS["a9" if inst.reads(REGISTERS["a8"]) else "a8"], self.fn.frame.outgoing_size
                 emit(b, "S32I", [], scratch, self._base(), parked)
                 b.before = inst.next
                 emit(b, "L32I", [scratch], self._base(), parked)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.isel.softfloat import FRACTION_BITS
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg

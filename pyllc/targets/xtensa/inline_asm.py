@@ -15,7 +15,6 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.errors import unsupported
 from pyllc.mir import generic as G
 from pyllc.mir.asm import ASM_FIELD
 from pyllc.mir.builder import Builder
@@ -23,6 +22,7 @@ from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import RegClass
 from pyllc.mir.types import LLT, is_low_mask, ones
+from pyllc.support.errors import unsupported
 from pyllc.targets.xtensa.frame import MOST_OUTGOING, SPARE, address_units, frame_pointer
 from pyllc.targets.xtensa.operands import SIGNED_TESTS, UNSIGNED_TESTS, fits_addmi
 from pyllc.targets.xtensa.registers import AR, BOOLEAN, FOR_ACCUMULATOR, FOR_BOOLEAN, PAIR, RA, A, F
@@ -92,10 +92,10 @@ def _named_units(inst: Instr) -> list[int]:
 
 def _check_named_registers(fn: Function, statements: list[Instr]) -> None:
     pointer = frame_pointer(fn)
-    if pointer is not None and fn.fact("dynamic") and any([pointer.unit in _named_units(inst) for inst in statements]):
+    if pointer is not None and fn.frame.dynamic and any([pointer.unit in _named_units(inst) for inst in statements]):
         raise unsupported(f"inline assembly that names {pointer.name}, the frame pointer, beside a dynamic alloca")
     # There, spill code may overwrite the spare register anywhere. Only an operand is ever copied to it or from it.
-    if fn.fact("outgoing") > MOST_OUTGOING:
+    if fn.frame.outgoing_size > MOST_OUTGOING:
         if any([inst.op is G.COPY and SPARE.unit in _named_units(inst) for inst in fn.instrs()]):
             raise unsupported(
                 f"an operand of inline assembly in {SPARE.name}, beside a call with over {MOST_OUTGOING} stack bytes,"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.ir import types
-from pyllc.isel import atomics, libcalls
 from pyllc.isel.legality import Legality
-from pyllc.isel.legalizer import Legalizer
+from pyllc.isel.legalize import atomics, libcalls
+from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.knownbits import possible_bits, sign_bits
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.knownbits import possible_bits, sign_bits
 from pyllc.mir.types import S32, S64, ones
 from pyllc.targets.xtensa import halves
 
@@ -40,7 +40,7 @@ def _multiply(b: Legalizer, i: Instr) -> Reg | None:
 
 def _wide_multiply(b: Legalizer, i: Instr) -> Reg | None:
     """Without `muluh`."""
-    return libcalls.call(b, i) if b.fn.small or not b.fn.level or not b.machine.has("mul32") else b.default(i)
+    return libcalls.call(b, i) if b.fn.for_size or not b.fn.level or not b.machine.has("mul32") else b.default(i)
 
 
 def _wide_shift(b: Legalizer, i: Instr) -> Reg | None:

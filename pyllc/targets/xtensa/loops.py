@@ -14,7 +14,7 @@ LONGEST_BODY: Final = 250
 def mark_counters(fn: Function) -> None:
     """Needs selected SSA form. Finds counters that step by -1, and that only their own branch reads."""
     for block in fn.blocks if fn.machine.has("loop") else []:
-        branch = block.exit()
+        branch = block.first_terminator()
         step = branch.reg(0).inst if branch is not None and branch.op.name in ("BEQZ", "BNEZ") else None
         if step is not None and step.op.name == "ADDI" and step.args[1] == -1 and step.block is block:
             phi = step.reg(0).made_by(G.PHI)
@@ -29,7 +29,7 @@ def make_loops(fn: Function) -> None:
     Inline assembly may set the loop registers, and its size, on which a loop's alignment rests, is unknown.
     A count of zero means 2**32 turns, both to `loop` and to the countdown that it replaces.
     """
-    if not fn.machine.has("loop") or fn.fact("inline_asm") or fn.fact("islands"):
+    if not fn.machine.has("loop") or fn.has_inline_asm or fn.fact("islands"):
         return
     blocks = fn.blocks
     fn.blocks, entries = [], {block: 0 for block in blocks}
@@ -39,7 +39,7 @@ def make_loops(fn: Function) -> None:
             entries[target] += 1
     for block in blocks:
         fn.blocks.append(block)
-        branch = block.exit()
+        branch = block.first_terminator()
         step = None if branch is None or branch.op.name != "BNEZ" else branch.prev
         if branch is not None and step is not None and step.op.name == "COUNTDOWN":
             header = branch.label(1)

@@ -6,7 +6,8 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Memory, Reg
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.memory import Memory
 from pyllc.mir.types import signed
 
 _BOTH: Final = (2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 32, 64, 128, 256)

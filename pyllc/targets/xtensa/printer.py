@@ -8,8 +8,9 @@ from pyllc.emit.printer import Printer
 from pyllc.emit.sections import section_name
 from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
-from pyllc.mir.code import Instr, Reg, Symbol
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
 from pyllc.targets.xtensa.inline_asm import number_text, register_text
 from pyllc.targets.xtensa.literals import VENEER_SIZE, Linker, escaped, literal_section, mark

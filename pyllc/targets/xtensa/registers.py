@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from pyllc.mir.code import Clobbers
 from pyllc.mir.machine import Registers
 from pyllc.mir.opcodes import Bank, RegClass
+from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import S32
 
 AR: Final = Bank("gpr", 0, 16)

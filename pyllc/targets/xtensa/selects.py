@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.codegen.motion import is_movable, touches_flags
+from pyllc.codegen.ssa.movable import is_movable, touches_flags
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
@@ -87,11 +87,11 @@ def _expand(b: Builder, group: list[Instr]) -> list[Block]:
         return []
     head, side, op = first.block, fn.new_block(), isa[test if guarded else opposite]
     tail = fn.split_block(head, first)
-    side.cold, b.place, b.origin = head.cold, first.place, first.origin
+    side.cold, b.debug_loc, b.origin = head.cold, first.debug_loc, first.origin
     b.at_end(head)
     b.emit(op, [], [*first.args[3 : 2 + len(op.uses)], tail])
     head.insert(fn.machine.jump(head, side))
-    head.odds = 0.5
+    head.taken_probability = 0.5
     for inst in reversed(arms[guarded]):
         inst.move(side, None)
     side.insert(fn.machine.jump(side, tail))

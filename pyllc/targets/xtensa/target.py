@@ -5,18 +5,21 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.emit.printer import Printer
-from pyllc.errors import unknown, unsupported
 from pyllc.ir.module import Module
-from pyllc.isel.combines import rule_book
+from pyllc.isel.rulebook import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Instr, Reg, Symbol
+from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode, RegClass
+from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, S32
-from pyllc.options import Options
-from pyllc.pipeline import Pass, Subtarget, Target, inserted
+from pyllc.pipeline.passes import Pass, inserted
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.pipeline.target import Target
+from pyllc.support.errors import unknown, unsupported
+from pyllc.support.options import Options
 from pyllc.targets.xtensa import cpus, inline_asm, legalize, operands
 from pyllc.targets.xtensa.builtins import HANDLERS
 from pyllc.targets.xtensa.calls import XtensaConvention
@@ -120,7 +123,7 @@ class Xtensa(Target):
         return XtensaPrinter(module, machine.options)
 
     def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        from pyllc.assembler import run_assembler
+        from pyllc.support.assembler import run_assembler
 
         gnu, flags = cpus.gnu_assemblers(cpu, features), cpus.llvm_mc_flags(features)
         return run_assembler(text, options.assembler, gnu, flags, "binutils-xtensa-lx106 or llvm-22")

@@ -9,9 +9,9 @@ from typing import Final
 
 import click
 
-from pyllc.diagnostics import reporting
-from pyllc.errors import CompileError, suggestion
-from pyllc.flags import LlcCommand
+from pyllc.support.diagnostics import reporting
+from pyllc.support.errors import CompileError, suggestion
+from pyllc.support.flags import LlcCommand
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.text import read
 

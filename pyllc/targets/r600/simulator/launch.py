@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 from pyllc.targets.r600.elf import fill
 from pyllc.targets.r600.simulator.opcodes import Lanes
 from pyllc.targets.r600.simulator.rules import check

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 from pyllc.targets.r600.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
 from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.group import TRANS_CYCLES, VECTOR_CYCLES

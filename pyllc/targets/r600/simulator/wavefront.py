@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from pyllc.errors import CompileError
+from pyllc.support.errors import CompileError
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS, ONES, RAT, SIGN, Lanes
 from pyllc.targets.r600.text import Alu, Fetch, Flow, Group, Kernel, Operand
 

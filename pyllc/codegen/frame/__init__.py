@@ -1,0 +1,1 @@
+"""Stack frames: where they are made, and what is in them."""

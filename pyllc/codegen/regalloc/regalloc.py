@@ -1,0 +1,36 @@
+"""Register allocation. Needs selected machine IR in SSA form; leaves physical registers, COPY, SPILL and RELOAD.
+
+It is a priority-based allocator with eviction and splitting, like LLVM's greedy one. docs/architecture.md has its
+steps.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.codegen.regalloc.assign import Assigner
+from pyllc.codegen.regalloc.checker import Checker
+from pyllc.codegen.regalloc.coalesce import coalesce
+from pyllc.codegen.regalloc.liveness import Liveness
+from pyllc.codegen.regalloc.prepare import leave_ssa
+from pyllc.codegen.regalloc.rewriter import Rewriter
+from pyllc.codegen.target import Backend
+from pyllc.mir.analysis.cfg import ControlFlow
+from pyllc.mir.function import Function
+
+SIZE_EXPONENT: Final = 0.35  # Where size counts, a reload costs nearly the same wherever it is.
+
+
+def allocate_registers(fn: Function, backend: Backend) -> None:
+    order = ControlFlow(fn).order
+    if fn.for_size:
+        for block in order:
+            block.frequency **= SIZE_EXPONENT
+    leave_ssa(fn)
+    checker = Checker(fn) if fn.verify else None
+    liveness = Liveness(fn, order)
+    assigner = Assigner(liveness, backend)
+    assigner.run(coalesce(liveness))
+    Rewriter(assigner, checker).run()
+    if checker is not None:
+        checker.run(order)

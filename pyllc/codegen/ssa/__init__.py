@@ -1,0 +1,1 @@
+"""Optimisations of selected machine IR, while it is in SSA form."""

@@ -1,0 +1,1 @@
+"""From flags and files to one module's run through the pipeline."""

@@ -1,0 +1,128 @@
+"""From the bytes of an input to the bytes of its output.
+
+The core is imported only once the target is known, while LLVM's parser loads in its own process.
+"""
+
+from __future__ import annotations
+
+import gc
+import re
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Final
+
+from pyllc.ir.llvm import Parse, is_bitcode, source_text, target_setting
+from pyllc.mir.text.saved import SavedFile, is_saved, read_saved
+from pyllc.support.errors import CompileError, CompileWarning, unknown
+from pyllc.support.options import Options
+from pyllc.targets import Entry, find_entry
+
+if TYPE_CHECKING:
+    from pyllc.driver.session import Session
+    from pyllc.pipeline.target import Target
+
+CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "static", "pic"]}
+
+
+class Result:
+    """`log` is for standard error, and `page` for `-html`."""
+
+    def __init__(self, output: bytes, log: str, page: str, warnings: list[CompileWarning]) -> None:
+        self.output = output
+        self.warnings = warnings
+        self.log = log
+        self.page = page
+
+
+def load_target(entry: Entry) -> Target:
+    target: Target = import_module(f"pyllc.targets.{entry.name}.target").TARGET
+    return target
+
+
+def compile_input(
+    data: bytes, options: Options, parse: Parse | None = None, progress: Callable[[float], None] | None = None
+) -> Result:
+    """Compiles text, bitcode or saved machine IR. `parse` is a parser's process that has been started ahead."""
+    for name, choices in CHOICES.items():
+        if str(getattr(options, name)) not in choices:
+            raise unknown(name.replace("_", " "), str(getattr(options, name)), choices)
+    text = "" if is_bitcode(data) else source_text(data)
+    parse, collecting = parse or Parse(), gc.isenabled()
+    gc.disable()
+    try:
+        result = _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)
+        for warning in result.warnings:
+            _locate(warning, text)
+        return result
+    except CompileError as error:
+        _locate(error, text)
+        raise
+    finally:
+        parse.stop()
+        gc.unfreeze()
+        if collecting:
+            gc.enable()
+
+
+def _locate(error: CompileError | CompileWarning, text: str) -> None:
+    """An error or a warning in a function points at its definition."""
+    if not error.function or error.line:
+        return
+    definition = rf'^[ \t]*(?:define|function)\b.*?(@"?{re.escape(error.function)}"?)[ (].*'
+    match = re.search(definition, text, re.MULTILINE)
+    if match is not None:
+        error.line = text.count("\n", 0, match.start()) + 1
+        error.column = match.start(1) - match.start() + 1
+        error.source = match[0]
+
+
+def _triple(text: str) -> str:
+    match = target_setting(text, "triple")
+    return "" if match is None else match[2]
+
+
+def _compile(source: str | bytes, options: Options, parse: Parse, progress: Callable[[float], None] | None) -> Result:
+    start, saved = time.perf_counter(), SavedFile()
+    if isinstance(source, str) and (options.language == "mir" or (not options.language and is_saved(source))):
+        saved = read_saved(source)
+        source = saved.module
+        saved.supply(options)
+    wanted = options.march or options.mtriple
+    if isinstance(source, bytes) and not wanted:  # Only LLVM can say what its triple is.
+        parse.submit(source, "")
+        source, parse = parse.text(), Parse()
+    try:
+        entry = find_entry(wanted or _triple(str(source)))
+        target = load_target(entry)
+        from pyllc.driver.session import Session
+        from pyllc.ir.reader import read_module
+
+        parse.submit(source, entry.layout)
+        text = parse.text()
+    finally:
+        parse.stop()
+    parsed = time.perf_counter()
+    session = Session(read_module(text), target, options, saved)
+    session.report.times["(start and parse)"] = parsed - start
+    session.report.times["(read the module)"] = time.perf_counter() - parsed
+    return _finish(session, target, entry.name, progress)
+
+
+def _finish(session: Session, target: Target, march: str, progress: Callable[[float], None] | None) -> Result:
+    options, report, page = session.options, session.report, ""
+    if options.html:
+        from pyllc.page.recorder import Recorder
+
+        session.compiler.new_watcher = Recorder
+    gc.freeze()
+    text = session.run(march, progress)
+    output = text.encode(errors="surrogateescape")
+    if options.filetype == "obj" and not options.stops_early:
+        output = target.assemble(text, session.subtargets.cpu, session.features(), options)
+    if options.html:
+        from pyllc.page.recorder import document
+
+        page = document(report.views)
+    warnings = [CompileWarning(f"in function '{name}': {message}", name) for name, message in report.warnings]
+    return Result(output, report.text(options), page, warnings)

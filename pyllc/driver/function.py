@@ -1,0 +1,108 @@
+"""Takes each function from its IR, or from its saved machine IR, to its text."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.ir import module as ir
+from pyllc.mir.function import Function
+from pyllc.mir.stages import LLVM_IR
+from pyllc.mir.text.printer import function_text
+from pyllc.mir.text.saved import SavedFile
+from pyllc.pipeline.features import Subtargets
+from pyllc.pipeline.report import Report
+from pyllc.pipeline.route import Route
+from pyllc.pipeline.runner import PassRunner, Watcher, verify_function
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.support.errors import CompileError
+
+LONGEST_CAUSE: Final = 500  # Of an internal error, in characters.
+
+
+class FunctionCompiler:
+    """It keeps nothing of one function for the next, so any process can compile any of them."""
+
+    def __init__(self, module: ir.Module, subtargets: Subtargets, saved: SavedFile) -> None:
+        self.module = module
+        self.subtargets = subtargets
+        self.target = subtargets.target
+        self.options = subtargets.options
+        self.saved = saved
+        self.route = Route(self.target, self.options, saved.settings.get("next-pass", ""))
+        self.runner = PassRunner(self.route, self.options)
+        self.printer = self.target.printer(module, subtargets.default().machine)
+        self.new_watcher: Callable[[], Watcher] | None = None
+        self._step = ""  # What is under way, for the message of an internal error.
+
+    def compile(self, source: ir.Function, report: Report) -> str:
+        """Whatever goes wrong, the error names the function."""
+        self._step = "(read machine IR)"
+        try:
+            return self._compile(source, report)
+        except CompileError as error:
+            error.message = f"in function '{source.name}': {error.message}"
+            raise
+        except MemoryError:
+            raise CompileError(f"in function '{source.name}': out of memory in {self._step}") from None
+        except Exception as error:
+            if os.environ.get("PYLLC_TRACEBACK"):
+                raise
+            raise self._fault(source, f"{type(error).__name__}: {error}"[:LONGEST_CAUSE]) from None
+
+    def _compile(self, source: ir.Function, report: Report) -> str:
+        options, subtarget = self.options, self.subtargets.of(source.attributes)
+        fn = Function(source, self.module, subtarget.machine, options.level)
+        fn.verify = options.verify_machineinstrs
+        is_saved = source.name in self.saved.functions
+        afresh = bool(self.saved.functions) and not is_saved
+        if is_saved:
+            self._read(fn, subtarget)
+        elif afresh and self.route.start and options.stops_early:  # It stays IR.
+            return ""
+        watcher = None if self.new_watcher is None else self.new_watcher()
+        for step in self.route.steps(fn.stage if is_saved else LLVM_IR, fn.level, afresh):
+            self._step = step.name
+            self.runner.run(step, fn, subtarget, report)
+            if watcher is not None:
+                watcher.after(step.name, fn)
+        text = self._print(fn, report)
+        report.warnings += [(fn.name, message) for message in fn.warnings]
+        if watcher is not None:
+            report.views.append(watcher.finish(fn, self.printer, text))
+        return text
+
+    def _read(self, fn: Function, subtarget: Subtarget) -> None:
+        from pyllc.mir.text.parser import parse_function
+
+        saved = self.saved
+        parse_function(fn, saved.lines, saved.functions[fn.name], saved.version)
+        self.target.upgrade(fn, saved.version)
+        verify_function(fn, subtarget)
+
+    def _print(self, fn: Function, report: Report) -> str:
+        self._step, start = "(print)", time.perf_counter()
+        if not self.options.stops_early:
+            text = self.printer.function(fn)
+        else:
+            text = function_text(fn) if fn.blocks else ""
+        if self.options.time_passes:
+            report.times[self._step] = time.perf_counter() - start
+        if self.options.stats:
+            report.counts.update({"functions": 1, "instructions emitted": len(fn.instrs())})
+        return text
+
+    def _fault(self, source: ir.Function, cause: str) -> CompileError:
+        """A crash is pyllc's fault, unless the machine IR came from a file."""
+        import shlex
+
+        step, names = self._step, self.route.names
+        if source.name in self.saved.functions:
+            return CompileError(f"in function '{source.name}': the machine IR is not fit for {step} ({cause})")
+        stop = f"-stop-before={step}" if step in names else f"-stop-after={names[-1]}"
+        return CompileError(
+            f"internal error in function '{source.name}', pass {step} ({cause})\n"
+            f"For a reproducer, add the flags {shlex.quote(f'-only-function={source.name}')} {stop} -o bug.mir"
+        )

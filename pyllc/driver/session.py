@@ -1,0 +1,90 @@
+"""One module's run: its functions are shared out among workers, and their texts are joined in order."""
+
+from __future__ import annotations
+
+import gc
+import time
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.driver.function import FunctionCompiler
+from pyllc.ir import module as ir
+from pyllc.isel.translate.demands import check_module
+from pyllc.mir.text.saved import SavedFile, file_text
+from pyllc.pipeline.features import Subtargets
+from pyllc.pipeline.report import Report
+from pyllc.pipeline.target import Target
+from pyllc.support.errors import CompileError
+from pyllc.support.options import Options
+from pyllc.support.processes import map_in_parallel, usable_cores
+
+TEXT_PER_WORKER: Final = 20_000  # Less IR than this is not worth a process.
+TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it takes half as long as making it.
+
+
+class Session:
+    def __init__(self, module: ir.Module, target: Target, options: Options, saved: SavedFile) -> None:
+        self.module = module
+        self.options = options
+        self.subtargets = Subtargets(target, module, options)
+        check_module(module)
+        self.functions = _chosen_functions(target.functions(module), options, saved)
+        self.compiler = FunctionCompiler(module, self.subtargets, saved)
+        self.report = Report()
+        self._uncollected = 0  # The IR text that this process has compiled since it last collected garbage.
+
+    def features(self) -> frozenset[str]:
+        """The features that any function has."""
+        own = [self.subtargets.of(function.attributes).machine.features for function in self.functions]
+        return self.subtargets.default().machine.features.union(*own)
+
+    def run(self, march: str, progress: Callable[[float], None] | None) -> str:
+        """The module's assembly, or its machine IR if the flags stop early."""
+        texts = self._compile_all(progress)
+        if self.options.stops_early:
+            return file_text(self.options, march, self.compiler.route.next_pass, self.module.text, texts)
+        start = time.perf_counter()
+        whole = self.compiler.printer.file(texts)
+        self.report.times["(join, and print data)"] = time.perf_counter() - start
+        return whole
+
+    def _compile_all(self, progress: Callable[[float], None] | None) -> list[str]:
+        """Of several errors, the one in the first function is raised, however many workers there are."""
+        costs = [len(function.body) for function in self.functions]
+        workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
+        outcomes = map_in_parallel(self._attempt, costs, workers, progress)
+        texts = []
+        for function, (text, fields) in zip(self.functions, outcomes, strict=True):
+            if text is None:
+                error = CompileError(*fields)
+                error.function = function.name
+                raise error
+            texts.append(text)
+            self.report.add(fields)
+        return texts
+
+    def _attempt(self, index: int) -> tuple[str | None, object]:
+        """A function's text and the fields of its report; or None and those of its error."""
+        source, report = self.functions[index], Report()
+        self._uncollected += len(source.body)
+        if self._uncollected > TEXT_PER_COLLECTION:
+            self._uncollected = len(source.body)
+            gc.collect(0)
+        try:
+            return self.compiler.compile(source, report), report.fields()
+        except CompileError as error:
+            return None, error.fields()
+
+
+def _chosen_functions(functions: list[ir.Function], options: Options, saved: SavedFile) -> list[ir.Function]:
+    """In the order of the output, and with `-frame-pointer` as their attribute."""
+    names, only = {function.name for function in functions}, options.only_function
+    for name in [*saved.functions, only]:
+        if name and name not in names:
+            raise CompileError(f"the module defines no function '{name}' to compile")
+    if options.frame_pointer:
+        for function in functions:
+            function.attributes.words.setdefault('"frame-pointer"', options.frame_pointer)
+    if len(saved.functions) == len(names):  # CHECK lines follow the order of the file, not of its module.
+        functions = sorted(functions, key=lambda function: saved.functions[function.name])
+    return [function for function in functions if function.name == only or not only]

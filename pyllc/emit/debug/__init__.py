@@ -1,0 +1,1 @@
+"""What debuggers and unwinders read: line tables and exception tables."""

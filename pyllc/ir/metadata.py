@@ -1,0 +1,137 @@
+"""Metadata as data. Most of a module with debug information is metadata, so a node is parsed when it is first read."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from pyllc.ir.strings import unquote
+
+TOKEN: Final = re.compile(r"""[!@c]?"[^"]*"|[-+\w.$!@%]+:?|\S""")
+INTEGER: Final = re.compile(r"-?\d+")
+
+
+class GlobalName:
+    """An item that is the address of a function or a variable."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class Node:
+    """A tuple such as `!{i32 1, !"a"}`, which has `items`, or a record such as `!DIFile(...)`, which has `fields`.
+
+    An item or a field is a node, a number, a string, a global's name, or None for `null` and for any other constant.
+    A bare word, such as `DW_TAG_member` or `true`, is a string too, and so are flags between bars.
+    """
+
+    def __init__(self, table: MetadataTable, reference: str, text: str) -> None:
+        self.table = table
+        self.reference = reference  # Such as `!7`; empty for a node that is written in place.
+        self.text = text
+        self._items: list[Item] | None = None
+        self._fields: dict[str, Item] = {}
+
+    @property
+    def kind(self) -> str:
+        """Such as `DILocation`; empty for a tuple."""
+        text = self.text.removeprefix("distinct ")
+        return "" if text.startswith("!{") else text[1:].partition("(")[0]
+
+    @property
+    def items(self) -> list[Item]:
+        if self._items is None:
+            self._items = self._parse()
+        return self._items
+
+    def nodes(self) -> list[Node]:
+        return [item for item in self.items if isinstance(item, Node)]
+
+    def strings(self) -> list[str]:
+        return [item for item in self.items if isinstance(item, str)]
+
+    def numbers(self) -> list[int]:
+        return [item for item in self.items if isinstance(item, int)]
+
+    def field(self, name: str) -> Item:
+        if self._items is None:
+            self._items = self._parse()
+        return self._fields.get(name)
+
+    def node(self, name: str) -> Node:
+        """A field; an empty node if it is absent."""
+        value = self.field(name)
+        return value if isinstance(value, Node) else self.table.empty
+
+    def string(self, name: str) -> str:
+        value = self.field(name)
+        return value if isinstance(value, str) else ""
+
+    def number(self, name: str) -> int:
+        value = self.field(name)
+        return value if isinstance(value, int) else 0
+
+    def _parse(self) -> list[Item]:
+        items: list[Item] = []
+        for tokens in _between_commas(TOKEN.findall(self.text)):
+            if tokens[0].endswith(":"):
+                self._fields[tokens[0][:-1]] = self._value(tokens[1:])
+            else:
+                items.append(self._value(tokens))
+        return items
+
+    def _value(self, tokens: list[str]) -> Item:
+        first, last = tokens[0], tokens[-1]
+        if first.startswith("!") and last in (")", "}"):
+            return Node(self.table, "", first + " ".join(tokens[1:]))
+        if last.startswith("@"):
+            return GlobalName(unquote(last) if last.endswith('"') else last[1:])
+        if last.endswith('"'):
+            return unquote(last)
+        if last.startswith("!"):
+            return self.table[last]
+        if INTEGER.fullmatch(last):
+            return int(last)
+        if first == "i1":
+            return int(last == "true")
+        is_word = len(tokens) == 1 or tokens[1] == "|"
+        return " ".join(tokens) if is_word and last != "null" else None
+
+
+Item = Node | GlobalName | int | str | None
+
+
+def _between_commas(tokens: list[str]) -> list[list[str]]:
+    """The tokens of each part of the outermost list."""
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        if token in (")", "}", "]", ">"):
+            depth -= 1
+        if depth == 1 and token == ",":
+            parts.append([])
+        elif depth:
+            parts[-1].append(token)
+        if token in ("(", "{", "[", "<"):
+            depth += 1
+    return [part for part in parts if part]
+
+
+class MetadataTable:
+    """A module's nodes by reference: `!7`, or `!llvm.ident`. One that is absent reads as an empty tuple."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}  # What stands after the `=`.
+        self.empty = Node(self, "", "!{}")
+        self._nodes: dict[str, Node] = {"": self.empty}
+
+    def __getitem__(self, reference: str) -> Node:
+        node = self._nodes.get(reference)
+        if node is None:
+            node = self._nodes[reference] = Node(self, reference, self.texts.get(reference, "!{}"))
+        return node
+
+    def of_kind(self, kind: str) -> list[Node]:
+        """The records of one kind that are not `distinct`."""
+        start = f"!{kind}("
+        return [self[reference] for reference, text in self.texts.items() if text.startswith(start)]

@@ -1,0 +1,1 @@
+"""The combiners, the rules that all targets share, and store merging."""

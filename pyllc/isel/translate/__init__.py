@@ -1,0 +1,1 @@
+"""The IRTranslator: LLVM IR becomes generic machine IR."""

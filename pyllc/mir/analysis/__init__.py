@@ -1,0 +1,1 @@
+"""Questions about machine IR: control flow, known bits, addresses and aliasing."""

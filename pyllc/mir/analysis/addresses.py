@@ -1,0 +1,34 @@
+"""Takes generic addresses apart."""
+
+from __future__ import annotations
+
+from pyllc.mir import generic as G
+from pyllc.mir.code import Instr, Reg
+from pyllc.mir.flags import DISJOINT
+from pyllc.mir.operands import StackObject
+from pyllc.mir.types import signed
+
+
+def constant_step(address: Reg) -> tuple[Reg, int]:
+    """The pointer that a constant was added to, and that constant; or the address itself, and 0."""
+    step = address.made_by(G.PTR_ADD)
+    if step is None or not step.reg(1).constant:
+        return address, 0
+    return step.reg(0), signed(step.reg(1).value, step.reg(1).ty.bits)
+
+
+def base_of(address: Reg) -> Reg | StackObject:
+    """The stack object whose address this is, or else the register."""
+    made = address.made_by(G.FRAME_INDEX)
+    slot = None if made is None else made.args[0]
+    return slot if isinstance(slot, StackObject) else address
+
+
+def base_and_offset(address: Reg) -> tuple[Reg | StackObject, int]:
+    base, offset = constant_step(address)
+    return base_of(base), offset
+
+
+def is_sum(inst: Instr) -> bool:
+    """Whether it may be computed as an addition."""
+    return inst.op is G.ADD or (inst.op is G.OR and inst.flags & DISJOINT != 0)

@@ -1,0 +1,1 @@
+"""The text form of machine IR: its printer and parser, saved files, and their migrations."""

@@ -1,0 +1,1 @@
+"""The table of passes, which of them run, and what a target must supply."""

@@ -1,0 +1,53 @@
+"""From a triple, a CPU and switches such as `+neon` to each function's subtarget."""
+
+from __future__ import annotations
+
+from pyllc.ir import module as ir
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.pipeline.target import Target
+from pyllc.support.options import Options
+from pyllc.support.triple import Triple
+
+
+def switched(features: set[str], switch: str, implied: dict[str, str]) -> None:
+    """Turning a feature on turns on all that it implies. Turning one off turns off all that imply it."""
+    work = [switch.lstrip("+-")]
+    while work:
+        name = work.pop()
+        if switch.startswith("-"):
+            features.discard(name)
+            work += [other for other in features if name in implied.get(other, "").split()]
+        elif name and name not in features:
+            features.add(name)
+            work += implied.get(name, "").split()
+
+
+class Subtargets:
+    """Those of one module. Functions with the same CPU and switches share one."""
+
+    def __init__(self, target: Target, module: ir.Module, options: Options) -> None:
+        self.target = target
+        self.options = options
+        self.triple = Triple(options.mtriple or module.triple)
+        self.cpu = target.choose_cpu(options, self.triple)
+        self._known: dict[tuple[str, str], Subtarget] = {}
+
+    def of(self, attributes: ir.Attributes) -> Subtarget:
+        """For a function with these attributes. As in llc, `-mcpu` and `-mattr` have the last word."""
+        key = attributes.get('"target-cpu"'), attributes.get('"target-features"')
+        if key not in self._known:
+            self._known[key] = self.target.subtarget(self.triple, self._features(key[0], key[1]), self.options)
+        return self._known[key]
+
+    def default(self) -> Subtarget:
+        return self.of(ir.NO_ATTRIBUTES)
+
+    def _features(self, own_cpu: str, own_switches: str) -> frozenset[str]:
+        target, cpu = self.target, self.cpu
+        if own_cpu and own_cpu != "generic" and not self.options.mcpu:
+            cpu = target.function_cpu(own_cpu) or cpu
+        switches = [*target.cpus[cpu].split(), *target.features_of(self.triple)]
+        features: set[str] = set()
+        for switch in switches + own_switches.split(",") + self.options.mattr.split(","):
+            switched(features, switch, target.implied)
+        return frozenset(features)

@@ -1,0 +1,78 @@
+"""The passes that all targets share, in order. Each lives in the file that bears its name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from pyllc.codegen.frame.frame import build_frame
+from pyllc.codegen.frame.shrink_wrap import isolate_frame
+from pyllc.codegen.layout.block_placement import lay_out
+from pyllc.codegen.layout.branch_folder import fold_branches
+from pyllc.codegen.layout.branch_relaxation import relax_branches
+from pyllc.codegen.layout.tail_merge import merge_tails
+from pyllc.codegen.regalloc.redundant_moves import drop_redundant_moves
+from pyllc.codegen.regalloc.regalloc import allocate_registers
+from pyllc.codegen.ssa.machine_cse import eliminate_common
+from pyllc.codegen.ssa.machine_licm import hoist_invariants
+from pyllc.codegen.ssa.machine_sink import sink
+from pyllc.isel.combine.combiner import combine
+from pyllc.isel.combine.store_merge import merge_stores
+from pyllc.isel.instruction_select import select
+from pyllc.isel.legalize.legalizer import legalize
+from pyllc.isel.prepare.codegen_prepare import prepare_for_selection
+from pyllc.isel.regbankselect import select_banks
+from pyllc.isel.translate.irtranslator import translate
+from pyllc.mir.function import Function
+from pyllc.mir.stages import ALLOCATED, BANKED, FRAMED, LAID_OUT, LEGALIZED, SELECTED, TRANSLATED, Stage
+from pyllc.pipeline.subtarget import Subtarget
+
+
+class Pass:
+    """`optional` passes do not run at -O0. `leaves` is the stage that it brings a function to, if that is a new one."""
+
+    def __init__(
+        self, name: str, run: Callable[[Function, Subtarget], None], optional: bool = False, leaves: Stage | None = None
+    ) -> None:
+        self.name = name
+        self.run = run
+        self.optional = optional
+        self.leaves = leaves
+
+
+def inserted(additions: list[tuple[str, Pass]]) -> list[Pass]:
+    """The shared passes, with each addition before the one that it names."""
+    passes = []
+    for shared in PASSES:
+        passes += [addition for name, addition in additions if name == shared.name]
+        passes.append(shared)
+    return passes
+
+
+PASSES: Final = [
+    Pass("irtranslator", lambda fn, t: translate(fn, t.lowering), leaves=TRANSLATED),
+    Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering), optional=True),
+    Pass("codegen-prepare", lambda fn, t: prepare_for_selection(fn, t.lowering), optional=True),
+    Pass("legalizer", lambda fn, t: legalize(fn, t.lowering), leaves=LEGALIZED),
+    Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
+    Pass("store-merge", lambda fn, t: merge_stores(fn, t.lowering), optional=True),
+    Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering), leaves=BANKED),
+    Pass("instruction-select", lambda fn, t: select(fn, t.lowering), leaves=SELECTED),
+    Pass("machine-licm", lambda fn, t: hoist_invariants(fn, t.backend), optional=True),
+    Pass("machine-cse", lambda fn, t: eliminate_common(fn), optional=True),
+    Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
+    Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
+    Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend), leaves=ALLOCATED),
+    Pass("redundant-moves", lambda fn, t: drop_redundant_moves(fn), optional=True),
+    Pass("tail-merge", lambda fn, t: merge_tails(fn, t.backend), optional=True),
+    Pass("frame", lambda fn, t: build_frame(fn, t.backend), leaves=FRAMED),
+    Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
+    Pass("block-placement", lambda fn, t: lay_out(fn), leaves=LAID_OUT),
+    Pass("branch-relaxation", lambda fn, t: relax_branches(fn)),
+]
+# llc's names for them.
+ALIASES: Final = {
+    "codegenprepare": "codegen-prepare", "loadstore-opt": "store-merge", "finalize-isel": "instruction-select",
+    "early-machinelicm": "machine-licm", "machinelicm": "machine-licm", "greedy": "regalloc",
+    "machine-cp": "redundant-moves", "regallocfast": "regalloc", "virtregrewriter": "regalloc", "prologepilog": "frame",
+}  # fmt: skip

@@ -1,0 +1,69 @@
+"""Runs passes on one function, with the dumps, timing, statistics and verification that the flags ask for."""
+
+from __future__ import annotations
+
+import time
+from typing import Protocol
+
+from pyllc.emit.printer import Printer
+from pyllc.mir import generic as G
+from pyllc.mir.code import Instr
+from pyllc.mir.function import Function
+from pyllc.mir.text.printer import function_text
+from pyllc.mir.verifier import verify
+from pyllc.pipeline.passes import Pass
+from pyllc.pipeline.report import Report
+from pyllc.pipeline.route import Route
+from pyllc.pipeline.subtarget import Subtarget
+from pyllc.support.options import Options
+
+
+class Watcher(Protocol):
+    """Sees one function after each pass."""
+
+    def after(self, name: str, fn: Function) -> None: ...
+
+    def finish(self, fn: Function, printer: Printer, assembly: str) -> str: ...
+
+
+def verify_function(fn: Function, subtarget: Subtarget) -> None:
+    verify(fn, lambda inst: subtarget.lowering.legality.action(inst).kind in ("legal", "custom"))
+
+
+class PassRunner:
+    def __init__(self, route: Route, options: Options) -> None:
+        self.options = options
+        self.printed_before = _named(route, options.print_before, options.print_before_all)
+        self.printed_after = _named(route, options.print_after, options.print_after_all)
+
+    def run(self, step: Pass, fn: Function, subtarget: Subtarget, report: Report) -> None:
+        options, name = self.options, step.name
+        if name in self.printed_before and fn.blocks:
+            report.dumps.append(f"# *** IR Dump Before {name} ***\n{function_text(fn)}")
+        before = set(fn.instrs()) if options.stats or options.explain else None
+        start = time.perf_counter() if options.time_passes else 0.0
+        step.run(fn, subtarget)
+        fn.stage = step.leaves or fn.stage
+        if options.time_passes:
+            report.times[name] = time.perf_counter() - start
+        if before is not None:
+            _account(name, fn, before, report)
+        if name in self.printed_after:
+            report.dumps.append(f"# *** IR Dump After {name} ***\n{function_text(fn)}")
+        if fn.verify:
+            verify_function(fn, subtarget)
+
+
+def _named(route: Route, names: str, every: bool) -> set[str]:
+    return set(route.names) if every else {route.names[index] for index in route.indexes(names)}
+
+
+def _account(name: str, fn: Function, before: set[Instr], report: Report) -> None:
+    """Counts what a pass did, and names it as the origin of the instructions that no rule made."""
+    added = [inst for inst in fn.instrs() if inst not in before]
+    report.counts[f"{name} - instructions added"] = len(added)
+    report.counts[f"{name} - instructions removed"] = len(before) + len(added) - len(fn.instrs())
+    report.counts[f"{name} - spills"] = len([inst for inst in added if inst.op is G.SPILL])
+    report.counts[f"{name} - reloads"] = len([inst for inst in added if inst.op is G.RELOAD])
+    for inst in added:
+        inst.origin = inst.origin or name

@@ -1,0 +1,54 @@
+"""How the commands end when something goes wrong."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+import click
+
+from pyllc.support.errors import CompileError, CompileWarning
+from pyllc.support.output import hold_standard_streams
+
+LONGEST_LINE: Final = 200
+
+
+def report(error: CompileError | CompileWarning) -> None:
+    """`file:line:col: error: message` or the same with `warning`, then the source line and a caret."""
+    column = error.column if error.line else 0
+    where = ":".join([str(part) for part in (error.file, error.line, column) if part]) or "pyllc"
+    severity, colour = ("error:", "red") if isinstance(error, CompileError) else ("warning:", "magenta")
+    lines = [f"{click.style(where + ':', bold=True)} {click.style(severity, colour, bold=True)} {error.message}"]
+    if error.source:
+        start = max(0, error.column - LONGEST_LINE // 2) if len(error.source) > LONGEST_LINE else 0
+        shown = error.source[start : start + LONGEST_LINE].replace("\t", " ")
+        lines.append("".join([char if char.isprintable() else "?" for char in shown.rstrip()]))
+        if error.column:
+            lines.append(" " * (error.column - 1 - start) + click.style("^", "green", bold=True))
+    click.echo("\n".join(lines), err=True, color=False if os.environ.get("NO_COLOR") else None)
+
+
+@contextmanager
+def reporting(file: str = "") -> Iterator[None]:
+    """Ends the process on an error, or by the signal that stands for an interrupt or a closed pipe."""
+    try:
+        hold_standard_streams()
+        yield
+    except CompileError as error:
+        error.file = error.file or file
+        report(error)
+        sys.exit(1)
+    except (KeyboardInterrupt, BrokenPipeError) as stop:
+        number = signal.SIGINT if isinstance(stop, KeyboardInterrupt) else signal.SIGPIPE
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
+    except OSError as error:
+        report(CompileError(error.strerror or str(error), str(error.filename or "")))
+        sys.exit(1)
+    except MemoryError:
+        report(CompileError("out of memory", file))
+        sys.exit(1)

@@ -1,0 +1,91 @@
+"""llc's spellings of flags, for click: one dash or two, `=` or a space, `-flag=false`, and `@response` files."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from pathlib import Path
+from typing import Final
+
+import click
+
+from pyllc.support.diagnostics import reporting
+from pyllc.support.errors import CompileError, suggestion
+
+DEEPEST_RESPONSE: Final = 20
+ATTACHED_VALUE: Final = re.compile(r"^([Oj])(?=\d|[sz]$)")  # As in -O2 and -j4.
+
+
+def _expanded(args: list[str], depth: int = 0) -> list[str]:
+    """The arguments, with each `@file` replaced by the words in that file."""
+    found = []
+    for arg in args:
+        if not arg.startswith("@"):
+            found.append(arg)
+            continue
+        if depth == DEEPEST_RESPONSE:
+            raise CompileError("this response file includes itself", arg[1:])
+        try:
+            found += _expanded(shlex.split(Path(arg[1:]).read_text("utf-8-sig")), depth + 1)
+        except ValueError as error:
+            raise CompileError(f"a response file must be UTF-8 text with matching quotes ({error})", arg[1:]) from None
+    return found
+
+
+def switch(name: str, text: str, default: bool = False) -> click.Option:
+    """A flag that may be given a truth value."""
+    return click.Option([name], type=bool, default=default, metavar="", help=text)
+
+
+def value(name: str, metavar: str, text: str, choices: str = "") -> click.Option:
+    kind = click.Choice(choices.split()) if choices else None
+    return click.Option(name.split(), type=kind, metavar=metavar or None, help=text)
+
+
+def values(name: str, metavar: str, text: str) -> click.Option:
+    """A list between commas, which may also be repeated."""
+    return click.Option(
+        [name], multiple=True, metavar=metavar, help=text, callback=lambda ctx, param, all: ",".join(all)
+    )
+
+
+class LlcCommand(click.Command):
+    """Rewrites the arguments into click's own spelling before click reads them."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        known = {name.lstrip("-"): (name, option) for option in options for name in option.opts}
+        flags, inputs = [], []
+        with reporting():
+            rest = _expanded(args)[::-1]
+            while rest:
+                arg = rest.pop()
+                if arg == "--":
+                    inputs += rest[::-1]
+                    break
+                if arg == "-" or not arg.startswith("-"):
+                    inputs.append(arg)
+                else:
+                    flags += _respelled(arg, rest, known)
+            try:
+                return super().parse_args(ctx, [*flags, "--", *inputs])
+            except click.UsageError as error:
+                raise CompileError(error.format_message()) from None
+
+
+def _respelled(arg: str, rest: list[str], known: dict[str, tuple[str, click.Option]]) -> list[str]:
+    """One flag's name and value. The value may be the next argument, which is the last of `rest`."""
+    word, equals, given = ATTACHED_VALUE.sub(r"\1=", arg.lstrip("-")).partition("=")
+    if word not in known:
+        near = suggestion(f"-{word}", [f"-{name}" for name in known])
+        raise CompileError(f"the option '{arg}' is unknown, or one of llc's that is not supported{near}")
+    name, option = known[word]
+    if option.is_flag:
+        return [name]
+    if equals:
+        return [name, given]
+    if option.type is click.BOOL:
+        return [name, "true"]
+    if not rest:
+        raise CompileError(f"the option '{arg}' needs a value")
+    return [name, rest.pop()]
