@@ -5,21 +5,42 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.ir.module import Module
-from pyllc.support.options import Options
+from pyllc.support.errors import unsupported
+from pyllc.support.triple import Triple
 
 FIRST_ANDROID_WITH_TLS: Final = 29
-ANDROID_GUARD: Final = 40  # From the thread pointer: Bionic's slot for it.
-FUCHSIA_GUARD: Final = -16
+ANDROID_GUARD_OFFSET: Final = 40  # Bionic's slot for the stack protector's value, from the thread pointer.
+FUCHSIA_GUARD_OFFSET: Final = -16
+# The triples that llc serves and pyllc does not: a pattern, and what to call those that match it.
+FOREIGN_TRIPLES: Final = {
+    r"^\w+_be\b": "big-endian AArch64",
+    r"apple|darwin|macos|ios|macho": "Mach-O",
+    r"windows|mingw|uefi|coff": "COFF",
+    r"ilp32|^\w+_32\b": "the ILP32 ABI",
+}
+
+
+def refuse_foreign(triple: Triple) -> None:
+    for pattern, name in FOREIGN_TRIPLES.items():
+        if re.search(pattern, triple.text):
+            raise unsupported(f"{name} (the triple {triple.text})")
+
+
+def _android_level(triple: Triple) -> int:
+    """The API level in `android29`; 0 if the triple gives none."""
+    match = re.search(r"-android(\d+)", triple.text)
+    return 0 if match is None else int(match[1])
 
 
 class Platform:
-    def __init__(self, triple: str) -> None:
-        android = re.search(r"-android(\d*)", triple)
-        fuchsia = "-fuchsia" in triple
-        harmony = "-ohos" in triple or "-liteos" in triple
-        old_android = android is not None and int(android[1] or "0") < FIRST_ANDROID_WITH_TLS
-        self.openbsd = "-openbsd" in triple
+    """An operating system's choices, where they differ from those of Linux."""
+
+    def __init__(self, triple: Triple) -> None:
+        android = triple.has("android")
+        fuchsia = triple.has("fuchsia")
+        harmony = triple.has("ohos") or triple.has("liteos")
+        old_android = android and _android_level(triple) < FIRST_ANDROID_WITH_TLS
+        self.openbsd = triple.has("openbsd")
         self.emulates_tls = old_android or harmony or self.openbsd
         self.guard_offset = 0  # Of the stack protector's value from the thread pointer; 0 if it is in a variable.
         self.features: list[str] = []
@@ -27,10 +48,6 @@ class Platform:
             self.features.append("+reserve-x18")
         if android:
             self.features.append("+fix-cortex-a53-835769")
-            self.guard_offset = ANDROID_GUARD
+            self.guard_offset = ANDROID_GUARD_OFFSET
         elif fuchsia:
-            self.guard_offset = FUCHSIA_GUARD
-
-
-def platform_of(module: Module, options: Options) -> Platform:
-    return Platform(options.mtriple or module.triple)
+            self.guard_offset = FUCHSIA_GUARD_OFFSET

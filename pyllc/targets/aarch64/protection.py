@@ -62,13 +62,13 @@ def mark_targets(fn: Function) -> None:
 
 def property_note(module: ir.Module) -> list[str]:
     """Tells the linker what every function of the module has, and its ABI of pointer authentication."""
-    bits = sum([bit for flag, bit in FEATURE_BITS.items() if module.flag(flag) not in ("", "0")])
-    platform, version = [module.flag(f"aarch64-elf-pauthabi-{part}") for part in ("platform", "version")]
+    bits = sum([bit for flag, bit in FEATURE_BITS.items() if module.flag(flag)])
+    platform, version = [module.flags().get(f"aarch64-elf-pauthabi-{part}") for part in ("platform", "version")]
     size, properties = 0, []
     if bits:
         size += 16
         properties.append(f"\t.word\t{FEATURES_PROPERTY:#x}, 4, {bits}, 0")
-    if platform and version:
+    if platform is not None and version is not None:
         size += 24
         properties += [f"\t.word\t{PAUTH_PROPERTY:#x}, 16", f"\t.xword\t{platform}, {version}"]
     if not properties:

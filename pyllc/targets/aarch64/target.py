@@ -3,64 +3,41 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import Final
 
 from pyllc.emit.printer import Printer
 from pyllc.ir.module import Module
-from pyllc.mir.code import Block, Instr
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import Pass, inserted
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
-from pyllc.support.errors import unsupported
 from pyllc.support.options import Options
-from pyllc.targets.aarch64.conditions import OPPOSITE
-from pyllc.targets.aarch64.errata import separate_multiplies
+from pyllc.support.triple import Triple
+from pyllc.targets.aarch64.codegen.fix_cortex_a53_835769 import separate_multiplies
+from pyllc.targets.aarch64.codegen.frame import AArch64Backend
+from pyllc.targets.aarch64.codegen.jump_tables import compress_tables
+from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
+from pyllc.targets.aarch64.codegen.peephole import peephole
+from pyllc.targets.aarch64.emit.cfi import describe_frame
+from pyllc.targets.aarch64.emit.printer import AArch64Printer
 from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
-from pyllc.targets.aarch64.frame import AArch64Backend
-from pyllc.targets.aarch64.lowering import BOOK, AArch64Lowering
-from pyllc.targets.aarch64.pairs import combine_accesses
-from pyllc.targets.aarch64.peephole import peephole
-from pyllc.targets.aarch64.platforms import Platform
-from pyllc.targets.aarch64.printer import AArch64Printer
+from pyllc.targets.aarch64.isel.lowering import BOOK, AArch64Lowering
+from pyllc.targets.aarch64.machine import AArch64Machine
+from pyllc.targets.aarch64.platforms import Platform, refuse_foreign
 from pyllc.targets.aarch64.protection import mark_targets
-from pyllc.targets.aarch64.tables import compress_tables
-from pyllc.targets.aarch64.unwind import describe_frame
-
-FOREIGN: Final = {
-    r"^\w+_be\b": "big-endian AArch64",
-    r"apple|darwin|macos|ios|macho": "Mach-O",
-    r"windows|mingw|uefi|coff": "COFF",
-    r"ilp32|^\w+_32\b": "the ILP32 ABI",
-}
-
-
-class AArch64Machine(Machine):
-    def jump(self, block: Block, target: Block) -> Instr:
-        return Instr(self.isa["B"], [], [target], block)
-
-    def reverse(self, branch: Instr) -> bool:
-        if branch.op.name != "Bcc":
-            return super().reverse(branch)
-        branch.args[0] = OPPOSITE[branch.word(0)]
-        return True
 
 
 class AArch64(Target):
-    def cpu_of(self, triple: str) -> str:
-        for pattern, name in FOREIGN.items():
-            if re.search(pattern, triple):
-                raise unsupported(f"{name} (the triple {triple})")
+    def cpu_of(self, triple: Triple) -> str:
+        refuse_foreign(triple)
         return "generic"
 
-    def features_of(self, triple: str) -> list[str]:
+    def features_of(self, triple: Triple) -> list[str]:
         return Platform(triple).features
 
-    def subtarget(self, features: frozenset[str], options: Options) -> Subtarget:
-        if "fp-armv8" not in features:
-            features -= {"neon"}
-        return Subtarget(AArch64Machine(BOOK.isa, features, options), AArch64Lowering(features), AArch64Backend())
+    def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
+        machine = AArch64Machine(BOOK.isa, triple, features, options)
+        return Subtarget(machine, AArch64Lowering(features, Platform(triple)), AArch64Backend())
 
     def printer(self, module: Module, machine: Machine) -> Printer:
         return AArch64Printer(module, machine)

@@ -11,9 +11,9 @@ from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.predicates import FLOAT_INVERSE
 from pyllc.mir.types import LLT, S32, S64, vector
-from pyllc.targets.aarch64.operands import is_extended, narrowed
 from pyllc.targets.aarch64.registers import FULL_VECTORS, HALF_VECTORS
-from pyllc.targets.aarch64.shuffles import legalize_shuffle
+from pyllc.targets.aarch64.rules.operands import is_extended, narrowed
+from pyllc.targets.aarch64.rules.shuffles import legalize_shuffle
 
 TYPES: Final = HALF_VECTORS + FULL_VECTORS
 NARROW: Final = [ty for ty in TYPES if ty.lane_bits < 64]

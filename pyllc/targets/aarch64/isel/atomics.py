@@ -75,7 +75,7 @@ def tls_model(symbol: Symbol, fn: Function) -> str:
     """The one that the variable asks for, or a faster one that the kind of image allows."""
     target = symbol.target
     assert target is not None
-    in_program = not fn.machine.pic or fn.module.flag("PIE Level") not in ("", "0")
+    in_program = not fn.machine.pic or fn.module.flag("PIE Level") != 0
     allowed = "" if not in_program else "localexec" if target.local else "initialexec"
     return max(allowed, target.attributes.get("thread_local"), key=TLS_MODELS.index)
 

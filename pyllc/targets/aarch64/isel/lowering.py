@@ -17,18 +17,17 @@ from pyllc.mir.opcodes import RegClass
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, is_power_of_two
 from pyllc.support.errors import CompileError, unsupported
-from pyllc.targets.aarch64 import assembly, conditions, immediates, legalize, operands, shuffles, structures, system
-from pyllc.targets.aarch64.calls import Aapcs
 from pyllc.targets.aarch64.emulated_tls import emulated_address
-from pyllc.targets.aarch64.intrinsics import intrinsic
-from pyllc.targets.aarch64.platforms import platform_of
+from pyllc.targets.aarch64.isel import inline_asm, legality, structures
+from pyllc.targets.aarch64.isel.calls import Aapcs
+from pyllc.targets.aarch64.isel.intrinsics import intrinsic
+from pyllc.targets.aarch64.platforms import Platform
 from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS
 
 BOOK: Final = rule_book(
     REGISTERS,
     "aarch64",
-    ["float.rules", "vector.rules", "lanes.rules", "integer.rules", "memory.rules", "system.rules"],
-    [conditions, immediates, operands, shuffles, structures, system],
+    ["helpers.rules", "float.rules", "vector.rules", "lanes.rules", "integer.rules", "memory.rules", "system.rules"],
     {"G_INTRINSIC": "intrinsics.rules"},
 )
 # A function's other unknown features only allow instructions, or tune. These forbid some, or change the ABI.
@@ -50,8 +49,9 @@ def _indirect_branch(b: Builder, inst: Instr) -> bool:
 
 
 class AArch64Lowering(Lowering):
-    def __init__(self, features: frozenset[str]) -> None:
-        super().__init__(BOOK, legalize.declare(features), Aapcs(features))
+    def __init__(self, features: frozenset[str], platform: Platform) -> None:
+        super().__init__(BOOK, legality.declare(features), Aapcs(features))
+        self.platform = platform
         self.float_bank = FPR if "fp-armv8" in features else GPR
         self.banks = {G.INTRINSIC: "*", G.INTRINSIC_W_SIDE_EFFECTS: "*", G.VECREDUCE: "f", BOOK.isa["G_DUP"]: "*"}
         self.hand_selected = {G.BRINDIRECT: _indirect_branch, G.INTRINSIC_W_SIDE_EFFECTS: structures.select_structure}
@@ -62,7 +62,7 @@ class AArch64Lowering(Lowering):
         self.shadows_stack = True
         self.refused_features = sorted([feature for feature in features if feature.startswith(REFUSED_FEATURES)])
 
-    def prepare(self, fn: Function, body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
+    def prepare(self, fn: Function, body: ir.Body) -> None:
         for word in fn.source.attributes.words:
             if word.startswith('"aarch64_') or word.startswith(("aarch64_sve", "aarch64_sme")):
                 raise unsupported(f"SVE or SME (the attribute {word})")
@@ -74,9 +74,9 @@ class AArch64Lowering(Lowering):
             raise unsupported("the attribute noimplicitfloat, other than with -fp-armv8,")
         if fn.source.attributes.has("shadowcallstack") and not fn.machine.has("reserve-x18"):
             raise CompileError("the attribute shadowcallstack needs the feature +reserve-x18")
-        if wants_protector(fn, body) and platform_of(fn.module, fn.machine.options).openbsd:
+        if wants_protector(fn, body.blocks) and self.platform.openbsd:
             raise unsupported("the stack protector of OpenBSD")
-        return super().prepare(fn, body)
+        super().prepare(fn, body)
 
     def intrinsic(self, name: str) -> IntrinsicHandler | None:
         return intrinsic(name)
@@ -85,25 +85,25 @@ class AArch64Lowering(Lowering):
         variable = symbol.target
         if variable is None or not variable.attributes.has("thread_local"):
             return None
-        if not platform_of(b.fn.module, b.machine.options).emulates_tls:
+        if not self.platform.emulates_tls:
             return None
         return emulated_address(Calls(b, self), variable)
 
     def guard_address(self, b: Builder) -> Reg:
-        offset = platform_of(b.fn.module, b.machine.options).guard_offset
-        if offset and not b.fn.module.flag("stack-protector-guard"):
+        offset = self.platform.guard_offset
+        if offset and "stack-protector-guard" not in b.fn.module.flags():
             return b.offset(b.zext(b.target("MRStp", []), b.fn.pointer), offset)
         return b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol("__stack_chk_guard")])
 
     def asm_class(self, letter: str, ty: LLT) -> RegClass | None:
-        cls = assembly.constraint_class(letter, ty)
+        cls = inline_asm.constraint_class(letter, ty)
         return None if cls is not None and cls.bank is FPR and self.float_bank is not FPR else cls
 
     def asm_register(self, name: str) -> Reg | None:
-        return super().asm_register(assembly.register_name(name))
+        return super().asm_register(inline_asm.register_name(name))
 
     def asm_ignores_clobber(self, name: str) -> bool:
-        return assembly.UNUSED_REGISTER.fullmatch(name) is not None
+        return inline_asm.UNUSED_REGISTER.fullmatch(name) is not None
 
     def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
         if letter == "z" and ty.bits < 64:
@@ -114,7 +114,7 @@ class AArch64Lowering(Lowering):
         return f"cset ${{{operand}:x}}, {condition}"
 
     def asm_immediate(self, letter: str, value: int) -> bool:
-        return assembly.fits_constraint(letter, value)
+        return inline_asm.fits_constraint(letter, value)
 
     def splits_branch(self, first: Reg, second: Reg) -> bool:
         return _needs_no_flags(first) or _needs_no_flags(second)

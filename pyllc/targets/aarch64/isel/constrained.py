@@ -17,7 +17,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.types import LLT, S32, S64, low_level
 from pyllc.support.errors import unsupported
-from pyllc.targets.aarch64.calls import QUAD
+from pyllc.targets.aarch64.isel.calls import QUAD
 
 CONSTRAINED: Final = "experimental.constrained."
 OPERATIONS: Final = {**FLOATING, **FLOAT, "fmuladd": G.FMA}

@@ -14,9 +14,9 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.types import low_level, vector
 from pyllc.support.errors import CompileError, unsupported
-from pyllc.targets.aarch64.builtins import INTRINSICS
-from pyllc.targets.aarch64.strict import CONSTRAINED, constrained
-from pyllc.targets.aarch64.structures import STRUCTURE
+from pyllc.targets.aarch64.isel.builtins import INTRINSICS
+from pyllc.targets.aarch64.isel.constrained import CONSTRAINED, constrained
+from pyllc.targets.aarch64.isel.structures import STRUCTURE
 
 TYPE_SUFFIXES: Final = re.compile(r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\.")
 SAME_AS: Final = {

@@ -6,7 +6,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.targets.aarch64.registers import NZCV
 
 INTEGER_CODES: Final = {
@@ -62,7 +62,8 @@ def opposite(c: Reg) -> str:
 
 def flags(b: Builder, c: Reg) -> Reg:
     link, compare = _link(c), _comparison(c)
-    name, args = "G_COMPARE", ["ne", c, b.const(c.ty, 0)] if compare is None else list(compare.args)
+    name = "G_COMPARE"
+    args: list[Operand] = ["ne", c, b.const(c.ty, 0)] if compare is None else list(compare.args)
     if link is not None:
         rest, compare = link
         both = c.made_by(G.AND) is not None  # The compare is made only where the rest has not decided.

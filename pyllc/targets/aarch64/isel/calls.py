@@ -8,7 +8,7 @@ from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel.aggregates import flatten
-from pyllc.isel.convention import Convention, Parameter
+from pyllc.isel.convention import Assignment, Convention, Parameter
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
@@ -17,9 +17,9 @@ from pyllc.mir.opcodes import Bank
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, S16, S32, S64, is_power_of_two, low_level, scalar, vector
 from pyllc.support.errors import unsupported
+from pyllc.targets.aarch64.isel.variadics import next_argument
 from pyllc.targets.aarch64.protection import probes_stack
 from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP
-from pyllc.targets.aarch64.variadics import next_argument
 
 ARGUMENT_REGISTERS: Final = 8
 SLOT: Final = 8  # The least size and alignment of an argument on the stack.
@@ -64,7 +64,7 @@ def _member_slot(piece: LLT, source: types.Type) -> tuple[LLT, int]:
     return piece, piece.bits // 8
 
 
-class Assignment:
+class Assigner:
     """Hands out the argument registers and the stack, in the order of the parameters."""
 
     def __init__(self, fn: Function) -> None:
@@ -143,13 +143,13 @@ class Aapcs(Convention):
         return low
 
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
-        assignment = Assignment(fn)
+        assignment = Assigner(fn)
         for parameter in parameters:
             assignment.place(parameter)
         return assignment.stack
 
     def place_result(self, fn: Function, result: Parameter, calling: bool) -> bool:
-        assignment = Assignment(fn)
+        assignment = Assigner(fn)
         for piece, source in result.pieces:
             result.assignments += assignment.in_registers(piece, source, 1)
         return len(result.assignments) == len(result.pieces)
@@ -178,7 +178,7 @@ class Aapcs(Convention):
         b.emit(b.machine.isa["RET"], [], list(uses))
 
     def save_variadics(self, b: Builder, parameters: list[Parameter], stack_size: int) -> list[Reg]:
-        assignment = Assignment(b.fn)
+        assignment = Assigner(b.fn)
         for parameter in parameters:
             copy = Parameter(parameter.type, parameter.attributes, True)
             copy.pieces, copy.size, copy.align = parameter.pieces, parameter.size, parameter.align

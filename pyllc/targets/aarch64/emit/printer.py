@@ -9,18 +9,18 @@ from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, persona
 from pyllc.emit.printer import Printer
 from pyllc.emit.symbols import name_of
 from pyllc.ir import module as ir
-from pyllc.mir.code import Instr, JumpTable, Reg
+from pyllc.mir.code import Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
-from pyllc.targets.aarch64.assembly import register_text
+from pyllc.targets.aarch64.codegen.jump_tables import table_lines
 from pyllc.targets.aarch64.emulated_tls import replace_variables
 from pyllc.targets.aarch64.features import directives
 from pyllc.targets.aarch64.immediates import float_text, move_steps, vector_steps
-from pyllc.targets.aarch64.platforms import platform_of
+from pyllc.targets.aarch64.isel.inline_asm import register_text
+from pyllc.targets.aarch64.platforms import Platform
 from pyllc.targets.aarch64.protection import BTI_C, property_note, uses_key_b
-from pyllc.targets.aarch64.tables import table_lines
 
 # llvm-mc takes a symbol of such a name for a register, unless it is quoted.
 REGISTER_LIKE: Final = re.compile(
@@ -34,11 +34,12 @@ class AArch64Printer(Printer):
     def __init__(self, module: ir.Module, machine: Machine) -> None:
         super().__init__(module, machine.options)
         self.comment = "//"
+        self.platform = Platform(machine.triple)
         self.features = machine.features
         self.exceptions: ExceptionTable | None = None
         self.lanes = ""
 
-    def operand(self, fn: Function, operand: object, style: str) -> str:
+    def operand(self, fn: Function, operand: Operand, style: str) -> str:
         """A register's style is the letter of a view (`w`), an arrangement (`4s`) or a kind of lane (`vs`)."""
         if isinstance(operand, Symbol):
             name = _unlike_register(super().operand(fn, operand, ""))
@@ -58,7 +59,7 @@ class AArch64Printer(Printer):
             return float_text(operand, int(style[5:]))
         return f"{', #' if style == 'offset' else ', lsl #' if style == 'scale' else ' #'}{operand}" if operand else ""
 
-    def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
+    def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
         if isinstance(operand, Reg):
             return register_text(operand, modifier)
         if modifier in ("w", "x") and operand == 0:
@@ -104,7 +105,7 @@ class AArch64Printer(Printer):
         return (directives(self.features, True) if self.module.assembly else []) + super().header()
 
     def data(self) -> list[str]:
-        if platform_of(self.module, self.options).emulates_tls:
+        if self.platform.emulates_tls:
             replace_variables(self.module)
         return super().data()
 

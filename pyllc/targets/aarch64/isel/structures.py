@@ -12,8 +12,8 @@ from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.types import LLT, vector
 from pyllc.support.errors import unsupported
 from pyllc.targets.aarch64.immediates import LANE_LETTERS
-from pyllc.targets.aarch64.operands import as_whole
 from pyllc.targets.aarch64.registers import FULL_VECTORS, HALF_VECTORS, REGISTERS, D, Q
+from pyllc.targets.aarch64.rules.operands import as_whole
 
 STRUCTURE: Final = re.compile(r"aarch64\.neon\.(ld|st)(1x)?([234])(r|lane)?")
 

@@ -19,8 +19,7 @@ FARTHEST: Final = 16
 
 def peephole(fn: Function) -> None:
     instrs = fn.instrs()
-    for inst in instrs:
-        inst.mark = 0
+    paired: set[Instr] = set()
     for inst in instrs:
         name = inst.op.name
         if name == "MOVzext" and _upper_half_is_zero(inst.reg(0), 3):
@@ -28,20 +27,20 @@ def peephole(fn: Function) -> None:
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
-        elif "pair" in inst.op.tags and not inst.mark:
-            _bring_together(inst)
+        elif "pair" in inst.op.tags and inst not in paired:
+            _bring_together(inst, paired)
 
 
-def _bring_together(first: Instr) -> None:
+def _bring_together(first: Instr, paired: set[Instr]) -> None:
     """A load comes up past other loads; a store goes down, past no access."""
     inst, loads = first.next, first.op.loads
     for _ in range(FARTHEST if first.memory.simple else 0):
         if inst is None:
             return
-        if inst.op is first.op and inst.args[-2] is first.args[-2] and inst.memory.simple and not inst.mark:
+        if inst.op is first.op and inst.args[-2] is first.args[-2] and inst.memory.simple and inst not in paired:
             offset, other = first.args[-1], inst.args[-1]
             if isinstance(offset, int) and isinstance(other, int) and abs(other - offset) == first.memory.size:
-                inst.mark = 1
+                paired.add(inst)
                 if loads and inst is not first.next:
                     inst.move(first.block, first.next)
                 elif not loads:

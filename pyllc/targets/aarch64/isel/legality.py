@@ -7,7 +7,7 @@ from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import S32, S64
-from pyllc.targets.aarch64 import neon, system
+from pyllc.targets.aarch64.isel import atomics, neon
 
 
 def _float_compare(b: Legalizer, i: Instr) -> Reg:
@@ -22,7 +22,7 @@ def declare(features: frozenset[str]) -> Legality:
     conversions = [(a, b) for a in scalars for b in scalars]
     rules.accesses(unaligned="strict-align" not in features)
     rules.on(G.INTRINSIC, G.INTRINSIC_W_SIDE_EFFECTS).legal()
-    system.declare(rules)
+    atomics.declare(rules)
     if "neon" in features:
         neon.declare(rules)
     rules.on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR, G.ROTR, G.UDIV, G.SDIV).legal(*scalars)

@@ -13,13 +13,14 @@ from pyllc.mir.code import Reg
 from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, S64, scalar
 from pyllc.support.errors import CompileError, unsupported
+from pyllc.targets.aarch64.function_info import function_info
 from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, REGISTERS, SP
 
 ROUNDING_SHIFT: Final = 22  # Of its two bits in FPCR. C numbers the modes from one further on.
 
 
 def _frame_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    b.fn.facts["frame_pointer"] = 1
+    function_info(b.fn).needs_frame_pointer = True
     address = b.read(FP, b.fn.pointer)
     for _ in range(args[0].value):
         address = b.load(address.ty, address, Memory(8, 8))
@@ -36,7 +37,7 @@ def _entry_stack(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
 
 
 def _save_registers(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    b.fn.facts["frame_pointer"] = 1
+    function_info(b.fn).needs_frame_pointer = True
     b.emit(b.machine.isa["NOCODE"], list(CALLEE_SAVED), [])
     return []
 
@@ -64,7 +65,7 @@ def _sign_bits(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
 
 def _named_register(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     operand = i.operands[1]
-    name = "".join(b.fn.module.node(operand.text)).strip('!"') if isinstance(operand, ir.Metadata) else ""
+    name = "".join(b.fn.module.metadata[operand.text].strings()) if isinstance(operand, ir.Metadata) else ""
     if re.fullmatch(r"\d+(:\d+){4}", name):
         return _system_register("S{}_{}_C{}_C{}_{}".format(*name.split(":")))(b, i, args)
     if re.fullmatch(r"[a-z]{3}\w*", name, re.ASCII | re.IGNORECASE) and all([arg.ty is S64 for arg in args]):

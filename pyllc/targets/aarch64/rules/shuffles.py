@@ -11,7 +11,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.fold import pack
 from pyllc.mir.types import S32, vector
-from pyllc.targets.aarch64.permutes import Mask, Step, search
+from pyllc.targets.aarch64.rules.permutes import Mask, Step, search
 
 
 def _scalar_in(x: Reg, lane: int) -> Reg | None:

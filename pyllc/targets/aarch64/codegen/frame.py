@@ -11,11 +11,12 @@ from typing import Final
 from pyllc.codegen.target import Backend, Frame
 from pyllc.ir.layout import align_up
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.support.errors import unsupported
+from pyllc.targets.aarch64.function_info import function_info
 from pyllc.targets.aarch64.immediates import fits_offset, is_arithmetic
 from pyllc.targets.aarch64.protection import (
     AUTHENTICATE,
@@ -32,7 +33,7 @@ LARGEST_PUSH: Final = 240
 TOO_FAR_TO_ADD: Final = 1 << 24  # Two additions of twelve bits each reach anything nearer.
 
 
-def emit(b: Builder, name: str, defs: list[Reg], *args: object) -> Instr:
+def emit(b: Builder, name: str, defs: list[Reg], *args: Operand) -> Instr:
     return b.emit(b.machine.isa[name], defs, list(args))
 
 
@@ -117,7 +118,7 @@ class FrameCode:
         self.realigned = frame.align > 16 or self.probed  # Then only x29 says where the frame began.
         wanted = fn.source.attributes.get('"frame-pointer"')
         asked = wanted == "all" or (wanted.startswith("non-leaf") and frame.calls)
-        self.has_fp = asked or self.dynamic or self.realigned or fn.fact("frame_pointer")
+        self.has_fp = asked or self.dynamic or self.realigned or function_info(fn).needs_frame_pointer
         clobbered = [reg for reg in (FP, LR) if reg.unit in frame.written or (reg is LR and frame.calls)]
         general = [FP, LR] if self.has_fp else clobbered
         self.key = 2 * uses_key_b(fn) if signs_return(fn, LR in general) else -1

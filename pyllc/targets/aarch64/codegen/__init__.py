@@ -1,0 +1,1 @@
+"""The frame, and the passes of AArch64 that follow selection."""

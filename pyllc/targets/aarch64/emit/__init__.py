@@ -1,0 +1,1 @@
+"""AArch64 assembly text, with its directives and call-frame information."""
