@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.support.errors import CompileError
+from pyllc.support.triple import Triple
 
 # Each has the options that the compiler uses, and then those that only inline assembly does.
 ESP8266: Final = (
@@ -50,21 +51,21 @@ GNU_ASSEMBLERS: Final = {
 }
 
 
-def core_in(triple: str) -> str:
+def core_in(triple: Triple) -> str:
     """The CPU that a triple names, as `xtensa-esp32-s3-elf` and `xtensa-espressif_esp32_zephyr-elf` do; or ""."""
-    words = triple.replace("_", "-").replace("-s2", "s2").replace("-s3", "s3").split("-")
+    words = triple.text.replace("_", "-").replace("-s2", "s2").replace("-s3", "s3").split("-")
     for word in words:
         if word in CPUS:
             return OTHER_SPELLINGS.get(word, word)
     return ""
 
 
-def check_triple(triple: str) -> None:
+def check_triple(triple: Triple) -> None:
     """Refuses a triple that names an unknown core, whose ABI would be a guess."""
-    architecture, _, rest = triple.partition("-")
-    vendor = rest.partition("-")[0]
-    if architecture == "xtensa" and vendor not in NEUTRAL_VENDORS and not core_in(triple):
-        raise CompileError(f"the triple '{triple}' names the unknown core '{vendor}': give -mcpu={'|'.join(CORES)}")
+    vendor = triple.parts[1] if len(triple.parts) > 1 else ""
+    if triple.architecture == "xtensa" and vendor not in NEUTRAL_VENDORS and not core_in(triple):
+        choices = "|".join(CORES)
+        raise CompileError(f"the triple '{triple.text}' names the unknown core '{vendor}': give -mcpu={choices}")
 
 
 def _options(features: frozenset[str]) -> set[str]:

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from pyllc.mir.code import Reg
 from pyllc.mir.machine import Registers
 from pyllc.mir.opcodes import Bank, RegClass
 from pyllc.mir.operands import Clobbers
@@ -20,15 +21,26 @@ WINDOWED_ORDER: Final = [*range(8, 16), *range(7, 1, -1)]  # Those that a call k
 PAIR: Final = RegClass("aa", AR, 8, [], [f"a{n}_a{n + 1}" for n in range(15)], [8, 10, 6, 4, 2, 12, 14])
 PAIR.width = 2
 WINDOWED_PAIR_ORDER: Final = [8, 10, 12, 14, 6, 4, 2]
-# Address registers that stand in for a boolean register and for the MAC16 accumulator; see `inline_asm`.
+# Address registers that stand in for a boolean register and for the MAC16 accumulator; see `codegen.inline_asm`.
 FOR_BOOLEAN: Final = RegClass("a_boolean", AR, 4, [S32], A.names, A.order)
 FOR_ACCUMULATOR: Final = RegClass("a_accumulator", AR, 4, [S32], A.names, A.order)
 
-CALL0_CLOBBERS: Final = Clobbers("call0", [0, 4] + [0] * 10 + [4] * 4 + [0] * 33)
-CALL8_CLOBBERS: Final = Clobbers("call8", [4] * 8 + [0] * 41)
+
+def _keeping(name: str, kept: list[int]) -> Clobbers:
+    """A call that keeps these address registers, and nothing else."""
+    return Clobbers(name, [4 if unit in kept else 0 for unit in range(SAR.bank.unit(0) + 1)])
+
+
+CALL0_CLOBBERS: Final = _keeping("call0", [1, 12, 13, 14, 15])
+CALL8_CLOBBERS: Final = _keeping("call8", list(range(8)))
 
 REGISTERS: Final = Registers(
     [A, F, BOOLEAN, SAR, PAIR, FOR_BOOLEAN, FOR_ACCUMULATOR], [], [CALL0_CLOBBERS, CALL8_CLOBBERS]
 )
 RA: Final = REGISTERS["a0"]
 SP: Final = REGISTERS["a1"]
+
+
+def address_units(regs: list[Reg]) -> list[int]:
+    """The numbers of the address registers among these; a pair has two."""
+    return [unit for reg in regs if reg.bank is AR for unit in reg.units]

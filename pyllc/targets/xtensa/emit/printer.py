@@ -8,12 +8,12 @@ from pyllc.emit.printer import Printer
 from pyllc.emit.sections import section_name
 from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
-from pyllc.targets.xtensa.inline_asm import number_text, register_text
-from pyllc.targets.xtensa.literals import VENEER_SIZE, Linker, escaped, literal_section, mark
+from pyllc.targets.xtensa.emit.literals import VENEER_SIZE, Linker, escaped, literal_section, mark
+from pyllc.targets.xtensa.isel.constraints import number_text, register_text
 
 DIRECT_STYLES: Final = {"call0": "call", "call8": "call", "jump": "jump"}  # The kind of mark for each.
 
@@ -31,7 +31,7 @@ def _direct_label(function: ir.Global, windowed: bool) -> str:
 
 
 class XtensaPrinter(Printer):
-    def operand(self, fn: Function, operand: object, style: str) -> str:
+    def operand(self, fn: Function, operand: Operand, style: str) -> str:
         text = super().operand(fn, signed(operand, 32) if isinstance(operand, int) else operand, "")
         if style == "literal" or style == "tpoff":
             return mark("literal", text + "@TPOFF" * (style == "tpoff"))
@@ -39,7 +39,7 @@ class XtensaPrinter(Printer):
             return mark(DIRECT_STYLES[style], text, _direct_label(operand.target, style == "call8"))
         return text
 
-    def asm_operand(self, fn: Function, operand: object, modifier: str) -> str | None:
+    def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
         if isinstance(operand, Reg):
             return register_text(operand, modifier)
         own = number_text(operand, modifier) if isinstance(operand, int) else None
@@ -70,5 +70,5 @@ class XtensaPrinter(Printer):
         own = [] if label == name_of(fn.source) else [f"{label}:"]
         return own + super().body(fn)
 
-    def link(self, functions: list[str]) -> list[str]:
-        return Linker(functions).texts()
+    def code(self, functions: list[str]) -> str:
+        return "".join(Linker(functions).texts())

@@ -12,7 +12,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.analysis.knownbits import possible_bits, sign_bits
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import S32, S64, ones
-from pyllc.targets.xtensa import halves
+from pyllc.targets.xtensa.isel import halves
 
 OPTIONAL: Final = {
     "mul32": [G.MUL],
@@ -23,11 +23,11 @@ OPTIONAL: Final = {
     "threadptr": [G.TLS_ADDRESS],
     "fp": [G.FADD, G.FSUB, G.FMUL, G.FMA, G.FNEG, G.FABS, G.FCMP, G.FPTOSI, G.FPTOUI, G.SITOFP, G.UITOFP],
 }
-MOST_TERMS: Final = 4
+MOST_TERMS: Final = 4  # Shifts and adds for a product; more are longer than the call.
 
 
 def _multiply(b: Legalizer, i: Instr) -> Reg | None:
-    """Without `mull`."""
+    """A 32-bit product on a core without `mull`."""
     x, y, machine = i.reg(0), i.reg(1), b.machine
     if machine.has("mul16") and (possible_bits(x, machine) | possible_bits(y, machine)) < 1 << 16:
         return b.make(machine.isa["G_MUL16U"], S32, [x, y])
@@ -39,12 +39,16 @@ def _multiply(b: Legalizer, i: Instr) -> Reg | None:
 
 
 def _wide_multiply(b: Legalizer, i: Instr) -> Reg | None:
-    """Without `muluh`."""
-    return libcalls.call(b, i) if b.fn.for_size or not b.fn.level or not b.machine.has("mul32") else b.default(i)
+    """A 64-bit product on a core without `muluh`. By halves it is faster than the call, and much longer."""
+    if b.fn.level and not b.fn.for_size and b.machine.has("mul32"):
+        return b.default(i)
+    return libcalls.call(b, i)
 
 
 def _wide_shift(b: Legalizer, i: Instr) -> Reg | None:
-    return libcalls.call(b, i) if b.fn.source.attributes.has("minsize") and not i.reg(1).constant else b.default(i)
+    if b.fn.source.attributes.has("minsize") and not i.reg(1).constant:
+        return libcalls.call(b, i)
+    return b.default(i)
 
 
 def _sync_call(b: Legalizer, i: Instr) -> Reg | None:

@@ -21,7 +21,7 @@ from pyllc.targets.xtensa.registers import CALL0_CLOBBERS, CALL8_CLOBBERS, REGIS
 
 REGISTER_BYTES: Final = 24  # Arguments fill a2 to a7.
 RESULT_WORDS: Final = 4
-FIRST_STACK_INDEX: Final = 32  # In a va_list.
+FIRST_STACK_INDEX: Final = 32  # In a va_list, the index of the first stack argument.
 STRUCT_THROUGH_DOTS: Final = (
     "a call passes a struct through '...' by value, as GCC does; "
     "a callee from clang 22 reads it as a pointer, and will crash"
@@ -39,13 +39,19 @@ def shares_section(fn: Function, callee: Symbol) -> bool:
     return section(fn.module, target, ".text", separate) == section(fn.module, fn.source, ".text", separate)
 
 
+def _slot_align(align: int) -> int:
+    """An argument is aligned to at least a word, and to no more than the stack is."""
+    return min(max(align, 4), 16)
+
+
 def _offsets(fn: Function, parameters: list[Parameter]) -> tuple[list[int], int]:
-    """Where each starts, and where the last ends, in bytes: the stack follows the registers."""
+    """Where each parameter starts, and where the last ends, in bytes: the stack follows the registers."""
     starts, at = [], 0
     for parameter in parameters:
-        by_value = parameter.size >= 0
-        size = align_up(parameter.size, 4) if by_value else 4 * len(parameter.pieces)
-        align = min(max(parameter.align if by_value else fn.module.layout.align(parameter.type), 4), 16)
+        if parameter.byval:
+            size, align = align_up(parameter.size, 4), _slot_align(parameter.align)
+        else:
+            size, align = 4 * len(parameter.pieces), _slot_align(fn.module.layout.align(parameter.type))
         if at < REGISTER_BYTES:
             at = align_up(at, align)
         if at + size > REGISTER_BYTES:
@@ -61,6 +67,7 @@ class XtensaConvention(Convention):
         self.windowed = windowed
 
     def _register(self, word: int, calling: bool) -> Reg:
+        """The callee's a2 is a10 to a caller whose `call8` turns the window."""
         return REGISTERS.physical(A, word + (10 if calling and self.windowed else 2))
 
     def carrier(self, fn: Function, ty: types.Type) -> LLT:
@@ -71,13 +78,13 @@ class XtensaConvention(Convention):
     def place_arguments(self, fn: Function, parameters: list[Parameter], calling: bool) -> int:
         starts, end = _offsets(fn, parameters)
         for parameter, start in zip(parameters, starts, strict=True):
-            if calling and parameter.size >= 0 and not parameter.named:
+            if calling and parameter.byval and not parameter.named:
                 fn.warn(STRUCT_THROUGH_DOTS)
-            if parameter.size >= 0 and start >= REGISTER_BYTES:
+            if parameter.byval and start >= REGISTER_BYTES:
                 parameter.offset = start - REGISTER_BYTES
                 continue
             parameter.offset = 0
-            pieces = [S32] * ((parameter.size + 3) // 4) if parameter.size >= 0 else [ty for ty, _ in parameter.pieces]
+            pieces = [S32] * ((parameter.size + 3) // 4) if parameter.byval else [ty for ty, _ in parameter.pieces]
             for index, ty in enumerate(pieces):
                 at = start + 4 * index
                 reg = self._register(at // 4, calling) if at < REGISTER_BYTES else None
@@ -91,7 +98,10 @@ class XtensaConvention(Convention):
         return len(result.pieces) <= RESULT_WORDS
 
     def _form(self, fn: Function, callee: Reg | Symbol) -> str:
-        return "x" if isinstance(callee, Reg) else "" if shares_section(fn, callee) else "far"
+        """The end of the opcode's name: a call is through a register, direct, or through a literal."""
+        if isinstance(callee, Reg):
+            return "x"
+        return "" if shares_section(fn, callee) else "far"
 
     def call(
         self, b: Builder, callee: Reg | Symbol, uses: list[Reg], defs: list[Reg], signature: ir.Signature
@@ -115,6 +125,7 @@ class XtensaConvention(Convention):
         b.emit(b.machine.isa["RETW" if self.windowed else "RET"], [], list(uses))
 
     def save_variadics(self, b: Builder, parameters: list[Parameter], stack_size: int) -> list[Reg]:
+        """A va_list has the stack arguments, the saved registers, and the index in bytes of the next argument."""
         end = _offsets(b.fn, parameters)[1]
         spare = [(at, b.read(self._register(at // 4, False), S32)) for at in range(end, REGISTER_BYTES, 4)]
         area = b.frame_address(b.fn.new_stack_object("local", REGISTER_BYTES, 8))
@@ -128,7 +139,7 @@ class XtensaConvention(Convention):
 
     def va_arg(self, b: Builder, va_list: Reg, ty: types.Type) -> Reg:
         layout, word = b.fn.module.layout, Memory(4, 4)
-        size, align = align_up(layout.size(ty), 4), min(max(layout.align(ty), 4), 16)
+        size, align = align_up(layout.size(ty), 4), _slot_align(layout.align(ty))
         start = b.and_(b.add(b.load(S32, b.offset(va_list, 8), word), align - 1), -align)
         in_registers = b.icmp("ule", b.add(start, size), REGISTER_BYTES)
         moves_on = b.icmp("ult", start, FIRST_STACK_INDEX)

@@ -12,6 +12,7 @@ from pyllc.mir.code import Reg
 from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, ones
 from pyllc.support.errors import unsupported
+from pyllc.targets.xtensa.machine import info
 from pyllc.targets.xtensa.registers import RA, SP
 
 ADDRESS_BITS: Final = ones(30)  # Of a0 in the windowed ABI. The top two say how far the call turned the window.
@@ -43,7 +44,7 @@ def _return_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]
         return [b.zext(b.or_(b.and_(_on_entry(b, RA), ADDRESS_BITS), b.and_(here, ~ADDRESS_BITS)), fn.pointer)]
     if fn.source.attributes.has("naked"):
         return [b.zext(_on_entry(b, RA), fn.pointer)]
-    fn.facts["return_address"] = 1  # The prologue may use a0 once it has saved it.
+    info(fn).reads_return_address = True  # The prologue may use a0 once it has saved it.
     slot = fn.new_stack_object("fixed", 4, 4, SAVED_RETURN_OFFSET)
     return [b.load(fn.pointer, b.frame_address(slot), Memory(4, 4))]
 
@@ -57,7 +58,7 @@ def _thread_pointer(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]
 def _stack_register(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     """llvm.read_register and llvm.write_register. No other register is always reserved."""
     operand = i.operands[1]
-    name = "".join(b.fn.module.node(operand.text)).strip('!"') if isinstance(operand, ir.Metadata) else ""
+    name = "".join(b.fn.module.metadata[operand.text].strings()) if isinstance(operand, ir.Metadata) else ""
     if name not in ("sp", "a1"):
         raise unsupported(f"access by name to the register '{name}', which is not reserved,")
     if not args:

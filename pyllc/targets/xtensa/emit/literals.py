@@ -15,47 +15,12 @@ import re
 import zlib
 from typing import Final
 
-from pyllc.mir.code import Block, Instr
-from pyllc.mir.function import Function
-
 # In bytes, with room for relaxed branches, and for what the assembler may add.
-LONGEST_FUNCTION: Final = 60_000  # Without islands.
-LONGEST_STRETCH: Final = 30_000  # Between islands.
 LONGEST_SECTION: Final = 230_000  # With its literals.
 LONGEST_JUMP: Final = 110_000
 VENEER_SIZE: Final = 8
 UNIQUE: Final = re.compile(r",unique,\d+$")
 LINKONCE: Final = ".gnu.linkonce."
-
-
-def add_islands(fn: Function) -> None:
-    """Needs the final layout. Each island is a POOL after a jump; calls in such a function take a literal."""
-    machine, order, length = fn.machine, [], 0
-    if sum([machine.size(inst) for inst in fn.instrs()]) <= LONGEST_FUNCTION:
-        return
-    for block in list(fn.blocks):
-        cuts: list[Instr] = []
-        for inst in block.instrs():
-            if length > LONGEST_STRETCH and (inst.prev is None or not inst.prev.terminator):
-                cuts.append(inst)
-                length = 0
-            length += machine.size(inst)
-        added: list[Block] = []
-        for inst in reversed(cuts):
-            island, tail = fn.new_block(), fn.split_block(block, inst)
-            block.insert(machine.jump(block, tail))
-            island.insert(Instr(machine.isa["POOL"], [], [0], island))
-            added = [island, tail, *added]
-        order += [block, *added]
-    fn.blocks, fn.facts["islands"] = order, 1
-    pool: Instr | None = None
-    for inst in fn.instrs():
-        if "far" in inst.op.tags:
-            inst.op = machine.isa[inst.op.tags["far"]]
-        if inst.op.name == "POOL":
-            pool, inst.args[0] = inst, 3
-        elif pool is not None and inst.op.syntax.startswith("l32r"):
-            pool.args[0] = pool.imm(0) + 4
 
 
 def mark(*fields: object) -> str:

@@ -1,10 +1,10 @@
-"""The two-byte forms of the code density option, which llvm-mc does not choose by itself."""
+"""xtensa-narrow and xtensa-narrow-branches: the two-byte forms of the code density option."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from pyllc.codegen.layout.branch_relaxation import distance, place_code
+from pyllc.codegen.layout.offsets import Offsets
 from pyllc.mir.function import Function
 
 # What the last operand must be.
@@ -19,7 +19,9 @@ SHORT_REACH: Final = 67
 
 def narrow_instructions(fn: Function) -> None:
     """Needs a finished frame."""
-    for inst in fn.instrs() if fn.machine.has("density") else []:
+    if not fn.machine.has("density"):
+        return
+    for inst in fn.instrs():
         name = inst.op.tags.get("narrow")
         if name is not None and (name not in OPERANDS or inst.args[-1] in OPERANDS[name]):
             inst.op = fn.machine.isa[name]
@@ -27,6 +29,9 @@ def narrow_instructions(fn: Function) -> None:
 
 def narrow_branches(fn: Function) -> None:
     """Needs relaxed branches. A short one goes forwards, over at least one instruction: inline assembly may be none."""
-    for inst in place_code(fn) if fn.machine.has("density") and not fn.has_inline_asm else []:
-        if inst.op.name in ("BEQZ", "BNEZ") and 4 < distance(inst) <= SHORT_REACH:
+    if not fn.machine.has("density") or fn.has_inline_asm:
+        return
+    offsets = Offsets(fn)
+    for inst in offsets.branches:
+        if inst.op.name in ("BEQZ", "BNEZ") and 4 < offsets.distance(inst) <= SHORT_REACH:
             inst.op = fn.machine.isa[inst.op.name + "_N"]

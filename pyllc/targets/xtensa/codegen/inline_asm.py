@@ -1,4 +1,4 @@
-"""Inline assembly: its constraint letters and modifiers, which are GCC's, and the pass that fits it to the frame.
+"""xtensa-inline-asm: fits inline assembly to the frame, and to the registers that are allocated.
 
 No value is ever kept in a boolean register or the accumulator. Such an operand is allocated an address register, and
 `prepare_statements` adds the moves to the statement's own text:
@@ -13,64 +13,16 @@ No value is ever kept in a boolean register or the accumulator. Such an operand 
 from __future__ import annotations
 
 import re
-from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.asm import ASM_FIELD
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
-from pyllc.mir.opcodes import RegClass
-from pyllc.mir.types import LLT, is_low_mask, ones
 from pyllc.support.errors import unsupported
-from pyllc.targets.xtensa.frame import MOST_OUTGOING, SPARE, address_units, frame_pointer
-from pyllc.targets.xtensa.operands import SIGNED_TESTS, UNSIGNED_TESTS, fits_addmi
-from pyllc.targets.xtensa.registers import AR, BOOLEAN, FOR_ACCUMULATOR, FOR_BOOLEAN, PAIR, RA, A, F
-
-# The class of each letter for a word, and the feature that it needs.
-CLASSES: Final = {"f": (F, "fp"), "b": (FOR_BOOLEAN, "bool"), "A": (FOR_ACCUMULATOR, "mac16")}
-RANGES: Final = {"I": range(-2048, 2048), "J": range(-128, 128), "M": range(-32, 96)}
-SETS: Final = {"K": SIGNED_TESTS | {0}, "L": UNSIGNED_TESTS, "O": frozenset((-1, *range(1, 16)))}
-# Registers that hold nothing from one instruction of the compiler's to the next, so that a clobber needs no care.
-UNUSED_STATE: Final = re.compile(
-    r"br|scompare1|l(beg|end|count)|f[cs]r|ps|litbase|threadptr|expstate|f64(r_lo|r_hi|s)"
-    r"|acc(lo|hi)?|mr?[0-3]"  # MAC16.
-    r"|q[0-7]|accx(_[01])?|qacc(_[hl](_[0-4])?)?|sar_byte|fft_bit_width|ua_state(_[0-3])?|gpio_out"  # ESP32-S3.
-    r"|aed(\d|1[0-5])|u[0-3]"  # HiFi 3.
-)
-
-
-def register_class(letter: str, ty: LLT, features: frozenset[str]) -> RegClass | None:
-    if letter in ("r", "a"):
-        return {32: A, 64: PAIR}.get(ty.bits)
-    if letter not in CLASSES or ty.bits != 32:
-        return None
-    cls, feature = CLASSES[letter]
-    return cls if feature in features else None
-
-
-def fits_letter(letter: str, value: int) -> bool:
-    if letter == "N":
-        return fits_addmi(value)
-    if letter == "P":  # A mask for `extui`.
-        return is_low_mask(value) and value <= ones(16)
-    return value in RANGES.get(letter, range(0)) or value in SETS.get(letter, frozenset())
-
-
-def register_text(reg: Reg, modifier: str) -> str | None:
-    """A pair goes by its first register, and by its second under `D`."""
-    if reg.bank is not AR:
-        return None if modifier else reg.name
-    if modifier == "D" and reg.unit + 1 < len(A.names):
-        return A.names[reg.unit + 1]
-    return {"": A.names[reg.unit], "m": f"{A.names[reg.unit]}, 0"}.get(modifier)
-
-
-def number_text(value: int, modifier: str) -> str | None:
-    """None for a modifier that is not Xtensa's own."""
-    if modifier == "K":  # The width of a mask.
-        return str(value.bit_length()) if fits_letter("P", value) else None
-    return {"d": str(value), "x": hex(value & ones(32)), "L": str(-value % 32), "R": str(value % 32)}.get(modifier)
+from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE
+from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
+from pyllc.targets.xtensa.registers import BOOLEAN, FOR_ACCUMULATOR, FOR_BOOLEAN, RA, A, address_units
 
 
 def prepare_statements(fn: Function) -> None:
@@ -81,9 +33,9 @@ def prepare_statements(fn: Function) -> None:
     _check_named_registers(fn, statements)
     for inst in statements:
         _add_moves(inst)
-    if fn.machine.has("windowed") and not fn.source.attributes.has("naked"):
-        if any([RA.unit in _named_units(inst) for inst in statements]):
-            _keep_return_address(fn)
+    names_a0 = any([RA.unit in _named_units(inst) for inst in statements])
+    if names_a0 and fn.machine.has("windowed") and not fn.source.attributes.has("naked"):
+        _keep_return_address(fn)
 
 
 def _named_units(inst: Instr) -> list[int]:
@@ -94,12 +46,13 @@ def _check_named_registers(fn: Function, statements: list[Instr]) -> None:
     pointer = frame_pointer(fn)
     if pointer is not None and fn.frame.dynamic and any([pointer.unit in _named_units(inst) for inst in statements]):
         raise unsupported(f"inline assembly that names {pointer.name}, the frame pointer, beside a dynamic alloca")
-    # There, spill code may overwrite the spare register anywhere. Only an operand is ever copied to it or from it.
-    if fn.frame.outgoing_size > MOST_OUTGOING:
-        if any([inst.op is G.COPY and SPARE.unit in _named_units(inst) for inst in fn.instrs()]):
-            raise unsupported(
-                f"an operand of inline assembly in {SPARE.name}, beside a call with over {MOST_OUTGOING} stack bytes,"
-            )
+    if fn.frame.outgoing_size <= MOST_OUTGOING:
+        return
+    # Spill code may overwrite the spare register anywhere. Only an operand is ever copied to it or from it.
+    if any([inst.op is G.COPY and SPARE.unit in _named_units(inst) for inst in fn.instrs()]):
+        raise unsupported(
+            f"an operand of inline assembly in {SPARE.name}, beside a call with over {MOST_OUTGOING} stack bytes,"
+        )
 
 
 def _keep_return_address(fn: Function) -> None:
@@ -115,7 +68,7 @@ def _keep_return_address(fn: Function) -> None:
 
 
 def _add_moves(inst: Instr) -> None:
-    """Of the operands that stand in for a boolean register or the accumulator."""
+    """Adds the moves of the operands that stand in for a boolean register or the accumulator."""
     roles, results = inst.op.defs + inst.op.uses, len(inst.op.defs)
     free = [name for unit, name in enumerate(BOOLEAN.names) if not _is_taken(inst, unit)]
     names: dict[int, str] = {}

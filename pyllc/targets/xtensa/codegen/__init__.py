@@ -1,0 +1,1 @@
+"""The passes of Xtensa that follow selection, and its frames."""

@@ -1,0 +1,1 @@
+"""The output of Xtensa: instructions, literals and veneers."""

@@ -1,0 +1,1 @@
+"""What the GlobalISel stages need of Xtensa: calls, legality, intrinsics and constraints."""
