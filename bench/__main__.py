@@ -69,10 +69,23 @@ def measure(name, source, folder):
     return row
 
 
+def programs(name):
+    """A platform's programs. Only AArch64 has a C++ library, and the ESP32's libc has no windowed setjmp."""
+    sources = sorted(HERE.glob("programs/*.c*" if name == "aarch64" else "programs/*.c"))
+    if name == "esp32":
+        return [source for source in sources if source.stem != "javascript"]
+    return sources
+
+
+def means(rows):
+    """The geometric mean of each figure, over the rows that have it."""
+    columns = {figure: [row[figure] for row in rows if figure in row] for figure in FIGURES}
+    return {figure: statistics.geometric_mean(values) for figure, values in columns.items() if values}
+
+
 def print_row(label, row):
-    print(
-        f"| {label} | " + " | ".join(f"{row[each]:.2f}" if each in row else "-" for each in FIGURES) + " |", flush=True
-    )
+    cells = [f"{row[figure]:.2f}" if figure in row else "-" for figure in FIGURES]
+    print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
 @click.command()
@@ -85,19 +98,13 @@ def main(names, only, chart):
     rows = {}
     for name in names or ["aarch64", "esp8266", "esp32"]:
         own = {}
-        for source in sorted(HERE.glob("programs/*.c" + "*" * (name == "aarch64"))):
-            if only in source.stem and (name, source.stem) != (
-                "esp32",
-                "javascript",
-            ):  # Its libc has no windowed setjmp.
+        for source in programs(name):
+            if only in source.stem:
+                label = f"{name} {source.stem}"
                 with tempfile.TemporaryDirectory() as folder:
-                    own[f"{name} {source.stem}"] = measure(name, source, Path(folder))
-                print_row(*list(own.items())[-1])
-        columns = {each: [row[each] for row in own.values() if each in row] for each in FIGURES}
-        print_row(
-            f"**{name}, geometric mean**",
-            {each: statistics.geometric_mean(all) for each, all in columns.items() if all},
-        )
+                    own[label] = measure(name, source, Path(folder))
+                print_row(label, own[label])
+        print_row(f"**{name}, geometric mean**", means(own.values()))
         rows |= own
     chart.write_text(draw({label: row for label, row in rows.items() if "size" in row}, FIGURES[:3]))
 

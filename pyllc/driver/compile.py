@@ -112,7 +112,7 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
 def _finish(session: Session, target: Target, march: str, progress: Callable[[float], None] | None) -> Result:
     options, report, page = session.options, session.report, ""
     if options.html:
-        from pyllc.page.recorder import Recorder
+        from pyllc.tools.page.recorder import Recorder
 
         session.compiler.new_watcher = Recorder
     gc.freeze()
@@ -121,7 +121,7 @@ def _finish(session: Session, target: Target, march: str, progress: Callable[[fl
     if options.filetype == "obj" and not options.stops_early:
         output = target.assemble(text, session.subtargets.cpu, session.features(), options)
     if options.html:
-        from pyllc.page.recorder import document
+        from pyllc.tools.page.recorder import document
 
         page = document(report.views)
     warnings = [CompileWarning(f"in function '{name}': {message}", name) for name, message in report.warnings]

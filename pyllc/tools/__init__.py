@@ -1,1 +1,1 @@
-"""Tools around the compiler."""
+"""Tools around the compiler: the CHECK updater, and the page of `-html`."""

@@ -36,6 +36,9 @@ KNOWN_FLAGS: Final = re.compile(
 SUFFIX: Final = r"(?:-[A-Z]+(?:-\d+)?)?(?:\{LITERAL\})?:"  # What makes a prefix a directive.
 LIT_KEYWORDS: Final = r"(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE):|END\."
 ANYTHING: Final = "{{.*}}"
+# Characters that one FileCheck or the other takes for a blank or the end of a line, and bytes that are not UTF-8.
+UNPRINTABLE: Final = r"[\0-\x1f\x7f\x85\xa0\u2028\u2029\udc80-\udcff]"
+STRING_OR_COMMENT: Final = r'"[^"]*"|;.*|#(?!\d).*'  # `#0` is a group of attributes.
 
 
 class Run:
@@ -47,7 +50,7 @@ class Run:
         self.text = text
         found = list(MACHINE_IR.finditer(text)) or list(ASSEMBLY.finditer(text))
         self.functions = {_unquoted(match["name"]): match for match in found}
-        self.repeats = len(found) > len(self.functions)
+        self.repeats = len(found) > len(self.functions)  # Whether it prints a function twice, as dumps do.
         self.checked = 0  # Where the last label that has been written ends in `text`.
 
     def function(self, name: str) -> re.Match[str] | None:
@@ -62,7 +65,7 @@ class Run:
         lines = [function["label"], *function["body"].rstrip().split("\n")]
         return [re.sub("[ \t]+", " ", line).strip(" ") for line in lines]
 
-    def pass_label(self, name: str) -> bool:
+    def advance_to_label(self, name: str) -> bool:
         """Moves on to a function's label. Gives whether a search for the label's bare text would stop short of it."""
         function = self.function(name)
         assert function is not None
@@ -95,23 +98,18 @@ class Writer:
         )
 
     def checks(self, name: str) -> list[str]:
-        """Each run is checked under the first of its prefixes on which all the runs that have it agree."""
-        lines, done = [], set[str]()
+        """The checks of one function, for every run that prints it."""
+        lines = []
+        written: set[str] = set()
         for run in self.runs:
             code = run.code(name)
-            if not code or done.intersection(run.prefixes):
+            if not code or written.intersection(run.prefixes):
                 continue
-            for prefix in run.prefixes:
-                sharing = [other for other in self.runs if prefix in other.prefixes]
-                if all([other.code(name) == code and done.isdisjoint(other.prefixes) for other in sharing]):
-                    break
-            else:
-                names = ",".join(run.prefixes)
-                raise CompileError(f"the RUN lines with {names} differ on '{name}': give each a prefix of its own")
-            done.add(prefix)
-            lines.append(f"{prefix}-LABEL: {self._label(name, code[0], sharing)}")
+            prefix = self._agreed_prefix(run, name, written)
+            written.add(prefix)
+            lines.append(f"{prefix}-LABEL: {self._label(name, code[0], self._runs_with(prefix))}")
             lines += self._body(prefix, code[1:])
-        self.used |= done
+        self.used |= written
         return lines
 
     def fillers(self) -> list[str]:
@@ -124,24 +122,46 @@ class Writer:
                 unused += [prefix for prefix in run.prefixes if prefix not in self.used]
         return [f"{prefix}: {ANYTHING}" for prefix in dict.fromkeys(unused)]
 
+    def _runs_with(self, prefix: str) -> list[Run]:
+        return [run for run in self.runs if prefix in run.prefixes]
+
+    def _agreed_prefix(self, run: Run, name: str, written: set[str]) -> str:
+        """The first of a run's prefixes whose runs all print the function alike, and have no checks for it yet."""
+        code = run.code(name)
+        for prefix in run.prefixes:
+            sharing = self._runs_with(prefix)
+            if all(other.code(name) == code and written.isdisjoint(other.prefixes) for other in sharing):
+                return prefix
+        names = ",".join(run.prefixes)
+        raise CompileError(f"the RUN lines with {names} differ on '{name}': give each a prefix of its own")
+
     def _label(self, name: str, label: str, runs: list[Run]) -> str:
-        is_ambiguous = any([run.pass_label(name) for run in runs])
-        if is_ambiguous or any([run.pipeline.values("match-full-lines") for run in runs]):
-            return "{{^}}" + self._literal(label) + ("{{.*}}" if label.endswith(":") else "{{ .*}}")
-        return self._literal(label)
+        """The pattern for a function's label. It matches the whole line where the bare text would not do."""
+        whole_line = False
+        for run in runs:
+            is_ambiguous = run.advance_to_label(name)
+            if is_ambiguous or run.pipeline.values("match-full-lines"):
+                whole_line = True
+        if not whole_line:
+            return self._literal(label)
+        rest = ANYTHING if label.endswith(":") else "{{ .*}}"
+        return "{{^}}" + self._literal(label) + rest
 
     def _body(self, prefix: str, code: list[str]) -> list[str]:
-        lines, follows = [], False
+        """A check for each line that is not empty. It is a `-NEXT` if the line before has one too."""
+        lines = []
+        previous = ""
         for line in code:
             if line:
-                lines.append(f"{prefix}{'-NEXT: ' if follows else ':      '} {self._literal(line)}")
-            follows = bool(line)
+                suffix = "-NEXT: " if previous else ":      "
+                lines.append(f"{prefix}{suffix} {self._literal(line)}")
+            previous = line
         return lines
 
     def _literal(self, line: str) -> str:
         """A pattern that matches the line, and that holds no directive."""
         line = self.special.sub(lambda match: "{{" + re.escape(match[0]) + "}}", line)
-        return re.sub(r"\{*[\0-\x1f\x7f\x85\xa0\u2028\u2029\udc80-\udcff]+", ANYTHING, line)
+        return re.sub(rf"\{{*{UNPRINTABLE}+", ANYTHING, line)
 
 
 def _unquoted(name: str) -> str:
@@ -157,8 +177,9 @@ def _any_of(prefixes: list[str]) -> str:
 
 
 def _runs(pipelines: list[Pipeline]) -> list[Run]:
-    """Those that print functions. The checks of the others are their author's, so they may share no prefix."""
-    runs, others = [], []
+    """The pipelines that print functions. The checks of the others are their author's, so they may share no prefix."""
+    runs = []
+    others = []
     for pipeline in pipelines:
         run = Run(pipeline, pipeline.output() or "")
         if run.functions and not run.repeats:
@@ -170,7 +191,7 @@ def _runs(pipelines: list[Pipeline]) -> list[Run]:
         raise CompileError("no RUN line pipes the functions that pyllc prints to FileCheck")
     for other in others:
         for prefix in other.prefixes:
-            if "%" in prefix or any([prefix in run.prefixes for run in runs]):
+            if "%" in prefix or any(prefix in run.prefixes for run in runs):
                 raise CompileError(
                     f"checks cannot be written for this RUN line, so it needs a prefix of its own instead of {prefix}: "
                     + other.text
@@ -193,24 +214,49 @@ def _without_checks(text: str, prefixes: list[str]) -> list[str]:
     return lines
 
 
+def _function_started_by(line: str, is_mir: bool) -> str:
+    """The name of the function whose definition starts on this line, if one does."""
+    keyword = "function" if is_mir else "define"
+    match = re.match(rf"\s*{keyword}\b[^@]*@{NAME}", line)
+    if match is None:
+        return ""
+    return _unquoted(match["name"]) if is_mir else syntax.name_of(f"@{match['name']}")
+
+
+def _ends_header(line: str) -> bool:
+    """Whether a function's body opens on this line. All of the function may be on it."""
+    return re.sub(STRING_OR_COMMENT, "", line).rstrip().endswith(("{", "}"))
+
+
 def updated(text: str, path: Path) -> str:
+    """The text of the test at `path`, with fresh checks under the header of each function."""
     pipelines = checked_pipelines(text, path)
     runs = _runs(pipelines)
     writer = Writer(runs, [prefix for pipeline in pipelines for prefix in pipeline.prefixes])
-    mark, opener = ("#", "function") if path.suffix == ".mir" else (";", "define")
-    lines, name = [f"{mark} {NOTE}"], ""
+    is_mir = path.suffix == ".mir"
+    comment = "#" if is_mir else ";"
+    lines = [f"{comment} {NOTE}"]
+    pending = ""  # The function whose header has begun and not yet ended.
     for line in _without_checks(text, [prefix for run in runs for prefix in run.prefixes]):
         lines.append(line)
-        if match := re.match(rf"\s*{opener}\b[^@]*@{NAME}", line):
-            spelt = match["name"]
-            name = _unquoted(spelt) if path.suffix == ".mir" else syntax.name_of(f"@{spelt}")
-        code = re.sub(r'"[^"]*"|;.*|#(?!\d).*', "", line)  # Without strings and comments.
-        if name and code.rstrip().endswith(("{", "}")):
-            lines += [f"{mark} {check}" for check in writer.checks(name)]
-            name = ""
+        pending = _function_started_by(line, is_mir) or pending
+        if pending and _ends_header(line):
+            lines += [f"{comment} {check}" for check in writer.checks(pending)]
+            pending = ""
     end = len(lines) - 1 if text.endswith("\n") else len(lines)
-    lines[end:end] = [f"{mark} {check}" for check in writer.fillers()]
+    lines[end:end] = [f"{comment} {check}" for check in writer.fillers()]
     return "\n".join(lines)
+
+
+def _refresh(path: Path, check: bool) -> bool:
+    """Rewrites one test, with the line endings that it had, unless `check` is set. Gives whether it was stale."""
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
+        old = stream.read()
+        ending = "\r\n" if stream.newlines == "\r\n" else "\n"
+    new = updated(old, path)
+    if new != old and not check:
+        output.write(str(path), new.replace("\n", ending).encode(errors="surrogateescape"))
+    return new != old
 
 
 def _tests(given: Path) -> list[Path]:
@@ -231,12 +277,8 @@ def main(files: tuple[Path, ...], check: bool) -> None:
             paths = _tests(given)
         for path in paths:
             with reporting(str(path)):
-                with path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
-                    old, ending = stream.read(), "\r\n" if stream.newlines == "\r\n" else "\n"
-                new = updated(old, path)
-                if new != old and check:
+                was_stale = _refresh(path, check)
+                if was_stale and check:
                     report(CompileError("the CHECK lines are out of date: run pyllc-update-checks on it", str(path)))
                     failed = True
-                elif new != old:
-                    output.write(str(path), new.replace("\n", ending).encode(errors="surrogateescape"))
     sys.exit(failed)

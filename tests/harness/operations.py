@@ -92,8 +92,14 @@ def integer_cases(t: Type, rng: random.Random) -> Iterator[Case]:
             yield from decided(f"icmp_{p}_{n}", t, f"icmp {p} {t} %a, {k(n)}")
     for name in "smin smax umin umax".split():
         yield case(name, t, call(name, t, "ab"))
-    if t.bits == 1:
-        return
+    if t.bits > 1:
+        yield from division_cases(t, constants)
+        yield from shift_and_intrinsic_cases(t, rng)
+
+
+def division_cases(t: Type, constants: list[int]) -> Iterator[Case]:
+    """A variable divisor is replaced by 1 where the division would be undefined."""
+    k, top = t.constant, 1 << (t.bits - 1)
     safe = (
         f"%z = icmp eq {t} %b, {k(0)}; %m = icmp eq {t} %a, {k(top)}; %n = icmp eq {t} %b, {k(-1)}; "
         f"%o = and {t.flag} %m, %n; %u = or {t.flag} %z, %o; %d = select {t.flag} %u, {t} {k(1)}, {t} %b"
@@ -101,6 +107,10 @@ def integer_cases(t: Type, rng: random.Random) -> Iterator[Case]:
     for op in "udiv sdiv urem srem".split():
         yield case(op, t, f"{safe}; %r = {op} {t} %a, %d")
         yield from (case(f"{op}_{n}", t, f"%r = {op} {t} %a, {k(n)}") for n in constants if n != -1)
+
+
+def shift_and_intrinsic_cases(t: Type, rng: random.Random) -> Iterator[Case]:
+    k = t.constant
     amount = f"%s = and {t} %b, {k((1 << (t.bits.bit_length() - 1)) - 1)}"
     amounts = sorted({1, t.bits // 2, t.bits - 1, rng.randrange(t.bits)})
     for op in "shl lshr ashr".split():

@@ -171,9 +171,10 @@ def mutate(fn, checker, rng):
         before = checker.before[inst][kind != "write"] if inst in checker.before else None
         for index, operand in enumerate(operands):
             was_given = before is not None and isinstance(before[index], Reg) and before[index].unit >= 0
-            if isinstance(operand, StackObject if kind == "slot" else Reg) and not was_given:
-                if kind == "slot" or operand.regclass.size:
-                    places.append((operands, index))
+            if was_given or not isinstance(operand, StackObject if kind == "slot" else Reg):
+                continue
+            if kind == "slot" or operand.regclass.size:
+                places.append((operands, index))
     operands, index = rng.choice(places)
     old = operands[index]
     others = [each[n] for each, n in places if each[n] is not old]

@@ -12,6 +12,7 @@ import pytest
 
 import pyllc
 from harness.samples import ADD, UNDOMINATED, command, many, output, refusal
+from pyllc.driver.progress import QUIET_SECONDS, Progress
 from pyllc.pipeline import passes as pipeline
 
 A64 = "-march=aarch64"
@@ -107,12 +108,10 @@ def test_colour_on_a_terminal(variables, coloured):
 
 
 def test_progress_bar(monkeypatch, capsys):
-    from pyllc.driver import cli
-
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    progress = cli.Progress("[odd] name.ll")
-    progress.start -= cli.QUIET_SECONDS
+    progress = Progress("[odd] name.ll")
+    progress.next_time -= QUIET_SECONDS
     progress.show(0.5)
     progress.close()
     shown = capsys.readouterr().err

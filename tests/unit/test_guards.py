@@ -1,6 +1,8 @@
-"""What keeps the compiler honest: the combiner's budget, the allocation checker, and the direction of imports."""
+"""What keeps the compiler honest: the combiner's budget, the allocation checker, and what shared code names.
 
-import ast
+The direction of imports is checked by `lint-imports`, with the contracts in pyproject.toml.
+"""
+
 import re
 
 import pytest
@@ -11,18 +13,21 @@ from pyllc.ir.reader import read_module
 from pyllc.isel.combine.combiner import combine
 from pyllc.mir.function import Function
 from pyllc.mir.text.parser import parse_function
-from pyllc.rules.book import Book
+from pyllc.mir.text.saved import VERSION
+from pyllc.rules.book import RuleBook
 from pyllc.rules.rewriter import Rewriter
 from pyllc.support.options import Options
+from pyllc.support.triple import Triple
 from pyllc.targets import TARGETS
 from pyllc.targets.aarch64.registers import REGISTERS
 from pyllc.targets.aarch64.target import TARGET
 
 
 def parsed(stage, *lines):
-    module, subtarget = read_module("declare void @f()\n"), TARGET.subtarget(frozenset(), Options())
+    module = read_module("declare void @f()\n")
+    subtarget = TARGET.subtarget(Triple("aarch64"), frozenset(), Options())
     fn = Function(module.globals["f"], module, subtarget.machine, 2)
-    parse_function(fn, [f"function @f {stage} {{", *lines, "}"], 0)
+    parse_function(fn, [f"function @f {stage} {{", *lines, "}"], 0, VERSION)
     return fn, subtarget.lowering
 
 
@@ -36,9 +41,31 @@ def test_combiner_ends_when_a_rule_and_the_legalizer_undo_each_other(tmp_path):
         "%r(s32) = G_SELECT %c, %x, %y",
     ]
     fn, lowering = parsed("legalized", *lines, "$w0 = COPY %r", "RET $w0")
-    lowering.postlegalize = Rewriter(Book(REGISTERS, [str(tmp_path / "a.rules")], []), ["postlegalize"], lowering)
+    lowering.postlegalize = Rewriter(RuleBook(REGISTERS, [str(tmp_path / "a.rules")]), ["postlegalize"], lowering)
     combine(fn, lowering)
     assert [inst.op.name for inst in fn.instrs()][2:4] == ["G_ICMP", "G_SELECT"] and fn.reg_count > 50
+
+
+@pytest.mark.parametrize(
+    "conditions, fires",
+    [
+        ("if k == 5 worth x.uses == 1", True),
+        ("if k == 5\n  worth x.uses == 1\n ", True),
+        ("worth x.uses == 1", True),
+        ("if k == 5 worth x.uses > 1", False),
+        ("if k == 6 worth x.uses == 1", False),
+        ("worth x.uses > 1", False),
+        ("if k == 6 worth 1 // 0", False),  # `worth` may count on the guard.
+    ],
+)
+def test_a_rule_fires_only_if_it_is_right_and_worth_it(conditions, fires, tmp_path):
+    rule = f"s32 (G_ADD x (const k)) {conditions} => (G_SUB x {{-k}})"
+    (tmp_path / "a.rules").write_text(f"stage prelegalize\n{rule}")
+    lines = ["%k(s32) = G_CONSTANT 5", "%x(s32) = COPY $w0", "%r(s32) = G_ADD %x, %k", "$w0 = COPY %r", "RET $w0"]
+    fn, lowering = parsed("translated", *lines)
+    lowering.prelegalize = Rewriter(RuleBook(REGISTERS, [str(tmp_path / "a.rules")]), ["prelegalize"], lowering)
+    combine(fn, lowering)
+    assert fn.instrs()[-3].op.name == ("G_SUB" if fires else "G_ADD")
 
 
 @pytest.mark.parametrize("names, fault", [(["w8", "w9", "w8"], None), (["w8", "w8", "w9"], "does not hold %0")])
@@ -57,17 +84,7 @@ def test_checker_follows_values(names, fault):
             checker.run(fn.blocks)
 
 
-LAYERS = "errors options processes output diagnostics flags assembler ir mir rules".split()
-LAYERS += "isel codegen emit pipeline plan session targets tools driver __init__ cli __main__".split()
 SOURCES = sorted((ROOT / "pyllc").rglob("*.py"))
-
-
-def test_imports_point_one_way():
-    for path in SOURCES:
-        layer = LAYERS.index(path.relative_to(ROOT / "pyllc").parts[0].removesuffix(".py"))
-        modules = [node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
-        upward = [name for name in modules if name.startswith("pyllc.") and LAYERS.index(name.split(".")[1]) > layer]
-        assert not upward, path
 
 
 def test_only_targets_name_a_target():

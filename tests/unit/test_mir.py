@@ -67,14 +67,15 @@ def test_files_of_released_versions_open_whole(path):
     assert ".size\tsample" in compiled(text.replace("\n", "\r\n"))
 
 
-def function(*lines, stage="translated"):
-    return "\n".join(["pyllc-mir 1", "march aarch64", f"function @f {stage} {{", *lines, "}"])
+def function(*lines, stage="translated", version=2):
+    return "\n".join([f"pyllc-mir {version}", "march aarch64", f"function @f {stage} {{", *lines, "}"])
 
 
 @pytest.mark.parametrize(
     "text, line, message",
     [
-        ("pyllc-mir 2", 1, "reads version 1"),
+        ("pyllc-mir 3", 1, "up to version 2, not version 3"),
+        (function("fact outgone = 16", "RET"), 4, "unknown fact 'outgone'"),
         (function("%0(s32) = G_ADDD %0, %0"), 4, "did you mean 'G_ADD'"),
         (function("$w0 = COPY %1", "RET"), 4, "%1 is not defined"),
         (function("G_BR bb.7"), 4, "bb.7 is not defined"),
@@ -90,6 +91,34 @@ def test_bad_file(text, line, message):
     with pytest.raises(CompileError, match=message) as caught:
         compiled(text)
     assert caught.value.line == line
+
+
+def test_facts_round_trip():
+    facts = ["outgoing = 16", "dynamic = 1", "inline_asm = 1", "returns_twice = 1", "no_merge = 1", "type_id_all = 1"]
+    text = compiled(function(*[f"fact {fact}" for fact in facts], "RET"), stop_before="legalizer")
+    assert re.findall(r"fact (.*)", text) == facts
+
+
+def test_version_1_may_have_any_fact():
+    text = compiled(function("fact outgone = 16", "fact outgoing = 32", "RET", version=1), stop_before="legalizer")
+    assert text.startswith("pyllc-mir 2\n")
+    assert re.findall(r"fact (.*)", text) == ["outgoing = 32"]
+
+
+TRANSFERS = """
+define void @f(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 400, i1 false)
+  call void @llvm.memcpy.inline.p0.p0.i64(ptr %to, ptr %from, i64 400, i1 false)
+  call void @llvm.memset.inline.p0.i64(ptr %to, i8 0, i64 400, i1 false)
+  ret void
+}
+"""
+
+
+def test_a_transfer_that_must_be_inline_says_so():
+    text = functions(compiled(TRANSFERS, march="aarch64", stop_after="irtranslator"))
+    assert re.findall(r"^  (.*G_MEM\w+)", text, re.MULTILINE) == ["G_MEMCPY", "inline G_MEMCPY", "inline G_MEMSET"]
+    assert "nsw" not in text
 
 
 def mutated(text, rng):
