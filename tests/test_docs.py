@@ -12,7 +12,7 @@ import pytest
 from harness.tools import ROOT, need, run
 from pyllc.driver.cli import FLAGS
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
