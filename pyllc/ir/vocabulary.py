@@ -124,3 +124,8 @@ NAMED_METADATA: Final = Vocabulary(
     """,
     refused="!llvm.pseudo_probe_desc !llvm.stats",
 )
+
+
+def binds_callers(attribute: str) -> bool:
+    """Whether a refused attribute of a function also changes the code that calls it."""
+    return attribute.startswith(('"aarch64_', "preallocated")) and attribute != '"aarch64_pstate_sm_compatible"'

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyllc.ir import module as ir
+from pyllc.ir.lifetimes import share_stack
+from pyllc.ir.returns import duplicate_returns
 from pyllc.isel.convention import Convention
 from pyllc.isel.legality import Legality
-from pyllc.isel.translate.lifetimes import share_stack
-from pyllc.isel.translate.returns import duplicate_returns
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg

@@ -22,7 +22,7 @@ class Statement:
 
     @property
     def origin(self) -> str:
-        """Such as `aarch64/memory.rules:19`. A folder that is only called `rules` says nothing, and is left out."""
+        """Such as `combine/combines.rules:19`. A folder that is only called `rules` says nothing, and is left out."""
         *path, name = self.file.split(os.sep)
         folders = [folder for folder in path if folder != "rules"]
         return f"{'/'.join(folders[-1:] + [name])}:{self.line}"

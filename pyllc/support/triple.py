@@ -2,7 +2,7 @@
 
 
 class Triple:
-    """Such as `aarch64-unknown-linux-android24`. It may be empty, and any part after the first may be left out."""
+    """Such as `riscv64-unknown-linux-android24`. It may be empty, and any part after the first may be left out."""
 
     def __init__(self, text: str) -> None:
         self.text = text

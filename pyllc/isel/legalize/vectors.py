@@ -33,9 +33,10 @@ def split(b: Expander, i: Instr) -> Reg:
     half, first = i.ty.lanes // 2, i.args[0]
     if half == 1:
         return scalarize(b, i)
-    if i.op in (G.ANYEXT, G.ZEXT, G.SEXT) and isinstance(first, Reg) and b.plans.holds(first.ty):
-        if not b.plans.holds(first.ty.with_lanes(half)):  # Its halves would have to be widened: extend it a step first.
-            return b.resize(i.op, b.resize(i.op, first, first.ty.with_lane_bits(2 * first.ty.lane_bits)), i.ty)
+    extends = i.op in (G.ANYEXT, G.ZEXT, G.SEXT)
+    if extends and isinstance(first, Reg) and b.plans.holds(first.ty) and not b.plans.holds(first.ty.with_lanes(half)):
+        # The operand's halves would have to be widened: extend it a step first.
+        return b.resize(i.op, b.resize(i.op, first, first.ty.with_lane_bits(2 * first.ty.lane_bits)), i.ty)
     halves = []
     for start in (0, half):
         args = [b.subvector(arg, start, half) if isinstance(arg, Reg) and arg.ty.vector else arg for arg in i.args]

@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.ir import module as ir
-from pyllc.ir.vocabulary import ATTRIBUTES, MODULE_FLAGS, NAMED_METADATA
+from pyllc.ir.vocabulary import ATTRIBUTES, MODULE_FLAGS, NAMED_METADATA, binds_callers
 from pyllc.isel.target import Lowering
 from pyllc.support.errors import unsupported
 
 SMALL_CODE_MODEL: Final = 1
 PAGE: Final = 4096
 INHERITED_FLAGS: Final = ("probe-stack", "stack-probe-size")  # A function without the attribute has the module's flag.
-CHANGES_CALLERS: Final = ('"aarch64_', "preallocated")  # The refused attributes that also bind those who call.
 
 
 def check_module(module: ir.Module) -> None:
@@ -61,5 +60,5 @@ def check_function(source: ir.Function, target: Lowering) -> None:
 def check_callee(attributes: ir.Attributes) -> None:
     """For the attributes of a call, or of the declaration that it names."""
     for word in attributes.words:
-        if word.startswith(CHANGES_CALLERS) and word != '"aarch64_pstate_sm_compatible"':
+        if binds_callers(word):
             raise unsupported(f"a call to a function with the attribute {word}")
