@@ -88,5 +88,7 @@ SOURCES = sorted((ROOT / "pyllc").rglob("*.py"))
 
 
 def test_only_targets_name_a_target():
+    """The vocabulary is the table of LLVM's own words, and some of those have a target's name in them."""
     names = re.compile("|".join(entry.name for entry in TARGETS), re.IGNORECASE)
-    assert [path for path in SOURCES if "targets" not in path.parts and names.search(path.read_text())] == []
+    shared = [path for path in SOURCES if "targets" not in path.parts and path != ROOT / "pyllc/ir/vocabulary.py"]
+    assert [path for path in shared if names.search(path.read_text())] == []

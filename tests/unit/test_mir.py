@@ -2,6 +2,7 @@
 
 import random
 import re
+import struct
 
 import pytest
 
@@ -58,13 +59,68 @@ def test_kernels_round_trip():
         assert results[0] == results[1] != bytes(32)
 
 
+def in_version_2(text):
+    """What the functions of a version 1 file should read as, by the table in docs/mir.md."""
+    text = re.sub(r"nsw (G_MEMCPY|G_MEMSET)", r"inline \1", text)
+    if "fact variables = 1" in text:
+        text = text.replace(" framed {", " out-of-ssa {").replace(" laid-out {", " ordered {")
+    return re.sub(r"  fact (variables = 1|\w+ = 0)\n", "", text)
+
+
+def facts_and_code(text):
+    """The order of facts means nothing."""
+    fact = r"  fact .*\n"
+    return sorted(re.findall(fact, text)), re.sub(fact, "", text)
+
+
 @pytest.mark.parametrize("path", sorted(SAVED.glob("v*.mir")), ids=lambda path: path.name)
 def test_files_of_released_versions_open_whole(path):
     """Never regenerate these: they are what users have on disk."""
     text = path.read_text()
     following = re.search(r"^next-pass (.*)", text, re.MULTILINE)[1]
-    assert functions(compiled(text, stop_before=following)) == functions(text)
+    converted = compiled(text, stop_before=following)
+    assert facts_and_code(functions(converted)) == facts_and_code(in_version_2(functions(text)))
     assert ".size\tsample" in compiled(text.replace("\n", "\r\n"))
+    assert compiled(converted) == compiled(text)
+
+
+# The saved `sample` gathers its variable arguments in an array of variable length, copies a block of 20 words or more
+# with `llvm.memcpy.inline`, and gives 1 more than `total` does.
+CALLER = """
+#include <stdio.h>
+int sample(int *to, int *from, int count, ...);
+int total(int *cells, int count, int c, int d, int e, int f, int g, int h, int last) {
+  while (count--) last += cells[count] * (count + 1);
+  return last;
+}
+int to[80], from[80] = {7, [19] = 9};
+int main(void) {
+  int result = sample(to, from, 9, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+  printf("%d %d %d", result, to[0], to[19]);
+  return 0;
+}
+"""
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("v*-variadic-*.mir")), ids=lambda path: path.name)
+def test_saved_function_with_a_dynamic_frame_runs(path, tmp_path):
+    platform = PLATFORMS[path.name.split("-")[1]]
+    assembly = compiled(path.read_text(), verify_machineinstrs=True)
+    assert "memcpy" not in assembly
+    (tmp_path / "sample.s").write_text(assembly)
+    (tmp_path / "caller.c").write_text(CALLER)
+    objects = [platform.assemble(tmp_path / "sample.s"), platform.build_with_gcc(tmp_path / "caller.c", tmp_path)]
+    assert platform.execute(objects, tmp_path) == "1286 7 9"
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("v*-r600-kernel-*.mir")), ids=lambda path: path.name)
+def test_saved_kernel_runs(path):
+    """It has a loop, and private, local and constant memory."""
+    program = gpu.read(compiled(path.read_text(), verify_machineinstrs=True), gpu.GPUS["cypress"])
+    gpu.load(program)
+    out = bytearray(32)
+    gpu.execute(program, "sample", 8, 8, [out])
+    assert list(struct.unpack("<8i", out)) == [item + (item % 4) ** 2 for item in range(8)]
 
 
 def function(*lines, stage="translated", version=2):
