@@ -48,7 +48,7 @@ def test_what_clang_writes(flags, tmp_path):
     text = run(*clang, "-xc", "-S", "-emit-llvm", "-", "-o", "-", input=SOURCE, cwd=tmp_path).stdout
     module = read_module(re.sub(r"(?m)^\^.*\n", "", text))
     words = {word for item in module.globals.values() for word in item.attributes.words} - {"retained", "function"}
-    named = [name for name in module.metadata if not name[1:].isdigit()]
+    named = [name for name in module.metadata.texts if not name[1:].isdigit()]
     assert [word for word in words if not ATTRIBUTES.treatment(word)] == []
     assert [name for name in module.flags() if not MODULE_FLAGS.treatment(name)] == []
     assert [name for name in named if not NAMED_METADATA.treatment(name)] == []
