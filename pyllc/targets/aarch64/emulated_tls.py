@@ -18,7 +18,9 @@ from pyllc.mir.operands import Symbol
 from pyllc.support.errors import unsupported
 
 WORD: Final = types.integer(64)
+NULL: Final = ir.Bits(types.PTR, 0)
 CONTROL_BLOCK: Final = types.struct([WORD, WORD, types.PTR, types.PTR])
+# The attributes of a variable that its companions have too.
 INHERITED: Final = "weak weak_odr linkonce linkonce_odr extern_weak hidden protected dso_local".split()
 
 
@@ -40,32 +42,32 @@ def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, alig
     return companion
 
 
-def _control_block(variable: ir.Global) -> ir.Global:
+def control_block(variable: ir.Global) -> ir.Global:
     return _companion(variable, "__emutls_v.", "global", CONTROL_BLOCK, 8)
 
 
-def emulated_address(calls: Calls, variable: ir.Global) -> Reg:
-    control = _control_block(variable)
-    address = calls.b.make(G.GLOBAL_VALUE, calls.fn.pointer, [Symbol(control.name, 0, control)])
-    return calls.library("__emutls_get_address", types.PTR, [types.PTR], [address])[0]
 
 
 def replace_variables(module: ir.Module) -> None:
     """Once the code is compiled: leaves a bare declaration of each thread-local variable, and adds its companions."""
-    for variable in [item for item in module.globals.values() if item.attributes.has("thread_local")]:
-        control, null = _control_block(variable), ir.Bits(types.PTR, 0)
+    thread_locals = [item for item in module.globals.values() if item.attributes.has("thread_local")]
+    for variable in thread_locals:
+        control = control_block(variable)
         _add(module, control, variable)
         if variable.defined and variable.value is not None:
+            size = module.layout.size(variable.type)
             align = variable.align or module.layout.align(variable.type)
-            first_value: ir.Value = null
-            if not is_zero(variable.value):
-                template = _companion(variable, "__emutls_t.", "constant", variable.type, align)
-                template.value, template.number = variable.value, len(module.globals)
-                _add(module, template, variable)
-                first_value = ir.Address(types.PTR, template.name)
-            size = ir.Bits(WORD, module.layout.size(variable.type))
-            control.value = ir.Aggregate(CONTROL_BLOCK, [size, ir.Bits(WORD, align), null, first_value])
+            template = NULL if is_zero(variable.value) else _add_template(module, variable, align)
+            control.value = ir.Aggregate(CONTROL_BLOCK, [ir.Bits(WORD, size), ir.Bits(WORD, align), NULL, template])
         module.globals[variable.name] = ir.Global(variable.name, "global", ir.Attributes())
+
+
+def _add_template(module: ir.Module, variable: ir.Global, align: int) -> ir.Value:
+    """Adds the constant that holds a variable's first value, and gives its address."""
+    template = _companion(variable, "__emutls_t.", "constant", variable.type, align)
+    template.value, template.number = variable.value, len(module.globals)
+    _add(module, template, variable)
+    return ir.Address(types.PTR, template.name)
 
 
 def _add(module: ir.Module, companion: ir.Global, variable: ir.Global) -> None:

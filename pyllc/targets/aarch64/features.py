@@ -1,10 +1,10 @@
-"""The CPUs, their features, and the directives that tell an assembler of them."""
+"""The CPUs, their features, and what the assemblers call those."""
 
 from __future__ import annotations
 
 from typing import Final
 
-# From the oldest. Each maps to the newest level within it that GNU as 2.40 knows.
+# The levels of the architecture, from the oldest. Each maps to the newest level within it that GNU as 2.40 knows.
 LEVELS: Final = {
     **{f"v8.{n}a": f"v8.{min(n, 8)}a" for n in range(1, 10)},
     "v8r": "v8r",
@@ -60,6 +60,7 @@ CPUS: Final = {
     "neoverse-n2": V9,
     "neoverse-v2": f"{V9} rand",
 }
+# What turning a feature on also turns on.
 IMPLIED: Final = {
     "crypto": "aes sha2",
     "neon": "fp-armv8",
@@ -71,33 +72,14 @@ UNUSED: Final = ["v8a", "bti", "lse2", "outline-atomics", "fmv", *EXTENSIONS, *N
 RESERVABLE: Final = [f"reserve-x{n}" for n in [*range(9, 16), 18, *range(20, 29)]]
 # What to call the features of the scalable extensions, which `-mattr` refuses.
 SCALABLE: Final = {name: "SME" if "sme" in name else "SVE" for name in UNUSED if "sve" in name or "sme" in name}
+# All that `-mattr` may name.
 FEATURES: Final = [
     *V8.split(), *IMPLIED, *[name for name in UNUSED if name not in SCALABLE], "strict-align", "fix-cortex-a53-835769",
     *RESERVABLE,
 ]  # fmt: skip
 
 
-def _arch(level: str) -> str:
-    return f"\t.arch arm{level[:-1]}-{level[-1]}"
 
 
-def _extensions(table: dict[str, str], features: frozenset[str]) -> list[str]:
-    names = dict.fromkeys([name for feature, name in table.items() if feature in features])
-    return [f"\t.arch_extension {name}" for name in names]
 
 
-def directives(features: frozenset[str], for_inline_asm: bool) -> list[str]:
-    """They allow what pyllc's own code uses or, for inline assembly, all that the features have."""
-    if not for_inline_asm:
-        features = features.intersection(OWN_EXTENSIONS)
-    needed = [level for feature, level in LEAST_LEVELS.items() if feature in features]
-    levels = [level for level in LEVELS if level in features or level in needed]
-    lines, newer = [], _extensions(NEWER_EXTENSIONS, features)
-    if levels:
-        newest = levels[-1]
-        lines.append(_arch(LEVELS[newest]))
-        if LEVELS[newest] != newest:
-            newer.insert(0, _arch(newest))
-    if newer:
-        lines += ["\t.ifndef .gasversion.", *newer, "\t.endif"]  # Only GNU as defines that symbol.
-    return lines + _extensions(EXTENSIONS, features)

@@ -3,17 +3,23 @@
 from typing import Final
 
 from pyllc.mir.machine import Registers, SubregIndex
+from pyllc.mir.code import Reg
 from pyllc.mir.opcodes import Bank, RegClass
 from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import S32, S64, vector
 
-GPR: Final = Bank("gpr", 0, 33)
+STACK_ALIGNMENT: Final = 16
+
+GPR: Final = Bank("gpr", 0, 33)  # x0 to x30, the zero register and sp.
 FPR: Final = Bank("fpr", 33, 32)
 FLAGS: Final = Bank("flags", 65, 1)
+# The orders of allocation. The callee-saved registers come last.
 GPR_ORDER: Final = [*range(8, 17), 18, *range(8), *range(19, 29)]
 FPR_ORDER: Final = [*range(8), *range(16, 32), *range(8, 16)]
 HALF_VECTORS: Final = [vector(64 // bits, bits) for bits in (8, 16, 32)]
 FULL_VECTORS: Final = [vector(128 // bits, bits) for bits in (8, 16, 32, 64)]
+VECTORS: Final = HALF_VECTORS + FULL_VECTORS
+V2S64: Final = vector(2, 64)
 
 
 def _names(letter: str, count: int) -> list[str]:
@@ -28,14 +34,27 @@ D: Final = RegClass("d", FPR, 8, [S64, *HALF_VECTORS], _names("d", 32), FPR_ORDE
 Q: Final = RegClass("q", FPR, 16, FULL_VECTORS, _names("q", 32), FPR_ORDER)
 NZCV: Final = RegClass("nzcv", FLAGS, 0, [], ["nzcv"], [0])
 
-CALL_CLOBBERS: Final = Clobbers("aapcs", [0] * 19 + [8] * 11 + [0, 8, 8] + [0] * 8 + [8] * 8 + [0] * 17)
-TLS_CLOBBERS: Final = Clobbers("tlsdesc", [0, 0] + [8] * 15 + [0] + [8] * 12 + [0, 8, 8] + [16] * 32 + [0])
+def _clobbers(name: str, general: list[int], vectors: range, vector_bytes: int) -> Clobbers:
+    """For a call that keeps these general registers, and the low bytes of these vector registers."""
+    kept = [0] * (GPR.units + FPR.units + FLAGS.units)
+    for number in [*general, X.names.index("xzr"), X.names.index("sp")]:
+        kept[GPR.unit(number)] = X.size
+    for number in vectors:
+        kept[FPR.unit(number)] = vector_bytes
+    return Clobbers(name, kept)
+
+
+CALL_CLOBBERS: Final = _clobbers("aapcs", list(range(19, 30)), range(8, 16), D.size)
+# The call of a TLS descriptor overwrites only x0, x1, x30, the flags and the scratch register.
+TLS_CLOBBERS: Final = _clobbers("tlsdesc", [*range(2, 17), *range(18, 30)], range(32), Q.size)
 
 
 def _tuple(member: RegClass, width: int) -> RegClass:
-    """Neighbours, for `ld2`, `tbl` and their kin."""
-    names = ["_".join(member.names[first : first + width]) for first in range(33 - width)]
-    cls = RegClass(member.name * width, FPR, member.size * width, [], names, [n for n in FPR_ORDER if n + width <= 32])
+    """The class of `width` neighbouring registers, for `ld2`, `tbl` and their kin. Three of `q` are `qqq`."""
+    last_start = FPR.units - width
+    names = ["_".join(member.names[start : start + width]) for start in range(last_start + 1)]
+    order = [start for start in FPR_ORDER if start <= last_start]
+    cls = RegClass(member.name * width, FPR, member.size * width, [], names, order)
     cls.width = width
     return cls
 
@@ -69,3 +88,8 @@ FP: Final = REGISTERS["x29"]
 LR: Final = REGISTERS["x30"]
 SCRATCH: Final = REGISTERS["x17"]
 CALLEE_SAVED: Final = [REGISTERS[f"x{n}"] for n in range(19, 29)] + [REGISTERS[f"d{n}"] for n in range(8, 16)]
+
+
+def size_letter(reg: Reg) -> str:
+    """The letter for a physical register's size in the names of opcodes, as the `X` of `LDRXi`."""
+    return reg.name[0].upper()

@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 from typing import Final
 
+from pyllc.targets.aarch64.rules.book import BOOK
+from pyllc.targets.aarch64.codegen.backend import AArch64Backend
+from pyllc.targets.aarch64.codegen.branch_targets import mark_branch_targets
+from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.emit.printer import Printer
 from pyllc.ir.module import Module
 from pyllc.mir.machine import Machine
@@ -14,17 +18,14 @@ from pyllc.pipeline.target import Target
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 from pyllc.targets.aarch64.codegen.fix_cortex_a53_835769 import separate_multiplies
-from pyllc.targets.aarch64.codegen.frame import AArch64Backend
-from pyllc.targets.aarch64.codegen.jump_tables import compress_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.peephole import peephole
 from pyllc.targets.aarch64.emit.cfi import describe_frame
 from pyllc.targets.aarch64.emit.printer import AArch64Printer
 from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
-from pyllc.targets.aarch64.isel.lowering import BOOK, AArch64Lowering
+from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
 from pyllc.targets.aarch64.machine import AArch64Machine
 from pyllc.targets.aarch64.platforms import Platform, refuse_foreign
-from pyllc.targets.aarch64.protection import mark_targets
 
 
 class AArch64(Target):
@@ -45,7 +46,9 @@ class AArch64(Target):
     def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
         from pyllc.support.assembler import run_assembler
 
-        gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as", *["as"] * (os.uname().machine == "aarch64")]
+        gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as"]
+        if os.uname().machine == "aarch64":
+            gnu.append("as")
         flags = ["-triple=aarch64-linux-gnu"]
         return run_assembler(text, options.assembler, gnu, flags, "binutils-aarch64-linux-gnu or llvm-22")
 
@@ -54,9 +57,9 @@ class AArch64(Target):
             [
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
-                ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_targets(fn))),
+                ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_branch_targets(fn))),
                 ("branch-relaxation", Pass("aarch64-fix-cortex-a53-835769", lambda fn, t: separate_multiplies(fn))),
-                ("branch-relaxation", Pass("aarch64-jump-tables", lambda fn, t: compress_tables(fn), optional=True)),
+                ("branch-relaxation", Pass("aarch64-jump-tables", lambda fn, t: compress_jump_tables(fn), optional=True)),
                 ("branch-relaxation", Pass("aarch64-cfi", lambda fn, t: describe_frame(fn))),
             ]
         )

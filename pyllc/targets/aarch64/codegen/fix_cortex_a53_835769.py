@@ -17,11 +17,13 @@ MAY_ACCUMULATE: Final = re.compile(r"madd|msub|\.inst|\.word|\.long|\.4byte", re
 
 
 def _accumulates(inst: Instr) -> bool:
-    return MAY_ACCUMULATE.search(inst.word(0)) is not None if inst.op.inline else inst.op.name in ACCUMULATES
+    if inst.op.inline:
+        return MAY_ACCUMULATE.search(inst.word(0)) is not None
+    return inst.op.name in ACCUMULATES
 
 
 def _may_end_in_access(inst: Instr) -> bool:
-    """Loads from the GOT or a pool, and prefetches, are not declared as loads."""
+    """Whether its last instruction may access memory. Prefetches, and loads from the GOT or a pool, declare none."""
     op = inst.op
     last_line = op.syntax.rpartition("\\n")[2]
     return op.loads or op.stores or last_line.startswith(("ldr", "prfm"))

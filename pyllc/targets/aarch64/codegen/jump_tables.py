@@ -1,48 +1,56 @@
-"""Needs the final layout. Gives a large jump table entries of one or two bytes, counted from its first block."""
+"""Needs the final layout. Gives a large jump table entries of one or two bytes, in the place of four.
+
+Such an entry counts the instructions from the first of the table's blocks.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final
 
-from pyllc.mir.code import Block, JumpTable
+from pyllc.mir.code import Block, Instr, JumpTable
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.function_info import function_info
 
-LEAST_SAVING: Final = 32  # In bytes, as the short form takes one more instruction.
+INSTRUCTION_SIZE: Final = 4
+FULL_ENTRY_SIZE: Final = 4
 REACH_OF_ADR: Final = 1 << 20
+# The short form runs one more instruction, so a table must shrink by more than this many bytes.
+LEAST_SAVING: Final = 32
+LEAST_SAVING_FOR_SIZE: Final = INSTRUCTION_SIZE
 
 
-def compress_tables(fn: Function) -> None:
+def compress_jump_tables(fn: Function) -> None:
     if not fn.tables:
         return
+    # Unlike `Offsets`, these allow for what branch relaxation may add: an instruction for each terminator.
     offsets: dict[Block, int] = {}
-    at, branches = 0, []
+    branches: list[Instr] = []
+    at = 0
     for block in fn.blocks:
-        offsets[block] = at = at + block.align
+        at += block.align
+        offsets[block] = at
         for inst in block.instrs():
-            at += fn.machine.size(inst) + 4 * inst.op.terminator  # A branch may yet be relaxed.
+            at += fn.machine.size(inst)
+            if inst.op.terminator:
+                at += INSTRUCTION_SIZE
             if inst.op.name == "BRtable":
                 branches.append(inst)
-    for inst in branches if at < REACH_OF_ADR else []:
-        table = inst.args[2]
-        assert isinstance(table, JumpTable)
-        first = min(table.blocks, key=lambda block: offsets[block])
-        size = max(1, (((max([offsets[block] for block in table.blocks]) - offsets[first]) // 4).bit_length() + 7) // 8)
-        if size <= 2 and (4 - size) * len(table.blocks) > (4 if fn.for_size else LEAST_SAVING):
-            inst.op = fn.machine.isa[f"BRtable{size}"]
-            inst.args.append(first)
-            function_info(fn).table_entry_sizes[table.number] = size
+    if at < REACH_OF_ADR:
+        for branch in branches:
+            _compress(fn, branch, offsets)
 
 
-def table_lines(fn: Function, table: JumpTable, label: Callable[[Function, Block | JumpTable], str]) -> list[str]:
-    size, start = function_info(fn).table_entry_sizes.get(table.number, 0), label(fn, table)
-    if not size:
-        return ["\t.p2align\t2", f"{start}:", *[f"\t.word\t{label(fn, block)}-{start}" for block in table.blocks]]
-    members = set(table.blocks)
-    first, directive = (
-        label(fn, next(block for block in fn.blocks if block in members)),
-        ".byte" if size == 1 else ".hword",
-    )
-    entries = [f"\t{directive}\t({label(fn, block)}-{first})>>2" for block in table.blocks]
-    return [f"\t.p2align\t{size - 1}", f"{start}:", *entries]
+def _compress(fn: Function, branch: Instr, offsets: dict[Block, int]) -> None:
+    table = branch.args[2]
+    assert isinstance(table, JumpTable)
+    first = min(table.blocks, key=lambda block: offsets[block])
+    last_offset = max([offsets[block] for block in table.blocks])
+    largest_entry = (last_offset - offsets[first]) // INSTRUCTION_SIZE
+    if largest_entry >= 1 << 16:
+        return
+    entry_size = 1 if largest_entry < 1 << 8 else 2
+    saving = (FULL_ENTRY_SIZE - entry_size) * len(table.blocks)
+    if saving > (LEAST_SAVING_FOR_SIZE if fn.for_size else LEAST_SAVING):
+        branch.op = fn.machine.isa[f"BRtable{entry_size}"]
+        branch.args.append(first)
+        function_info(fn).table_entry_sizes[table.number] = entry_size

@@ -1,4 +1,12 @@
-"""Needs a finished frame. Joins neighbouring loads and stores into pairs, and updates of their base into them."""
+"""The load and store optimiser. Needs a finished frame. Joins neighbouring accesses, and steps of their base into them.
+
+    ldr x1, [x0]
+    ldr x2, [x0, #8]        ldp x1, x2, [x0], #16
+    add x0, x0, #16
+
+The last two operands of an access are its base and its offset. The tags of its opcode give its size (`access`, or
+`scale` for each half of a pair) and the opcodes of its other forms (`pair`, `pre` and `post`).
+"""
 
 from __future__ import annotations
 
@@ -7,107 +15,153 @@ from typing import Final
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
-from pyllc.targets.aarch64.registers import SP
+from pyllc.targets.aarch64.immediates import fits_pair_offset, fits_unscaled
+from pyllc.targets.aarch64.registers import GPR, SP
 
-WINDOW: Final = 12
+WINDOW: Final = 12  # How many instructions are searched for a partner. It keeps the pass linear.
+SHARED_BITS: Final = 28  # For the other banks, so that a set of registers is a small integer under mypyc.
 
 
-def _units(regs: list[Reg]) -> int:
-    """A set of registers, with the vector registers folded onto a few bits to keep it a small integer."""
-    found = 0
+def _register_set(regs: list[Reg]) -> int:
+    """A bit for each general register. A few others share theirs, so two sets may seem to meet when they do not."""
+    bits = 0
     for reg in regs:
         cls = reg.regclass
         for unit in range(reg.unit, reg.unit + cls.width):
-            found |= 1 << (unit if not cls.bank.first else 33 + unit % 28)
-    return found
+            bits |= 1 << (unit if cls.bank is GPR else GPR.units + unit % SHARED_BITS)
+    return bits
 
 
 def _is_plain(inst: Instr) -> bool:
-    """A single access at a register plus a number."""
-    simple = (inst.mem is None or inst.mem.simple) and not inst.flags & FRAME
-    return "access" in inst.op.tags and isinstance(inst.args[-1], int) and simple
-
-
-def _data(inst: Instr) -> Reg:
-    return inst.dest if inst.op.loads else inst.reg(0)
-
-
-def _apart(a: Instr, b: Instr) -> bool:
-    """Whether two accesses can change places. `a` is plain, and its base is not written between them."""
-    if not (b.op.stores or (a.op.stores and b.op.loads)):
-        return True
-    if not _is_plain(b) or a.args[-2] is not b.args[-2]:
+    """Whether it is a single access at a register plus a number, which is free to move."""
+    if "access" not in inst.op.tags or not isinstance(inst.args[-1], int):
         return False
-    return a.imm(-1) + int(a.op.tags["access"]) <= b.imm(-1) or b.imm(-1) + int(b.op.tags["access"]) <= a.imm(-1)
+    return (inst.mem is None or inst.mem.simple) and not inst.flags & FRAME
+
+
+def _size(access: Instr) -> int:
+    return int(access.op.tags["access"])
+
+
+def _data(access: Instr) -> Reg:
+    """The register that is loaded or stored."""
+    return access.dest if access.op.loads else access.reg(0)
+
+
+def _are_independent(access: Instr, other: Instr) -> bool:
+    """Whether memory lets a plain access change places with another instruction. Its base is not written between."""
+    may_conflict = other.op.stores or (access.op.stores and other.op.loads)
+    if not may_conflict:
+        return True
+    if not _is_plain(other) or access.args[-2] is not other.args[-2]:
+        return False
+    start, other_start = access.imm(-1), other.imm(-1)
+    return start + _size(access) <= other_start or other_start + _size(other) <= start
 
 
 def combine_accesses(fn: Function) -> None:
     for block in fn.blocks:
         for inst in block.instrs():
             if inst.attached and "pair" in inst.op.tags and _is_plain(inst):
-                _pair(fn, inst)
+                _find_partner(fn, inst)
         for inst in block.instrs():
             if inst.attached and "post" in inst.op.tags and isinstance(inst.args[-1], int) and inst.args[-2] is not SP:
-                _write_back(fn, inst)
+                _fold_base_update(fn, inst)
 
 
-def _pair(fn: Function, first: Instr) -> None:
-    """The second moves up to the first, or else the first down to the second."""
-    op, base, size = first.op, first.reg(-2), int(first.op.tags["access"])
-    read, written = 0, _units(first.defs)
+def _find_partner(fn: Function, first: Instr) -> None:
+    """Makes a pair of an access and a later one. That moves up to the first, or else the first moves down to it."""
+    base = _register_set([first.reg(-2)])
+    if _register_set(first.defs) & base:
+        return
     between: list[Instr] = []
+    read = written = 0  # By the instructions between.
     second = first.next
-    while second is not None and len(between) < WINDOW and not second.op.effects and not written & _units([base]):
-        if (
-            second.op is op
-            and second.args[-2] is base
-            and _is_plain(second)
-            and abs(second.imm(-1) - first.imm(-1)) == size
-        ):
-            low, high = (first, second) if first.imm(-1) < second.imm(-1) else (second, first)
-            changed = _units([reg for inst in between for reg in inst.defs])
-            busy = changed | (read if op.loads else 0)
-            distinct = op.stores or first.dest is not second.dest
-            for mover, place in ((second, first), (first, second)):
-                free = not busy & _units([_data(mover)]) and all([_apart(mover, inst) for inst in between])
-                if free and distinct and low.imm(-1) % size == 0 and -64 <= low.imm(-1) // size < 64:
-                    data = [_data(low), _data(high)]
-                    pair = place.clone(data if op.loads else [])
-                    pair.op = fn.machine.isa[op.tags["pair"]]
-                    pair.args = [*([] if op.loads else data), base, low.imm(-1)]
-                    place.block.insert(pair, place)
-                    first.erase()
-                    second.erase()
+    while second is not None and len(between) < WINDOW and not second.op.effects and not written & base:
+        if second.op is first.op and _can_pair(first, second):
+            busy = written | read if first.op.loads else written
+            for mover, stayer in ((second, first), (first, second)):
+                is_free = not busy & _register_set([_data(mover)])
+                if is_free and all([_are_independent(mover, inst) for inst in between]):
+                    _replace_by_pair(fn, mover, stayer)
                     return
-        read, written = read | _units(second.regs()), written | _units(second.defs)
+        read |= _register_set(second.regs())
+        written |= _register_set(second.defs)
         between.append(second)
         second = second.next
 
 
-def _step(inst: Instr, base: Reg) -> int:
-    """By how much it adds to the base in place, or 0."""
-    sign = {"ADDXri": 1, "SUBXri": -1}.get(inst.op.name, 0)
-    return sign * inst.imm(1) if sign and inst.dest is base and inst.args[0] is base else 0
+def _can_pair(first: Instr, second: Instr) -> bool:
+    """Whether one instruction can do two accesses of the same opcode."""
+    if second.args[-2] is not first.args[-2] or not _is_plain(second):
+        return False
+    if first.op.loads and first.dest is second.dest:
+        return False
+    offset, other, size = first.imm(-1), second.imm(-1), _size(first)
+    return abs(other - offset) == size and fits_pair_offset(min(offset, other), size)
 
 
-def _write_back(fn: Function, access: Instr) -> None:
-    base, offset, scale = access.reg(-2), access.imm(-1), int(access.op.tags.get("scale", "0"))
-    mask = _units([base])
-    if _units(access.defs + access.regs()[:-1]) & mask:
+def _replace_by_pair(fn: Function, mover: Instr, stayer: Instr) -> None:
+    low, high = (mover, stayer) if mover.imm(-1) < stayer.imm(-1) else (stayer, mover)
+    data, address = [_data(low), _data(high)], low.args[-2:]
+    pair = stayer.clone([])
+    pair.op = fn.machine.isa[stayer.op.tags["pair"]]
+    if stayer.op.loads:
+        pair.defs, pair.args = data, address
+    else:
+        pair.args = [*data, *address]
+    stayer.block.insert(pair, stayer)
+    mover.erase()
+    stayer.erase()
+
+
+def _step_of(inst: Instr, base: Reg) -> int:
+    """How much an instruction adds to the base in place, or 0."""
+    name = inst.op.name
+    if name not in ("ADDXri", "SUBXri") or inst.dest is not base or inst.args[0] is not base:
+        return 0
+    return inst.imm(1) if name == "ADDXri" else -inst.imm(1)
+
+
+def _nearest_update(access: Instr, forward: bool) -> Instr | None:
+    """The next or the previous instruction to touch the base, if that is a step which the access could make."""
+    base = access.reg(-2)
+    base_set = _register_set([base])
+    inst = access.next if forward else access.prev
+    for _ in range(WINDOW):
+        if inst is None or inst.op.effects:
+            return None
+        if _register_set(inst.defs + inst.regs()) & base_set:
+            step, scale = _step_of(inst, base), access.op.tags.get("scale")
+            fits = fits_unscaled(step) if scale is None else fits_pair_offset(step, int(scale))
+            return inst if step and fits else None
+        inst = inst.next if forward else inst.prev
+    return None
+
+
+def _fold_base_update(fn: Function, access: Instr) -> None:
+    """Lets an access write its base back.
+
+    ldr x1, [x0]      then   add x0, x0, #8       ldr x1, [x0], #8
+    ldr x1, [x0, #8]  then   add x0, x0, #8       ldr x1, [x0, #8]!
+    ldr x1, [x0]      after  add x0, x0, #8       ldr x1, [x0, #8]!
+    """
+    base, offset = access.reg(-2), access.imm(-1)
+    data = access.defs + access.regs()[:-1]
+    if _register_set(data) & _register_set([base]):
         return
-    for forward in (True, False):
-        inst = access.next if forward else access.prev
-        for _ in range(WINDOW):
-            if inst is None or inst.op.effects:
-                break
-            step = _step(inst, base)
-            fits = step % scale == 0 and -64 <= step // scale < 64 if scale else -256 <= step < 256
-            if step and fits and (offset == 0 or (forward and offset == step)):
-                access.op = fn.machine.isa[access.op.tags["post" if forward and offset == 0 else "pre"]]
-                access.args[-1] = step
-                access.defs.append(base)
-                inst.erase()
-                return
-            if _units(inst.defs + inst.regs()) & mask:
-                break
-            inst = inst.next if forward else inst.prev
+    later = _nearest_update(access, forward=True)
+    if later is not None and offset == 0:
+        _write_back(fn, access, later, "post")
+    elif later is not None and offset == _step_of(later, base):
+        _write_back(fn, access, later, "pre")
+    elif offset == 0 and (earlier := _nearest_update(access, forward=False)) is not None:
+        _write_back(fn, access, earlier, "pre")
+
+
+def _write_back(fn: Function, access: Instr, update: Instr, form: str) -> None:
+    base = access.reg(-2)
+    access.op = fn.machine.isa[access.op.tags[form]]
+    access.args[-1] = _step_of(update, base)
+    access.defs.append(base)
+    update.erase()

@@ -1,5 +1,8 @@
 """Needs selected SSA form. Drops extensions that a 32-bit instruction has made, and compares whose flags come free.
 
+    %1 = SUBWri %0, 1
+    %2 = CMPWri %1, 0        %1, %2 = SUBSWri %0, 1
+
 Accesses to neighbouring addresses are brought together, so that they get registers with which they can be a pair.
 """
 
@@ -12,67 +15,83 @@ from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import NZCV, W
 
-# After a compare with zero: the code that says the same of the flags that the arithmetic itself sets.
-FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
-FARTHEST: Final = 16
+# By a code that reads a compare with zero, the one that says the same of the flags that the arithmetic itself sets.
+CODE_FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
+# These bound each search, and so keep the pass linear.
+WINDOW: Final = 16
+MOST_USERS: Final = 16
+DEEPEST_PHI: Final = 3
+MOST_PHI_OPERANDS: Final = 8
 
 
 def peephole(fn: Function) -> None:
-    instrs = fn.instrs()
-    paired: set[Instr] = set()
-    for inst in instrs:
-        name = inst.op.name
-        if name == "MOVzext" and _upper_half_is_zero(inst.reg(0), 3):
+    partners: set[Instr] = set()  # The accesses that an earlier one has chosen.
+    for inst in fn.instrs():
+        if inst.op.name == "MOVzext" and _upper_half_is_zero(inst.reg(0), DEEPEST_PHI):
             inst.op = G.SUBREG_TO_REG
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
-        elif "pair" in inst.op.tags and inst not in paired:
-            _bring_together(inst, paired)
+        elif "pair" in inst.op.tags and inst not in partners:
+            _bring_together(inst, partners)
 
 
-def _bring_together(first: Instr, paired: set[Instr]) -> None:
-    """A load comes up past other loads; a store goes down, past no access."""
-    inst, loads = first.next, first.op.loads
-    for _ in range(FARTHEST if first.memory.simple else 0):
+def _are_neighbours(first: Instr, second: Instr) -> bool:
+    """Whether an instruction accesses the same way as `first`, just above it or just below."""
+    if second.op is not first.op or second.args[-2] is not first.args[-2] or not second.memory.simple:
+        return False
+    offset, other = first.args[-1], second.args[-1]
+    return isinstance(offset, int) and isinstance(other, int) and abs(other - offset) == first.memory.size
+
+
+def _can_pass(access: Instr, other: Instr) -> bool:
+    """A load may pass other loads, and a store no access. Neither passes a write to a physical register."""
+    if other.defs and other.dest.unit >= 0:
+        return False
+    return other.removable if access.op.loads else other.op.pure
+
+
+def _bring_together(first: Instr, partners: set[Instr]) -> None:
+    """Moves a later load up to its neighbour, or a store down to its later neighbour."""
+    if not first.memory.simple:
+        return
+    inst = first.next
+    for _ in range(WINDOW):
         if inst is None:
             return
-        if inst.op is first.op and inst.args[-2] is first.args[-2] and inst.memory.simple and inst not in paired:
-            offset, other = first.args[-1], inst.args[-1]
-            if isinstance(offset, int) and isinstance(other, int) and abs(other - offset) == first.memory.size:
-                paired.add(inst)
-                if loads and inst is not first.next:
-                    inst.move(first.block, first.next)
-                elif not loads:
-                    first.move(first.block, inst)
-                return
-        if not (inst.removable if loads else inst.op.pure) or (inst.defs and inst.dest.unit >= 0):
+        if _are_neighbours(first, inst) and inst not in partners:
+            partners.add(inst)
+            if not first.op.loads:
+                first.move(first.block, inst)
+            elif inst is not first.next:
+                inst.move(first.block, first.next)
+            return
+        if not _can_pass(first, inst):
             return
         inst = inst.next
 
 
 def _upper_half_is_zero(reg: Reg, depth: int) -> bool:
-    """A copy of a phi is left out or is a 32-bit move, so it keeps that true."""
+    """Whether a 32-bit instruction wrote it. A phi keeps that true: its copies vanish, or are 32-bit moves."""
     source = reg.inst
     if source is None or reg.cls is not W or source.op.inline:
         return False
-    if source.op is G.PHI and depth and len(source.args) <= 8:
+    if source.op is G.PHI and depth and len(source.args) <= MOST_PHI_OPERANDS:
         return all([_upper_half_is_zero(each, depth - 1) for each in source.regs()])
     return not source.op.generic and not source.op.call
 
 
 def _may_touch_flags(inst: Instr) -> bool:
-    """Calls, inline assembly and accesses to system registers do so without naming them."""
-    op = inst.op
-    return (
-        op.call or op.inline or op.name in ("MRS", "MSR") or any([reg.cls is NZCV for reg in inst.defs + inst.regs()])
-    )
+    """Calls, inline assembly and accesses to system registers read or write the flags without naming them."""
+    if inst.op.call or inst.op.inline or inst.op.name in ("MRS", "MSR"):
+        return True
+    return any([reg.cls is NZCV for reg in inst.defs + inst.regs()])
 
 
-def _between(first: Instr, last: Instr) -> bool:
+def _flags_survive(first: Instr, last: Instr) -> bool:
     """Whether `last` follows `first` closely, with nothing between them that may read or write the flags."""
     inst = first.next
-    for _ in range(FARTHEST):
+    for _ in range(WINDOW):
         if inst is last:
             return True
         if inst is None or _may_touch_flags(inst):
@@ -82,33 +101,52 @@ def _between(first: Instr, last: Instr) -> bool:
 
 
 def _reuse_flags(fn: Function, compare: Instr) -> None:
-    value, flags = compare.args[0], compare.dest
+    """Replaces a compare by the flag-setting form of some arithmetic near it."""
+    value = compare.args[0]
     if not isinstance(value, Reg) or value.inst is None:
         return
-    if value.uses <= FARTHEST:
-        for twin in value.users():
-            if (
-                twin.op.name == compare.op.tags["compares"]
-                and twin.args == compare.args
-                and twin.block is compare.block
-            ):
-                if _between(compare, twin):
-                    twin.move(compare.block, compare)
-                if _between(twin, compare):
-                    _set_flags(fn, twin, compare)
-                    return
-    source = value.inst
-    if compare.op.name.startswith("CMP") and compare.args[1:] == [0] and "flags" in source.op.tags:
-        users = flags.users()
-        codes = [(user, [role.name for role in user.op.uses].index("cc")) for user in users]
-        if source.block is compare.block and all([user.args[at] in FROM_RESULT for user, at in codes]):
-            if _between(source, compare):
-                for user, at in codes:
-                    user.args[at] = FROM_RESULT[user.word(at)]
-                _set_flags(fn, source, compare)
+    if not _merge_with_twin(fn, compare, value):
+        _merge_with_source(fn, compare, value.inst)
 
 
-def _set_flags(fn: Function, inst: Instr, compare: Instr) -> None:
+def _merge_with_twin(fn: Function, compare: Instr, value: Reg) -> bool:
+    """`cmp a, b` and `sub d, a, b`, in either order, become `subs d, a, b`. Gives whether they have."""
+    if value.uses > MOST_USERS:
+        return False
+    twin_name = compare.op.tags["compares"]
+    for twin in value.users():
+        if twin.op.name != twin_name or twin.args != compare.args or twin.block is not compare.block:
+            continue
+        if _flags_survive(compare, twin):
+            twin.move(compare.block, compare)
+        if _flags_survive(twin, compare):
+            _take_over_flags(fn, twin, compare)
+            return True
+    return False
+
+
+def _code_index(user: Instr) -> int:
+    """Which operand of an instruction that reads the flags is its condition code."""
+    return [operand.name for operand in user.op.uses].index("cc")
+
+
+def _merge_with_source(fn: Function, compare: Instr, source: Instr) -> None:
+    """`add d, a, b` and then `cmp d, #0` become `adds d, a, b`, if the users need only the sign and the zero flag."""
+    with_zero = compare.op.name.startswith("CMP") and compare.args[1:] == [0]
+    if not with_zero or "flags" not in source.op.tags or source.block is not compare.block:
+        return
+    users = compare.dest.users()
+    if not all([user.args[_code_index(user)] in CODE_FROM_RESULT for user in users]):
+        return
+    if _flags_survive(source, compare):
+        for user in users:
+            index = _code_index(user)
+            user.args[index] = CODE_FROM_RESULT[user.word(index)]
+        _take_over_flags(fn, source, compare)
+
+
+def _take_over_flags(fn: Function, inst: Instr, compare: Instr) -> None:
+    """Erases a compare, and lets an instruction define its flags."""
     compare.erase()
     inst.op = fn.machine.isa[inst.op.tags["flags"]]
     inst.defs.append(compare.dest)

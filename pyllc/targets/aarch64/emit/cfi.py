@@ -20,42 +20,67 @@ SHADOW_WAS_LOWER: Final = ".cfi_escape 0x16, 0x12, 0x02, 0x82, 0x78"
 
 
 class State:
+    """What the unwinder must know at one point of the code."""
+
     def __init__(self) -> None:
-        self.base = "sp"
+        self.base = "sp"  # The register from which the caller's sp is found.
         self.depths = {"sp": 0}  # How far below the caller's sp each register points.
-        self.saved: dict[str, int] = {}
-        self.signed = False
+        self.saved: dict[str, int] = {}  # The offset of each saved register from the caller's sp.
+        self.signed = False  # Whether the return address is.
         self.shadowed = False  # Whether x18 has been stepped over a return address.
 
     def after(self, inst: Instr) -> State:
+        """The state that an instruction of a prologue or an epilogue leaves."""
         new, name = State(), inst.op.name
-        new.base, new.depths, new.saved, new.signed = self.base, dict(self.depths), dict(self.saved), self.signed
-        new.shadowed = self.shadowed
-        depths = new.depths
+        new.base, new.depths, new.saved = self.base, dict(self.depths), dict(self.saved)
+        new.signed, new.shadowed = self.signed, self.shadowed
         if name == "HINT":
             new.signed = not self.signed
         elif name.startswith("SHADOW"):
             new.shadowed = not self.shadowed
         elif inst.op.stores:
-            pushes = name.startswith("PUSH")
-            depths["sp"] += inst.imm(-1) if pushes else 0
-            for index, reg in enumerate(inst.regs() if pushes else inst.regs()[:-1]):
-                new.saved[_name(reg)] = 8 * index + (0 if pushes else inst.imm(-1)) - depths["sp"]
+            new._note_save(inst)
         elif inst.op.loads:
-            depths["sp"] -= inst.imm(-1) if name.startswith("POP") else 0
-            for reg in inst.defs:
-                del new.saved[_name(reg)]
-                new.base = "sp" if reg is FP else new.base
+            new._note_restore(inst)
         elif name == "MOVXi":
-            depths[SCRATCH.name] = -inst.imm(0)
-        elif name not in ("ANDXri", "PROBE"):
-            step = depths[SCRATCH.name] if name == "ADDXrr" else 0 if name == "MOVXr" else inst.imm(1)
-            depths[inst.dest.name] = depths[inst.reg(0).name] + (-step if name == "ADDXri" else step)
-            new.base = FP.name if inst.dest is FP else new.base
+            new.depths[SCRATCH.name] = -inst.imm(0)
+        elif name not in ("ANDXri", "PROBE"):  # Those two come only once x29 is the base.
+            new._note_addition(inst)
         return new
 
+    def _note_save(self, inst: Instr) -> None:
+        if inst.op.name.startswith("PUSH"):
+            self.depths["sp"] += inst.imm(-1)
+            regs, offset = inst.regs(), 0
+        else:
+            regs, offset = inst.regs()[:-1], inst.imm(-1)
+        for index, reg in enumerate(regs):
+            self.saved[_name(reg)] = offset + 8 * index - self.depths["sp"]
+
+    def _note_restore(self, inst: Instr) -> None:
+        if inst.op.name.startswith("POP"):
+            self.depths["sp"] -= inst.imm(-1)
+        for reg in inst.defs:
+            del self.saved[_name(reg)]
+            if reg is FP:
+                self.base = "sp"
+
+    def _note_addition(self, inst: Instr) -> None:
+        name, depth = inst.op.name, self.depths[inst.reg(0).name]
+        if name == "ADDXrr":
+            depth += self.depths[SCRATCH.name]
+        elif name == "ADDXri":
+            depth -= inst.imm(1)
+        elif name != "MOVXr":
+            depth += inst.imm(1)
+        self.depths[inst.dest.name] = depth
+        if inst.dest is FP:
+            self.base = FP.name
+
     def directives_from(self, old: State) -> list[str]:
-        lines = [".cfi_negate_ra_state"] * (self.signed != old.signed)
+        lines = []
+        if self.signed != old.signed:
+            lines.append(".cfi_negate_ra_state")
         if self.shadowed != old.shadowed:
             lines.append(SHADOW_WAS_LOWER if self.shadowed else ".cfi_restore w18")
         if self.base != old.base:
@@ -67,6 +92,7 @@ class State:
 
 
 def _name(reg: Reg) -> str:
+    """The name of a register in a directive, which is that of its smallest view."""
     return ("w" if reg.bank is GPR else "b") + reg.name[1:]
 
 
@@ -76,6 +102,8 @@ def describe_frame(fn: Function) -> None:
     steps = {block: [inst for inst in block.instrs() if inst.flags & FRAME] for block in fn.blocks}
     if not any(steps.values()):
         return
+
+    # Along the paths: directives after each instruction of the frame.
     entries, work = {fn.entry: State()}, [fn.entry]
     leaving: dict[Block, State] = {}
     following = dict(zip(fn.blocks, fn.blocks[1:], strict=False))
@@ -89,6 +117,8 @@ def describe_frame(fn: Function) -> None:
             if succ not in entries:
                 entries[succ] = state
                 work.append(succ)
+
+    # Down the text: directives for a block that does not start as the one above it ends.
     state = State()
     for block in fn.blocks:
         if block in entries:

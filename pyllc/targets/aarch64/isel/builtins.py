@@ -1,4 +1,4 @@
-"""The intrinsics that are not about vectors: frames, system registers, barriers and hints."""
+"""Translates the intrinsics that are not about vectors: frames, system registers, barriers and hints."""
 
 from __future__ import annotations
 
@@ -14,108 +14,156 @@ from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, S64, scalar
 from pyllc.support.errors import CompileError, unsupported
 from pyllc.targets.aarch64.function_info import function_info
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, REGISTERS, SP
+from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, REGISTERS, SP, STACK_ALIGNMENT
 
-ROUNDING_SHIFT: Final = 22  # Of its two bits in FPCR. C numbers the modes from one further on.
+SAVED_LINK_OFFSET: Final = 8  # x29 points at the caller's x29, and x30 follows that.
+ROUNDING_SHIFT: Final = 22  # Of the rounding mode in FPCR.
+ROUNDING_MASK: Final = 3
+FULL_SYSTEM: Final = 15  # The option `sy` of a barrier.
+CACHES: Final = ["l1", "l2", "l3", "slc"]
+CACHE_FOR_LOCALITY: Final = ["l1", "l3", "l2", "l1"]  # With the locality 0, the data only streams through.
 
 
-def _frame_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+def thread_pointer(b: Builder) -> Reg:
+    return b.zext(b.target("MRStp", []), b.fn.pointer)
+
+
+def _frame_record(b: Builder, depth: int) -> Reg:
+    """The address of the saved x29 and x30 of this function, or of its caller at some depth."""
     function_info(b.fn).needs_frame_pointer = True
     address = b.read(FP, b.fn.pointer)
-    for _ in range(args[0].value):
+    for _ in range(depth):
         address = b.load(address.ty, address, Memory(8, 8))
-    return [address]
+    return address
 
 
-def _return_address(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    signed = b.load(S64, b.offset(_frame_address(b, i, args)[0], 8), Memory(8, 8))
-    return [b.zext(b.target("STRIPPAC", [signed]), b.fn.pointer)]
+def _frame_address(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    return [_frame_record(b, args[0].value)]
 
 
-def _entry_stack(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    return [b.frame_address(b.fn.new_stack_object("fixed", 0, 16, 0))]
+def _return_address(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    record = _frame_record(b, args[0].value)
+    perhaps_signed = b.load(S64, b.offset(record, SAVED_LINK_OFFSET), Memory(8, 8))
+    return [b.zext(b.target("STRIPPAC", [perhaps_signed]), b.fn.pointer)]
 
 
-def _save_registers(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+def _stack_on_entry(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    return [b.frame_address(b.fn.new_stack_object("fixed", 0, STACK_ALIGNMENT, 0))]
+
+
+def _save_all_registers(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """Claims to write every callee-saved register, so that the prologue saves them for the unwinder."""
     function_info(b.fn).needs_frame_pointer = True
     b.emit(b.machine.isa["NOCODE"], list(CALLEE_SAVED), [])
     return []
 
 
+def _access_system_register(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """Writes the call's argument to the register; or reads it, if the call has none."""
+    if args:
+        b.emit(b.machine.isa["MSR"], [], [name, args[0]])
+        return []
+    return [b.trunc(b.target("MRS", [name]), scalar(call.type.bits))]
+
+
 def _system_register(name: str) -> IntrinsicHandler:
-    def translate(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        if args:
-            b.emit(b.machine.isa["MSR"], [], [name, args[0]])
-        return [] if args else [b.trunc(b.target("MRS", [name]), scalar(i.type.bits))]
-
-    return translate
+    return lambda b, call, args: _access_system_register(b, name, call, args)
 
 
-def _rounding(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    control = b.target("MRS", ["FPCR"])
-    if not args:
-        return [b.and_(b.add(b.lshr(b.trunc(control, S32), ROUNDING_SHIFT), 1), 3)]
-    mode = b.shl(b.zext(b.and_(b.sub(args[0], 1), 3), S64), ROUNDING_SHIFT)
-    return _system_register("FPCR")(b, i, [b.or_(b.and_(control, ~(3 << ROUNDING_SHIFT)), mode)])
-
-
-def _sign_bits(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    return [b.trunc(b.sub(b.unary(G.CTLZ, b.xor(args[0], b.sign_mask(args[0]))), 1), S32)]
-
-
-def _named_register(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    operand = i.operands[1]
+def _named_register(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """`llvm.read_register` and `llvm.write_register`, of a system register, sp or a reserved register."""
+    operand = call.operands[1]
     name = "".join(b.fn.module.metadata[operand.text].strings()) if isinstance(operand, ir.Metadata) else ""
     if re.fullmatch(r"\d+(:\d+){4}", name):
-        return _system_register("S{}_{}_C{}_C{}_{}".format(*name.split(":")))(b, i, args)
-    if re.fullmatch(r"[a-z]{3}\w*", name, re.ASCII | re.IGNORECASE) and all([arg.ty is S64 for arg in args]):
-        return _system_register(name)(b, i, args)
+        op0, op1, crn, crm, op2 = name.split(":")
+        return _access_system_register(b, f"S{op0}_{op1}_C{crn}_C{crm}_{op2}", call, args)
+    is_system_name = re.fullmatch(r"[a-z]{3}\w*", name, re.ASCII | re.IGNORECASE) is not None
+    if is_system_name and all([arg.ty is S64 for arg in args]):
+        return _access_system_register(b, name, call, args)
     if name != "sp" and not b.machine.has(f"reserve-{name}"):
         raise unsupported(f"access by name to the register '{name}', which is not reserved,")
-    reg = SP if name == "sp" else REGISTERS[name]
     if args:
-        b.copy(reg, args[0])
-    return [] if args else [b.read(reg, S64)]
+        b.copy(REGISTERS[name], args[0])
+        return []
+    return [b.read(REGISTERS[name], S64)]
 
 
-def _prefetch(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    """The generic one has a locality where the target's own has a cache and a policy."""
-    writes, *where, data = [arg.value for arg in args[1:]]
-    cache, streams = where if len(where) == 2 else [(3 - where[0]) % 3, int(not where[0])]
-    name = ("pst" if writes else "pld" if data else "pli") + ["l1", "l2", "l3", "slc"][cache]
-    b.emit(b.machine.isa["PRFM"], [], [name + ("strm" if streams else "keep"), args[0]])
+def _get_rounding(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """C's number for a rounding mode is one more than FPCR's, modulo four."""
+    control = b.trunc(b.target("MRS", ["FPCR"]), S32)
+    mode = b.add(b.lshr(control, ROUNDING_SHIFT), 1)
+    return [b.and_(mode, ROUNDING_MASK)]
+
+
+def _set_rounding(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    control = b.target("MRS", ["FPCR"])
+    mode = b.and_(b.sub(args[0], 1), ROUNDING_MASK)
+    field = b.shl(b.zext(mode, S64), ROUNDING_SHIFT)
+    others = b.and_(control, ~(ROUNDING_MASK << ROUNDING_SHIFT))
+    b.emit(b.machine.isa["MSR"], [], ["FPCR", b.or_(others, field)])
+    return []
+
+
+def _count_sign_bits(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    """`cls`: how many bits below the sign are equal to it."""
+    leading = b.unary(G.CTLZ, b.xor(args[0], b.sign_mask(args[0])))
+    return [b.trunc(b.sub(leading, 1), S32)]
+
+
+def _emit_prefetch(b: Builder, address: Reg, writes: bool, is_data: bool, cache: str, streams: bool) -> None:
+    if writes:
+        kind = "pst"
+    else:
+        kind = "pld" if is_data else "pli"
+    policy = "strm" if streams else "keep"
+    b.emit(b.machine.isa["PRFM"], [], [kind + cache + policy, address])
+
+
+def _generic_prefetch(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    writes, locality, is_data = [arg.value for arg in args[1:]]
+    _emit_prefetch(b, args[0], bool(writes), bool(is_data), CACHE_FOR_LOCALITY[locality], locality == 0)
+    return []
+
+
+def _target_prefetch(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    writes, cache, streams, is_data = [arg.value for arg in args[1:]]
+    _emit_prefetch(b, args[0], bool(writes), bool(is_data), CACHES[cache], bool(streams))
     return []
 
 
 def _barrier(mnemonic: str) -> IntrinsicHandler:
-    def translate(b: Builder, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    def translate(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
         if args and not args[0].constant:
             raise CompileError(f"llvm.aarch64.{mnemonic} needs a constant operand")
-        b.emit(b.machine.isa["BARRIER"], [], [mnemonic, f"#{args[0].value if args else 15}"])
+        option = args[0].value if args else FULL_SYSTEM
+        b.emit(b.machine.isa["BARRIER"], [], [mnemonic, f"#{option}"])
         return []
 
     return translate
 
 
-INTRINSICS: Final[dict[str, IntrinsicHandler]] = {
+BUILTINS: Final[dict[str, IntrinsicHandler]] = {
     "frameaddress": _frame_address,
     "returnaddress": _return_address,
+    "sponentry": _stack_on_entry,
+    "eh.dwarf.cfa": _stack_on_entry,
+    "eh.unwind.init": _save_all_registers,
+    "stackaddress": lambda b, call, args: [b.read(SP, b.fn.pointer)],
+    "thread.pointer": lambda b, call, args: [thread_pointer(b)],
     "read_register": _named_register,
     "read_volatile_register": _named_register,
     "write_register": _named_register,
-    "sponentry": _entry_stack,
-    "eh.dwarf.cfa": _entry_stack,
-    "eh.unwind.init": _save_registers,
-    "stackaddress": lambda b, i, args: [b.read(SP, b.fn.pointer)],
-    "get.rounding": _rounding,
-    "set.rounding": _rounding,
+    "get.rounding": _get_rounding,
+    "set.rounding": _set_rounding,
     "readcyclecounter": _system_register("CNTVCT_EL0"),
     "readsteadycounter": _system_register("CNTVCT_EL0"),
-    **{f"aarch64.{verb}.{name}": _system_register(name) for verb in ("get", "set") for name in ("fpcr", "fpsr")},
-    "aarch64.cls": _sign_bits,
-    "aarch64.cls64": _sign_bits,
-    "prefetch": _prefetch,
-    "aarch64.prefetch": _prefetch,
-    "thread.pointer": lambda b, i, args: [b.zext(b.target("MRStp", []), b.fn.pointer)],
+    "aarch64.get.fpcr": _system_register("fpcr"),
+    "aarch64.set.fpcr": _system_register("fpcr"),
+    "aarch64.get.fpsr": _system_register("fpsr"),
+    "aarch64.set.fpsr": _system_register("fpsr"),
+    "aarch64.cls": _count_sign_bits,
+    "aarch64.cls64": _count_sign_bits,
+    "prefetch": _generic_prefetch,
+    "aarch64.prefetch": _target_prefetch,
     **{f"aarch64.{name}": _barrier(name) for name in ("dmb", "dsb", "isb", "clrex", "hint")},
 }

@@ -1,15 +1,14 @@
-"""The constraints, register names and modifiers of inline assembly."""
+"""The constraints and the register names of inline assembly."""
 
 from __future__ import annotations
 
 import re
 from typing import Final
 
-from pyllc.mir.code import Reg
 from pyllc.mir.opcodes import RegClass
 from pyllc.mir.types import LLT, S128
-from pyllc.targets.aarch64 import immediates
-from pyllc.targets.aarch64.registers import FPR, GPR, PAIR, REGISTERS, W, X
+from pyllc.targets.aarch64.immediates import is_arithmetic, is_logical, move_count
+from pyllc.targets.aarch64.registers import FPR, GPR, PAIR, REGISTERS
 
 ALIASES: Final = {"fp": "x29", "lr": "x30", "x31": "sp", "w31": "wsp"}
 # By constraint: the bank, and the suffix of the classes that have the part of it that the constraint allows.
@@ -22,6 +21,7 @@ UNUSED_REGISTER: Final = re.compile(r"pn?(\d|1[0-5])|ffr|za|zt0|vg|fpmr|nzcv|[wx
 
 
 def constraint_class(constraint: str, ty: LLT) -> RegClass | None:
+    """The registers that a constraint allows for a type, if there are any."""
     if constraint not in REGISTER_CONSTRAINTS:
         return None
     if ty is S128:
@@ -41,24 +41,13 @@ def register_name(name: str) -> str:
 
 
 def fits_constraint(letter: str, value: int) -> bool:
-    bits = 32 if letter in ("K", "M") else 64
-    if letter in ("I", "J"):
-        return immediates.is_arithmetic(value if letter == "I" else -value)
+    """Whether a constant is one that a constraint letter allows."""
+    if letter == "I":
+        return is_arithmetic(value)
+    if letter == "J":
+        return is_arithmetic(-value)
     if letter in ("K", "L"):
-        return immediates.is_logical(value, bits)
+        return is_logical(value, 32 if letter == "K" else 64)
     if letter in ("M", "N"):
-        return len(immediates.move_steps(value, bits)) == 1
+        return move_count(value, 32 if letter == "M" else 64) == 1
     return letter in ("Y", "Z", "z") and value == 0
-
-
-def register_text(reg: Reg, modifier: str) -> str | None:
-    """None for a modifier that does not apply. `H` gives the upper register of a pair."""
-    if reg.bank is not GPR:
-        return f"{modifier or 'v'}{reg.unit}" if modifier in ("", "b", "h", "s", "d", "q", "z") else None
-    if modifier in ("m", "a"):
-        return f"[{X.names[reg.unit]}]"
-    if modifier == "H":
-        return X.names[reg.unit + 1] if reg.cls is PAIR else None
-    if modifier == "":
-        return reg.name if reg.name == W.zero else X.names[reg.unit]
-    return (W if modifier == "w" else X).names[reg.unit] if modifier in ("w", "x") else None

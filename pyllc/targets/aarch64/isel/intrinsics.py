@@ -12,67 +12,108 @@ from pyllc.isel.translate.vector_intrinsics import VECTOR_HANDLERS
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
-from pyllc.mir.types import low_level, vector
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.types import LLT, low_level, vector
 from pyllc.support.errors import CompileError, unsupported
-from pyllc.targets.aarch64.isel.builtins import INTRINSICS
-from pyllc.targets.aarch64.isel.constrained import CONSTRAINED, constrained
-from pyllc.targets.aarch64.isel.structures import STRUCTURE
+from pyllc.targets.aarch64.isel.builtins import BUILTINS
+from pyllc.targets.aarch64.isel.constrained import CONSTRAINED, translate_constrained
+from pyllc.targets.aarch64.isel.structures import STRUCTURE_INTRINSIC
 
+# What a name says only of its types: suffixes such as `.v4i32.p0`, and the word `scalar`.
 TYPE_SUFFIXES: Final = re.compile(r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\.")
-SAME_AS: Final = {
-    f"aarch64.neon.{name}": f"G_{op}"
-    for name, op in re.findall(
-        r"(\w+)=(\w+)",
-        "smax=SMAX smin=SMIN umax=UMAX umin=UMIN abs=ABS fmax=FMAXIMUM fmin=FMINIMUM fmaxnm=FMAXNUM fminnm=FMINNUM "
-        "umull=UMULL smull=SMULL fcvtzs=FPTOSI_SAT fcvtzu=FPTOUI_SAT vcvtfp2hf=FPTRUNC vcvthf2fp=FPEXT",
-    )
+PARTIAL_SUM: Final = "vector.partial.reduce.add"
+BYTES_IN_DOT_PRODUCT: Final = 4  # For each lane of the result.
+GENERIC_EQUIVALENTS: Final = {
+    "aarch64.neon.abs": "G_ABS",
+    "aarch64.neon.smax": "G_SMAX",
+    "aarch64.neon.smin": "G_SMIN",
+    "aarch64.neon.umax": "G_UMAX",
+    "aarch64.neon.umin": "G_UMIN",
+    "aarch64.neon.smull": "G_SMULL",
+    "aarch64.neon.umull": "G_UMULL",
+    "aarch64.neon.fmax": "G_FMAXIMUM",
+    "aarch64.neon.fmin": "G_FMINIMUM",
+    "aarch64.neon.fmaxnm": "G_FMAXNUM",
+    "aarch64.neon.fminnm": "G_FMINNUM",
+    "aarch64.neon.fcvtzs": "G_FPTOSI_SAT",
+    "aarch64.neon.fcvtzu": "G_FPTOUI_SAT",
+    "aarch64.neon.vcvtfp2hf": "G_FPTRUNC",
+    "aarch64.neon.vcvthf2fp": "G_FPEXT",
 }
-NEEDS: Final = {"crc32": "crc", "aes": "aes", "pmull64": "aes", "sha": "sha2", "dot": "dotprod", "neon.": "neon"}
+# By a pattern in an intrinsic's name, a feature that it needs.
+REQUIRED_FEATURES: Final = {
+    r"\.crc32": "crc",
+    r"\.aes|\.pmull64": "aes",
+    r"\.sha\d": "sha2",
+    r"\.[us]dot": "dotprod",
+    r"\.neon\.": "neon",
+}
 
 
-def intrinsic(full_name: str) -> IntrinsicHandler | None:
+def intrinsic_handler(full_name: str) -> IntrinsicHandler | None:
+    """The translation of `llvm.<full_name>`; None for one that is left to the shared translator."""
     name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd")
     if name.startswith(CONSTRAINED):
-        return lambda b, i, args: constrained(b, name.removeprefix(CONSTRAINED), i, args)
-    if name == "vector.partial.reduce.add":
-        return lambda b, i, args: _dot_product(b, args[0], args[1]) or VECTOR_HANDLERS[name](b, name, i, args)
-    if name in INTRINSICS or not name.startswith("aarch64."):
-        return INTRINSICS.get(name)
-    if name.startswith(("aarch64.sve", "aarch64.sme")):
-        raise unsupported(f"{name[8:11].upper()} (llvm.{full_name})")
-    return lambda b, i, args: _translate(b, name, i, args)
+        return lambda b, call, args: translate_constrained(b, name.removeprefix(CONSTRAINED), call, args)
+    if name == PARTIAL_SUM:
+        return _partial_sum
+    if name in BUILTINS:
+        return BUILTINS[name]
+    if name.startswith("aarch64.sve"):
+        raise unsupported(f"SVE (llvm.{full_name})")
+    if name.startswith("aarch64.sme"):
+        raise unsupported(f"SME (llvm.{full_name})")
+    if name.startswith("aarch64."):
+        return lambda b, call, args: _translate(b, name, call, args)
+    return None
 
 
-def _dot_product(b: Builder, total: Reg, terms: Reg) -> list[Reg]:
-    """For a sum of extended bytes, or of their products, four to a lane. Nothing for any other."""
+def _partial_sum(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    product = _dot_product(b, args[0], args[1])
+    return VECTOR_HANDLERS[PARTIAL_SUM](b, PARTIAL_SUM, call, args) if product is None else [product]
+
+
+def _before_extension(x: Reg, extend: Opcode, ty: LLT) -> Reg | None:
+    """The value of the type `ty` that `x` extends in this way."""
+    inst = x.made_by(extend)
+    return inst.reg(0) if inst is not None and inst.reg(0).ty is ty else None
+
+
+def _dot_product(b: Builder, total: Reg, terms: Reg) -> Reg | None:
+    """Adds terms to a total by `udot` or `sdot`, if they are extended bytes or products of those."""
     if not b.machine.has("dotprod") or total.ty not in (vector(2, 32), vector(4, 32)):
-        return []
-    product, ty = terms.made_by(G.MUL), vector(4 * total.ty.lanes, 8)
-    factors = [terms] if product is None else product.regs()
-    for op, name in ((G.ZEXT, "udot"), (G.SEXT, "sdot")):
-        found = [each.reg(0) for each in [factor.made_by(op) for factor in factors] if each and each.reg(0).ty is ty]
-        if len(found) == len(factors):
-            other = b.const(ty, 1) if product is None else found[1]
-            return [b.make(G.INTRINSIC, total.ty, [f"aarch64.neon.{name}", total, found[0], other])]
-    return []
+        return None
+    product, ty = terms.made_by(G.MUL), vector(BYTES_IN_DOT_PRODUCT * total.ty.lanes, 8)
+    for extend, name in ((G.ZEXT, "aarch64.neon.udot"), (G.SEXT, "aarch64.neon.sdot")):
+        x = _before_extension(terms if product is None else product.reg(0), extend, ty)
+        if x is None:
+            continue
+        y = b.const(ty, 1) if product is None else _before_extension(product.reg(1), extend, ty)
+        if y is not None:
+            return b.make(G.INTRINSIC, total.ty, [name, total, x, y])
+    return None
 
 
-def _translate(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    for part, feature in NEEDS.items():
-        if re.search(rf"\.[us]?{part}(?!dd)", name) and not b.machine.has(feature):
+def _translate(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    for pattern, feature in REQUIRED_FEATURES.items():
+        if not b.machine.has(feature) and re.search(pattern, name):
             raise CompileError(f"llvm.{name} needs the feature +{feature}")
-    layout, isa = b.fn.module.layout, b.machine.isa
-    results = [low_level(leaf, layout) for leaf, _ in flatten(i.type, layout)]
-    if name.endswith((".lane", ".laneq")):  # Its own form would need one of the lower sixteen registers.
-        if not args[2].constant or args[2].value >= args[1].ty.lanes:
+    layout = b.fn.module.layout
+    results = [low_level(leaf, layout) for leaf, _ in flatten(call.type, layout)]
+
+    # The form that takes one lane would need one of the lower sixteen registers, so the plain form gets a splat.
+    if name.endswith((".lane", ".laneq")):
+        x, source, lane = args[0], args[1], args[2]
+        if not lane.constant or lane.value >= source.ty.lanes:
             raise CompileError(f"llvm.{name} needs the constant number of a lane")
-        name, args = name.rpartition(".")[0], [args[0], b.shuffle(args[1], args[1], [args[2].value] * results[0].lanes)]
-    if name in SAME_AS:
-        return [b.make(isa[SAME_AS[name]], results[0], list(args))]
-    plain = STRUCTURE.fullmatch(name) is None
-    if any([ty.bits not in (32, 64, 128) for ty in [*results, *[arg.ty for arg in args]]]) or (
-        plain and len(results) != 1
-    ):
+        name = name.rpartition(".")[0]
+        args = [x, b.shuffle(source, source, [lane.value] * results[0].lanes)]
+
+    if name in GENERIC_EQUIVALENTS:
+        return [b.make(b.machine.isa[GENERIC_EQUIVALENTS[name]], results[0], list(args))]
+    accesses_memory = STRUCTURE_INTRINSIC.fullmatch(name) is not None
+    in_registers = all([ty.bits in (32, 64, 128) for ty in results + [arg.ty for arg in args]])
+    if not in_registers or (len(results) != 1 and not accesses_memory):
         raise unsupported(f"the intrinsic llvm.{name}")
-    op = isa["G_INTRINSIC" if plain else "G_INTRINSIC_W_SIDE_EFFECTS"]
+    op = G.INTRINSIC_W_SIDE_EFFECTS if accesses_memory else G.INTRINSIC
     return b.emit(op, [b.fn.new_reg(ty) for ty in results], [name, *args]).defs

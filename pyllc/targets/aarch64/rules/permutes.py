@@ -1,6 +1,9 @@
 """Finds the shortest sequence of NEON's permutes for a shuffle mask. It knows nothing of machine IR.
 
-A mask has, for each lane, a lane of the first operand, one of the second (counting on), or -1 for any.
+A mask has, for each lane, a lane of the first operand, one of the second (counting on), or ANY.
+
+The search deepens one step at a time, and works back from the result: it picks the last instruction, works out what
+that instruction's operands must hold, and looks for those in turn.
 """
 
 from __future__ import annotations
@@ -10,197 +13,278 @@ from typing import Final
 
 Mask = tuple[int, ...]
 
+ANY: Final = -1
+# The search grows steeply with the lanes, so a mask of more than FEW_LANES gets fewer steps.
+FEW_LANES: Final = 4
+MOST_STEPS_FOR_MANY_LANES: Final = 2
+OPERAND_ORDERS: Final = ((0, 1), (1, 0), (0, 0), (1, 1))  # In order, swapped, and each alone.
+
+
+def run_start(mask: list[int], stride: int = 1) -> int | None:
+    """The lane at which a mask starts, if it goes on from there in equal strides."""
+    starts = {lane - at * stride for at, lane in enumerate(mask) if lane >= 0}
+    if len(starts) != 1 or min(starts) < 0:
+        return None
+    return min(starts)
+
 
 class Permute:
-    """One instruction on lanes of `bits` bits, as a mask over its own two operands. `at` and `lane` are its numbers."""
+    """One instruction on lanes of `bits` bits, as a mask over its own two operands."""
 
-    def __init__(self, name: str, bits: int, mask: list[int], at: int = 0, lane: int = 0) -> None:
+    def __init__(self, name: str, bits: int, mask: list[int], from_lane: int = 0, to_lane: int = 0) -> None:
         self.name = name
         self.bits = bits
         self.mask = mask
-        self.at = at
-        self.lane = lane
+        self.from_lane = from_lane  # That EXT starts at, or that DUPLANE or INSLANE reads.
+        self.to_lane = to_lane  # That INSLANE writes.
+        self.inserts = name == "INSLANE"  # It overwrites its left operand, which may cost a move.
 
 
 class Step:
-    """A permute of two earlier steps; or, with none, the operand number `source`."""
+    """A permute of two earlier steps; or, with none, the shuffle's operand number `source`."""
 
     def __init__(self, permute: Permute | None, left: Step | None, right: Step | None, source: int = 0) -> None:
         self.permute = permute
         self.left = left
         self.right = right
         self.source = source
+        self.inserts = permute is not None and permute.inserts
 
 
 OPERANDS: Final = [Step(None, None, None, 0), Step(None, None, None, 1)]
 
 
-def permutes(count: int, bits: int) -> list[Permute]:
-    """On `count` lanes, in the order of preference."""
+def _permutes(count: int, bits: int) -> list[Permute]:
+    """The instructions on `count` lanes of `bits` bits, in the order of preference."""
     lanes, found = range(count), []
-    for block in (64, 32, 16):
-        if block > bits:
-            found.append(Permute(f"REV{block}", bits, [n ^ (block // bits - 1) for n in lanes]))
-    found += [Permute("EXT", bits, [n + start for n in lanes], start * bits // 8) for start in range(1, count)]
+    for group in (64, 32, 16):
+        if group > bits:
+            found.append(Permute(f"REV{group}", bits, [n ^ (group // bits - 1) for n in lanes]))
+    for start in range(1, count):
+        found.append(Permute("EXT", bits, [start + n for n in lanes], start))
     for half in (0, 1):
         found.append(Permute(f"ZIP{half + 1}", bits, [half * count // 2 + n // 2 + n % 2 * count for n in lanes]))
-    found += [Permute(f"UZP{half + 1}", bits, [2 * n + half for n in lanes]) for half in (0, 1)]
-    found += [Permute(f"TRN{half + 1}", bits, [n - n % 2 + half + n % 2 * count for n in lanes]) for half in (0, 1)]
-    found += [Permute("DUPLANE", bits, [lane] * count, 0, lane) for lane in lanes]
-    for at in lanes:
-        found += [Permute("INSLANE", bits, [count + lane if n == at else n for n in lanes], at, lane) for lane in lanes]
+    for odd in (0, 1):
+        found.append(Permute(f"UZP{odd + 1}", bits, [2 * n + odd for n in lanes]))
+    for odd in (0, 1):
+        found.append(Permute(f"TRN{odd + 1}", bits, [n - n % 2 + odd + n % 2 * count for n in lanes]))
+    for from_lane in lanes:
+        found.append(Permute("DUPLANE", bits, [from_lane] * count, from_lane))
+    for to_lane in lanes:
+        for from_lane in lanes:
+            mask = list(lanes)
+            mask[to_lane] = count + from_lane
+            found.append(Permute("INSLANE", bits, mask, from_lane, to_lane))
     return found
 
 
-def coarser(mask: Mask) -> Mask | None:
+def _permutes_of_all_widths(count: int, bits: int) -> list[Permute]:
+    """Those on lanes of `bits` bits or wider, all with masks of `count` lanes. The insertions come last."""
+    found: list[Permute] = []
+    scale = 1
+    while scale < count:
+        for permute in _permutes(count // scale, bits * scale):
+            if scale == 1 or permute.name != "EXT":  # An EXT of wide lanes is one of narrow lanes too.
+                permute.mask = [lane * scale + part for lane in permute.mask for part in range(scale)]
+                found.append(permute)
+        scale *= 2
+    found.sort(key=lambda permute: permute.inserts)
+    return found
+
+
+def _on_wider_lanes(mask: Mask) -> Mask | None:
     """The same shuffle on lanes twice as wide, if it is one."""
-    found = []
+    wider = []
     for low, high in zip(mask[::2], mask[1::2], strict=True):
-        if (low >= 0 and low % 2) or (high >= 0 and (not high % 2 or (low >= 0 and high != low + 1))):
+        lane = max(low, high) // 2
+        if low not in (ANY, 2 * lane) or high not in (ANY, 2 * lane + 1):
             return None
-        found.append(max(low, high) // 2)
-    return tuple(found)
+        wider.append(lane)
+    return tuple(wider)
 
 
 def _in_order(step: Step) -> list[Step]:
+    """The instructions that make a step, as they would be emitted."""
     if step.left is None or step.right is None:
         return []
-    return [*_in_order(step.left), *([] if step.right is step.left else _in_order(step.right)), step]
+    steps = _in_order(step.left)
+    if step.right is not step.left:
+        steps += _in_order(step.right)
+    return [*steps, step]
 
 
-def _inserts(step: Step) -> bool:
-    return step.permute is not None and step.permute.name == "INSLANE"
-
-
-def _moves(result: Step) -> int:
-    """An insertion overwrites its left operand; and the result is best in the place of the first operand."""
+def _moves_needed(result: Step) -> int:
+    """How many register moves the insertions of a sequence cost."""
     steps, moves = _in_order(result), 0
     for at, step in enumerate(steps):
-        moves += _inserts(step) and any([step.left in (later.left, later.right) for later in steps[at + 1 :]])
-    base, needs_first = result, False
-    while _inserts(base) and base.left is not None:
-        base, needs_first = base.left, needs_first or base.right is OPERANDS[0]
-    return moves + (base is not result and base is not OPERANDS[0] and (needs_first or base is OPERANDS[1]))
+        if step.inserts and any([step.left in (later.left, later.right) for later in steps[at + 1 :]]):
+            moves += 1  # What it overwrites is read again.
+
+    # The result is best in the register of the first operand. Final insertions leave it in that of their base.
+    base, reads_first = result, False
+    while base.inserts and base.left is not None:
+        reads_first = reads_first or base.right is OPERANDS[0]
+        base = base.left
+    if result.inserts and base is not OPERANDS[0] and (reads_first or base is OPERANDS[1]):
+        moves += 1
+    return moves
+
+
+def _required_inputs(permute: Permute, mask: Mask, size: int) -> Mask | None:
+    """What the operands of a permute must hold for it to give `mask`; None if it cannot.
+
+    `size` is the lanes of both operands, one after the other, or of one register that is both.
+    """
+    inputs = [ANY] * size
+    for lane, wanted in zip(permute.mask, mask, strict=True):
+        if wanted != ANY:
+            if inputs[lane % size] not in (ANY, wanted):
+                return None
+            inputs[lane % size] = wanted
+    return tuple(inputs)
 
 
 class Search:
-    """For `count` lanes of `bits` bits. It works back from the result, through what operands must hold."""
+    """The search for masks of `count` lanes of `bits` bits.
+
+    Its methods take the most instructions that they may use as `length`, and whether those may be insertions.
+    """
 
     def __init__(self, count: int, bits: int) -> None:
+        permutes = _permutes_of_all_widths(count, bits)
         self.count = count
-        everything: list[Permute] = []
-        scale = 1
-        while scale < count:
-            for each in permutes(count // scale, bits * scale):
-                each.mask = [n * scale + part for n in each.mask for part in range(scale)]
-                everything += [] if scale > 1 and each.name == "EXT" else [each]
-            scale *= 2
-        everything.sort(key=lambda each: each.name == "INSLANE")  # It overwrites an operand, which may cost a move.
-        self.last_steps = [each for each in everything if each.name != "INSLANE" or not each.lane]
-        self.singles: list[Step] = []
-        self.fitting = [[0] * 2 * count for _ in range(count)]  # For a lane and its value, a set of `singles`.
-        for each in everything:
-            for sources in [(0, 1), (1, 0), (0, 0), (1, 1)]:
-                for at, n in enumerate(each.mask):
-                    self.fitting[at][sources[n // count] * count + n % count] |= 1 << len(self.singles)
-                self.singles.append(Step(each, OPERANDS[sources[0]], OPERANDS[sources[1]]))
+        # `_ending_in_insertion` finds the lane to read, so one insertion for each lane written is enough.
+        self.last_steps = [permute for permute in permutes if not permute.inserts or permute.from_lane == 0]
+        self.singles: list[Step] = []  # Every sequence of one step. A set of them is an integer, with a bit for each.
+        self.without_insertions = 0
+        self.giving = [[0] * (2 * count) for _ in range(count)]  # By a lane and its value, the set that puts it there.
+        for permute in permutes:
+            for order in OPERAND_ORDERS:
+                self._add_single(permute, order)
         self._memo: dict[tuple[Mask, int, bool], Step | None] = {}
-        self.plain = (1 << 4 * sum([each.name != "INSLANE" for each in everything])) - 1  # Singles that insert nothing.
 
-    def cheapest(self, mask: Mask, most: int) -> Step | None:
-        """An insertion may cost a move, so where the shortest way has one, the others are tried too."""
-        best, least = None, 2 * most + 1
-        for length in range(most + 1):
-            for inserts in (False, True):
-                for step in self._ways(mask, length, inserts) if length < least else []:
-                    if length + _moves(step) < least:
-                        best, least = step, length + _moves(step)
-                    if least == length:
-                        return best
+    def _add_single(self, permute: Permute, order: tuple[int, ...]) -> None:
+        bit, count = 1 << len(self.singles), self.count
+        self.singles.append(Step(permute, OPERANDS[order[0]], OPERANDS[order[1]]))
+        if not permute.inserts:
+            self.without_insertions |= bit
+        for at, lane in enumerate(permute.mask):
+            value = order[lane // count] * count + lane % count
+            self.giving[at][value] |= bit
+
+    def cheapest(self, mask: Mask, most_steps: int) -> Step | None:
+        """The sequence with the fewest instructions, counting the moves that its insertions need."""
+        best: Step | None = None
+        least_cost = 2 * most_steps + 1
+        for length in range(most_steps + 1):
+            if length >= least_cost:
+                break
+            for may_insert in (False, True):
+                for step in self._candidates(mask, length, may_insert):
+                    cost = length + _moves_needed(step)
+                    if cost == length:
+                        return step
+                    if cost < least_cost:
+                        best, least_cost = step, cost
         return best
 
-    def _ways(self, mask: Mask, length: int, inserts: bool) -> Iterator[Step]:
-        """One for each last step. `inserts` says whether a permute's operands may come from insertions."""
-        if length < 2:
-            step = self._within(mask, length, True)
-            yield from [] if step is None else [step]
-        for permute in self.last_steps if length > 1 else []:
-            step = self._last(permute, mask, length - 1, inserts)
+    def _candidates(self, mask: Mask, length: int, may_insert: bool) -> Iterator[Step]:
+        """A sequence for each last step that has one. The last step may always be an insertion."""
+        if length <= 1:
+            step = self._find(mask, length, True)
+            if step is not None:
+                yield step
+            return
+        for permute in self.last_steps:
+            step = self._ending_in(permute, mask, length - 1, may_insert)
             if step is not None:
                 yield step
 
-    def _within(self, mask: Mask, length: int, inserts: bool) -> Step | None:
+    def _find(self, mask: Mask, length: int, may_insert: bool) -> Step | None:
+        """The first sequence that gives a mask."""
         for source in (0, 1):
-            if all([n < 0 or n == source * self.count + at for at, n in enumerate(mask)]):
+            if all([lane in (ANY, source * self.count + at) for at, lane in enumerate(mask)]):
                 return OPERANDS[source]
-        if not length:
+        if length == 0:
             return None
-        fitting = -1 if inserts else self.plain
-        for at, n in enumerate(mask):
-            fitting &= -1 if n < 0 else self.fitting[at][n]
-        if fitting or length == 1:
-            return self.singles[(fitting & -fitting).bit_length() - 1] if fitting else None
-        if (mask, length, inserts) not in self._memo:
-            step = None
-            for permute in self.last_steps:
-                if step is None and (inserts or permute.name != "INSLANE"):
-                    step = self._last(permute, mask, length - 1, inserts)
-            self._memo[mask, length, inserts] = step
-        return self._memo[mask, length, inserts]
+        single = self._find_single(mask, may_insert)
+        if single is not None or length == 1:
+            return single
+        key = mask, length, may_insert
+        if key not in self._memo:
+            self._memo[key] = self._find_longer(mask, length, may_insert)
+        return self._memo[key]
 
-    def _last(self, permute: Permute, mask: Mask, rest: int, inserts: bool) -> Step | None:
-        if permute.name == "INSLANE":
-            return self._inserting(permute, mask, rest, inserts)
-        return self._ending(permute, mask, rest, inserts)
-
-    def _needs(self, permute: Permute, mask: Mask, size: int) -> Mask | None:
-        """What its operands must hold, one after the other; or both at once, if `size` is that of one."""
-        needs = [-1] * size
-        for n, wanted in zip(permute.mask, mask, strict=True):
-            if wanted >= 0:
-                if needs[n % size] not in (-1, wanted):
-                    return None
-                needs[n % size] = wanted
-        return tuple(needs)
-
-    def _ending(self, permute: Permute, mask: Mask, rest: int, inserts: bool) -> Step | None:
-        needs = self._needs(permute, mask, 2 * self.count)
-        if needs is None:
+    def _find_single(self, mask: Mask, may_insert: bool) -> Step | None:
+        fitting = -1 if may_insert else self.without_insertions
+        for at, lane in enumerate(mask):
+            if lane != ANY:
+                fitting &= self.giving[at][lane]
+        if not fitting:
             return None
-        for length in range(rest + 1):
-            left = self._within(needs[: self.count], length, inserts)
+        lowest_bit = fitting & -fitting
+        return self.singles[lowest_bit.bit_length() - 1]
+
+    def _find_longer(self, mask: Mask, length: int, may_insert: bool) -> Step | None:
+        for permute in self.last_steps:
+            if may_insert or not permute.inserts:
+                step = self._ending_in(permute, mask, length - 1, may_insert)
+                if step is not None:
+                    return step
+        return None
+
+    def _ending_in(self, permute: Permute, mask: Mask, length: int, may_insert: bool) -> Step | None:
+        """A sequence that has this permute after `length` other steps."""
+        if permute.inserts:
+            return self._ending_in_insertion(permute, mask, length, may_insert)
+        inputs = _required_inputs(permute, mask, 2 * self.count)
+        if inputs is None:
+            return None
+
+        # The left operand takes as few steps as it can, and the right one may have the rest.
+        for left_length in range(length + 1):
+            left = self._find(inputs[: self.count], left_length, may_insert)
             if left is not None:
-                right = self._within(needs[self.count :], rest - length, inserts)
+                right = self._find(inputs[self.count :], length - left_length, may_insert)
                 if right is not None:
                     return Step(permute, left, right)
                 break
-        needs = self._needs(permute, mask, self.count)
-        both = None if needs is None else self._within(needs, rest, inserts)
+
+        # Or else one register is both operands.
+        inputs = _required_inputs(permute, mask, self.count)
+        both = None if inputs is None else self._find(inputs, length, may_insert)
         return None if both is None else Step(permute, both, both)
 
-    def _inserting(self, permute: Permute, mask: Mask, rest: int, inserts: bool) -> Step | None:
-        """The lane comes straight from an operand."""
-        scale = len([n for n in permute.mask if n >= self.count])
-        start, moved = permute.at * scale, mask[permute.at * scale : (permute.at + 1) * scale]
-        origins = {n - part for part, n in enumerate(moved) if n >= 0}
-        if len(origins) != 1 or min(origins) % scale:
+    def _ending_in_insertion(self, permute: Permute, mask: Mask, length: int, may_insert: bool) -> Step | None:
+        """The inserted lane, which may be several of the mask's, comes straight from an operand of the shuffle."""
+        width = len([lane for lane in permute.mask if lane >= self.count])
+        start, end = permute.to_lane * width, (permute.to_lane + 1) * width
+        origin = run_start(list(mask[start:end]))
+        if origin is None or origin % width:
             return None
-        base = self._within(mask[:start] + (-1,) * scale + mask[start + scale :], rest, inserts)
-        source, lane = divmod(min(origins), self.count)
-        chosen = Permute(permute.name, permute.bits, [], permute.at, lane // scale)
-        return None if base is None else Step(chosen, base, OPERANDS[source])
+        base = self._find(mask[:start] + (ANY,) * width + mask[end:], length, may_insert)
+        if base is None:
+            return None
+        source, lane = divmod(origin, self.count)
+        insertion = Permute(permute.name, permute.bits, [], lane // width, permute.to_lane)
+        return Step(insertion, base, OPERANDS[source])
 
 
 _SEARCHES: Final[dict[tuple[int, int], Search]] = {}
 
 
-def search(mask: Mask, bits: int, most: int) -> Step | None:
-    """A permute on the mask's own lanes goes before one on wider lanes. Three steps are tried for few lanes only."""
-    while True:
-        if (len(mask), bits) not in _SEARCHES:
-            _SEARCHES[len(mask), bits] = Search(len(mask), bits)
-        finder, wider = _SEARCHES[len(mask), bits], coarser(mask) if len(mask) > 2 else None
-        step = finder.cheapest(mask, 1 if wider is not None else most if len(mask) <= 4 else min(most, 2))
-        if step is not None or wider is None:
-            return step
-        mask, bits = wider, 2 * bits
+def search(mask: Mask, bits: int, most_steps: int) -> Step | None:
+    """The last step of the best sequence for a mask on lanes of `bits` bits, if there is one so short.
+
+    One permute on the mask's own lanes goes before one on wider lanes. Longer sequences are sought on the widest only.
+    """
+    count = len(mask)
+    if (count, bits) not in _SEARCHES:
+        _SEARCHES[count, bits] = Search(count, bits)
+    finder = _SEARCHES[count, bits]
+    wider = _on_wider_lanes(mask) if count > 2 else None
+    if wider is not None:
+        return finder.cheapest(mask, 1) or search(wider, 2 * bits, most_steps)
+    if count > FEW_LANES:
+        most_steps = min(most_steps, MOST_STEPS_FOR_MANY_LANES)
+    return finder.cheapest(mask, most_steps)

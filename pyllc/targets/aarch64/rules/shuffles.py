@@ -3,116 +3,149 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import Final
 
-from pyllc.isel.legalize.legalizer import Legalizer
-from pyllc.isel.legalize.shuffles import mask_of
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.fold import pack
-from pyllc.mir.types import S32, vector
-from pyllc.targets.aarch64.rules.permutes import Mask, Step, search
+from pyllc.mir.types import LLT, S32, vector
+from pyllc.targets.aarch64.rules.permutes import ANY, Mask, Step, search
+
+# The longest sequences that beat `tbl`, which takes three instructions with the load of its indexes, and a fourth to
+# put two operands in neighbouring registers.
+MOST_STEPS_FOR_ONE: Final = 2
+MOST_STEPS_FOR_TWO: Final = 3
+NO_BYTE: Final = 255  # An index of `tbl` that lies outside every table.
 
 
 def _scalar_in(x: Reg, lane: int) -> Reg | None:
-    """The value that was put in a lane."""
-    while (inst := x.made_by(G.INSERT_VECTOR_ELT)) is not None and inst.reg(2).constant:
-        if inst.reg(2).value == lane:
-            return inst.reg(1)
-        x = inst.reg(0)
+    """The value that was put in a lane, if it is known."""
+    while (insert := x.made_by(G.INSERT_VECTOR_ELT)) is not None and insert.reg(2).constant:
+        if insert.reg(2).value == lane:
+            return insert.reg(1)
+        x = insert.reg(0)
     inst = x.inst
-    if inst is not None and inst.op.name == "G_DUP":
+    if inst is None:
+        return None
+    if inst.op.name == "G_DUP":
         return inst.reg(0)
-    return inst.reg(lane) if inst is not None and inst.op is G.BUILD_VECTOR else None
+    return inst.reg(lane) if inst.op is G.BUILD_VECTOR else None
 
 
-def permute(b: Builder, x: Reg, y: Reg, given: Mask) -> Reg:
-    """For operands of the result's type."""
+def _simplified_mask(x: Reg, y: Reg, mask: Mask) -> Mask:
+    """The mask without the lanes of an undefined operand, and without those of `y` if that is `x` again."""
+    count, lanes = x.ty.lanes, []
+    for lane in mask:
+        source = x if lane < count else y
+        if lane < 0 or source.undefined:
+            lanes.append(ANY)
+        else:
+            lanes.append(lane % count if x is y else lane)
+    return tuple(lanes)
+
+
+def permute(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
+    """Lowers a shuffle whose operands have the type of its result."""
     ty, count = x.ty, x.ty.lanes
-    mask = tuple([-1 if n < 0 or (x if n < count else y).undefined else n % count if x is y else n for n in given])
-    wanted = {n for n in mask if n >= 0}
+    mask = _simplified_mask(x, y, mask)
+    wanted = {lane for lane in mask if lane != ANY}
     if not wanted:
         return b.undef(ty)
+
+    # A shuffle of one operand has it as both `x` and `y`, and names the lanes of `x`.
     if min(wanted) >= count:
-        x, mask = y, tuple([max(n - count, -1) for n in mask])
-    if max(mask) < count:
+        x = y
+        mask = _simplified_mask(x, y, mask)
+    elif max(wanted) < count:
         y = x
-    scalar = _scalar_in(x, max(mask)) if len(wanted) == 1 else None
-    if scalar is not None:
-        return b.make(b.machine.isa["G_DUP"], ty, [scalar])
-    step = search(
-        mask, ty.lane_bits, 2 if x is y else 3
-    )  # A table takes three instructions, and two operands a fourth.
-    return b.bitcast(_look_up(b, x, y, mask) if step is None else _follow(b, step, [x, y]), ty)
+
+    if len(wanted) == 1:
+        scalar = _scalar_in(x, max(mask))
+        if scalar is not None:
+            return b.make(b.machine.isa["G_DUP"], ty, [scalar])
+    step = search(mask, ty.lane_bits, MOST_STEPS_FOR_ONE if x is y else MOST_STEPS_FOR_TWO)
+    result = _table_lookup(b, x, y, mask) if step is None else _emit_steps(b, step, [x, y])
+    return b.bitcast(result, ty)
 
 
-def _follow(b: Builder, step: Step, operands: list[Reg]) -> Reg:
-    permute = step.permute
-    if permute is None or step.left is None or step.right is None:
+def _emit_steps(b: Builder, step: Step, operands: list[Reg]) -> Reg:
+    """Emits a step, after those that it reads."""
+    how = step.permute
+    if how is None or step.left is None or step.right is None:
         return operands[step.source]
-    op, ty = b.machine.isa["G_" + permute.name], vector(operands[0].ty.bits // permute.bits, permute.bits)
-    left = b.bitcast(_follow(b, step.left, operands), ty)
-    if permute.name.startswith("REV") or permute.name == "DUPLANE":
-        return b.make(op, ty, [left, permute.lane] if permute.name == "DUPLANE" else [left])
-    right = left if step.right is step.left else b.bitcast(_follow(b, step.right, operands), ty)
-    if permute.name == "INSLANE":
-        return b.make(op, ty, [left, permute.at, right, permute.lane])
-    return b.make(op, ty, [left, right, b.const(S32, permute.at)] if permute.name == "EXT" else [left, right])
+    op, ty = b.machine.isa[f"G_{how.name}"], vector(operands[0].ty.bits // how.bits, how.bits)
+    left = b.bitcast(_emit_steps(b, step.left, operands), ty)
+    if how.name.startswith("REV"):
+        return b.make(op, ty, [left])
+    if how.name == "DUPLANE":
+        return b.make(op, ty, [left, how.from_lane])
+    right = left if step.right is step.left else b.bitcast(_emit_steps(b, step.right, operands), ty)
+    if how.inserts:
+        return b.make(op, ty, [left, how.to_lane, right, how.from_lane])
+    if how.name == "EXT":
+        return b.make(op, ty, [left, right, b.const(S32, how.from_lane * how.bits // 8)])
+    return b.make(op, ty, [left, right])
 
 
-def _look_up(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
-    size, ty = x.ty.lane_bits // 8, vector(x.ty.bits // 8, 8)
-    indexes = b.bits(ty, pack([255 if n < 0 else n * size + byte for n in mask for byte in range(size)], ty))
-    tables = [x] if x is y else [x, y]
+def _table_lookup(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
+    """Any shuffle, by `tbl`. A table is made of whole registers, so two halves share one."""
+    size, ty = x.ty.lane_bits // 8, vector(x.ty.bytes, 8)
+    positions = [NO_BYTE if lane == ANY else lane * size + byte for lane in mask for byte in range(size)]
+    indexes = b.bits(ty, pack(positions, ty))
     if x.ty.bits == 64:
         tables = [b.join(x.ty.with_lanes(2 * x.ty.lanes), [x, b.undef(x.ty) if x is y else y])]
+    else:
+        tables = [x] if x is y else [x, y]
     return b.make(b.machine.isa["G_TBL"], ty, [indexes, *tables])
 
 
-def legalize_shuffle(b: Legalizer, i: Instr) -> Reg | None:
-    """One that changes the length becomes one that does not, or a half of a register."""
-    x, y, mask, count = i.reg(0), i.reg(1), mask_of(i), i.reg(0).ty.lanes
-    if x.ty is i.ty:
-        return i.dest
-    starts = {n - at for at, n in enumerate(mask) if n >= 0}
-    if len(mask) < count:
-        start = min(starts) if len(starts) == 1 else -1
-        if start >= 0 and start % len(mask) == 0:
-            return b.subvector(x if start < count else y, start % count, len(mask))
-        return b.default(i)
-    spread = [n + count * (n >= count) for n in mask]
-    if starts == {0} or search(tuple(spread), x.ty.lane_bits, 2) is None:
-        return b.default(i)
-    x, y = [b.join(i.ty, [each, b.undef(each.ty)]) for each in (x, y)]
-    return b.shuffle(x, y, spread)
-
-
-def build_vector(b: Builder, i: Instr) -> Reg:
-    """It starts from what gives the most lanes at once: a shuffle, a constant or a splat."""
-    ty, lanes = i.ty, i.regs()
-    wanted = {at: lane for at, lane in enumerate(lanes) if not lane.undefined}
-    sources: list[Reg] = []
-    mask = [-1] * ty.lanes
-    for at, lane in wanted.items():
-        taken = lane.made_by(G.EXTRACT_VECTOR_ELT)
-        if taken is not None and taken.reg(0).ty is ty and taken.reg(1).constant:
-            if taken.reg(0) not in sources and len(sources) < 2:
-                sources.append(taken.reg(0))
-            if taken.reg(0) in sources:
-                mask[at] = sources.index(taken.reg(0)) * ty.lanes + taken.reg(1).value
-    moved, constants = [at for at in wanted if mask[at] >= 0], [at for at in wanted if wanted[at].constant]
-    commonest = Counter(wanted.values()).most_common(1)[0][0] if wanted else lanes[0]
-    repeats = [at for at in wanted if wanted[at] is commonest]
-    done = max(repeats, constants, moved, key=len)
-    if len(done) < 2:
-        result, done = b.undef(ty), []
-    elif done is moved:
-        result = b.shuffle(sources[0], sources[-1], mask)
-    elif done is constants or commonest.constant:
-        result = b.bits(ty, pack([lanes[at if at in done else done[0]].value for at in range(ty.lanes)], ty))
-    else:
-        result = b.make(b.machine.isa["G_DUP"], ty, [commonest])
-    for at, lane in wanted.items():
-        if at not in done:
-            result = b.make(G.INSERT_VECTOR_ELT, ty, [result, lane, b.const(b.fn.word, at)])
+def build_vector(b: Builder, inst: Instr) -> Reg:
+    """Lowers a G_BUILD_VECTOR: makes as many lanes as it can at once, and inserts the others one by one."""
+    wanted = {at: value for at, value in enumerate(inst.regs()) if not value.undefined}
+    result, filled = _starting_vector(b, inst.ty, wanted)
+    for at, value in wanted.items():
+        if at not in filled:
+            result = b.make(G.INSERT_VECTOR_ELT, inst.ty, [result, value, b.const(b.fn.word, at)])
     return result
+
+
+def _starting_vector(b: Builder, ty: LLT, wanted: dict[int, Reg]) -> tuple[Reg, list[int]]:
+    """The splat, the constant or the shuffle that has the most of the wanted lanes, and which lanes those are."""
+    if len(wanted) < 2:
+        return b.undef(ty), []
+    commonest = Counter(wanted.values()).most_common(1)[0][0]
+    repeated = [at for at, value in wanted.items() if value is commonest]
+    constant = [at for at, value in wanted.items() if value.constant]
+    sources, mask = _as_shuffle(ty, wanted)
+    shuffled = [at for at in wanted if mask[at] != ANY]
+
+    filled = max(repeated, constant, shuffled, key=len)
+    if len(filled) < 2:
+        return b.undef(ty), []
+    if filled is shuffled:
+        return b.shuffle(sources[0], sources[-1], mask), filled
+    if filled is repeated and not commonest.constant:
+        return b.make(b.machine.isa["G_DUP"], ty, [commonest]), filled
+    values = [wanted[filled[0]].value] * ty.lanes  # The lanes that do not matter may as well make it a splat.
+    for at in filled:
+        values[at] = wanted[at].value
+    return b.bits(ty, pack(values, ty)), filled
+
+
+def _as_shuffle(ty: LLT, wanted: dict[int, Reg]) -> tuple[list[Reg], list[int]]:
+    """The first two vectors of this type that wanted lanes were extracted from, and the mask that takes those lanes."""
+    sources: list[Reg] = []
+    mask = [ANY] * ty.lanes
+    for at, value in wanted.items():
+        extract = value.made_by(G.EXTRACT_VECTOR_ELT)
+        if extract is None:
+            continue
+        source, lane = extract.reg(0), extract.reg(1)
+        if source.ty is not ty or not lane.constant:
+            continue
+        if source not in sources and len(sources) < 2:
+            sources.append(source)
+        if source in sources:
+            mask[at] = sources.index(source) * ty.lanes + lane.value
+    return sources, mask

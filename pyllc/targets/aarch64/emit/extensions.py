@@ -1,0 +1,33 @@
+"""The directives that tell an assembler which extensions of the architecture to accept."""
+
+from __future__ import annotations
+
+from pyllc.targets.aarch64.features import EXTENSIONS, LEAST_LEVELS, LEVELS, NEWER_EXTENSIONS, OWN_EXTENSIONS
+
+
+def _arch_line(level: str) -> str:
+    """`v8.2a` is `armv8.2-a`."""
+    version, profile = level[:-1], level[-1]
+    return f"\t.arch arm{version}-{profile}"
+
+
+def _extension_lines(table: dict[str, str], features: frozenset[str]) -> list[str]:
+    names = dict.fromkeys([name for feature, name in table.items() if feature in features])
+    return [f"\t.arch_extension {name}" for name in names]
+
+
+def extension_directives(features: frozenset[str], for_inline_asm: bool) -> list[str]:
+    """Those that allow what pyllc's own code uses or, for inline assembly, all that the features have."""
+    if not for_inline_asm:
+        features = features.intersection(OWN_EXTENSIONS)
+    needed = [level for feature, level in LEAST_LEVELS.items() if feature in features]
+    levels = [level for level in LEVELS if level in features or level in needed]
+    lines, for_llvm_only = [], _extension_lines(NEWER_EXTENSIONS, features)
+    if levels:
+        newest = levels[-1]
+        lines.append(_arch_line(LEVELS[newest]))
+        if LEVELS[newest] != newest:
+            for_llvm_only.insert(0, _arch_line(newest))
+    if for_llvm_only:
+        lines += ["\t.ifndef .gasversion.", *for_llvm_only, "\t.endif"]  # Only GNU as defines that symbol.
+    return lines + _extension_lines(EXTENSIONS, features)

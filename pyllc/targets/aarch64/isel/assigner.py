@@ -1,0 +1,126 @@
+"""Which register or which stack slot AAPCS64 gives each argument."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.ir import types
+from pyllc.ir.layout import DataLayout, align_up
+from pyllc.isel.convention import Assignment, Parameter
+from pyllc.mir.code import Reg
+from pyllc.mir.opcodes import Bank
+from pyllc.mir.types import LLT, S16
+from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS, STACK_ALIGNMENT
+
+ARGUMENT_REGISTERS: Final = 8  # In each bank.
+SLOT: Final = 8  # The least size and alignment of an argument on the stack.
+RESULT_ADDRESS: Final = REGISTERS["x8"]
+STATIC_CHAIN: Final = REGISTERS["x15"]
+
+
+def argument_register(bank: Bank, piece: LLT, number: int) -> Reg:
+    cls = REGISTERS.class_for(bank, piece)
+    assert cls is not None
+    return REGISTERS.physical(cls, number)
+
+
+def _bank_for(piece: LLT, source: types.Type) -> Bank:
+    """The bank for a piece of an IR value. Vectors of `i1` and of integers wider than a word go in general ones."""
+    element = source.element
+    if piece.vector or element.kind == types.FLOAT:
+        return FPR
+    if source.kind == types.VECTOR and element is not types.I1 and element.bits <= 64:
+        return FPR
+    return GPR
+
+
+def _wide_integer_words(source: types.Type) -> int:
+    """How many general registers an integer of over 64 bits takes, or a vector of those; 0 for any other type."""
+    if source.element.kind != types.INT or source.element.bits <= 64:
+        return 0
+    return max(source.count, 1) * align_up(source.element.bits, 64) // 64
+
+
+def _is_block(parameter: Parameter) -> bool:
+    """Whether it is an array that stands for a struct of words, floats or vectors, which stays together."""
+    if parameter.type.kind != types.ARRAY:
+        return False
+    member_types = {"i64" if source.kind == types.POINTER else source.text for _, source in parameter.pieces}
+    if len(member_types) != 1:
+        return False
+    piece, source = parameter.pieces[0]
+    return piece.bits == 64 or _bank_for(piece, source) is FPR
+
+
+def _member_on_stack(piece: LLT, source: types.Type) -> tuple[LLT, int]:
+    """The type in which a block's member is stored on the stack, and the distance to the next one."""
+    if source.element.kind == types.FLOAT and source.element.bits == 16 and source.count <= 1:
+        return S16, 2
+    if source.kind == types.VECTOR:
+        return piece, max(piece.bytes, SLOT)
+    return piece, piece.bytes
+
+
+class Assigner:
+    """Hands out the argument registers and the stack, in the order of the parameters."""
+
+    def __init__(self, layout: DataLayout) -> None:
+        self.layout = layout
+        self.next_register = {GPR: 0, FPR: 0}
+        self.stack_size = 0
+
+    def assign(self, parameter: Parameter) -> None:
+        if parameter.byval:
+            parameter.offset = self._take_stack(max(parameter.size, SLOT), parameter.align)
+        elif parameter.attributes.has("sret"):
+            parameter.assignments = [Assignment(parameter.pieces[0][0], RESULT_ADDRESS)]
+        elif parameter.attributes.has("nest"):
+            parameter.assignments = [Assignment(parameter.pieces[0][0], STATIC_CHAIN)]
+        elif _is_block(parameter):
+            parameter.assignments = self._as_block(parameter)
+        else:
+            parameter.assignments = self._piece_by_piece(parameter)
+
+    def take_registers(self, piece: LLT, source: types.Type, count: int) -> list[Assignment]:
+        """The next `count` registers. If there are too few, none, and none are left for later arguments."""
+        bank = _bank_for(piece, source)
+        first = self.next_register[bank]
+        if first + count > ARGUMENT_REGISTERS:
+            self.next_register[bank] = ARGUMENT_REGISTERS
+            return []
+        self.next_register[bank] = first + count
+        return [Assignment(piece, argument_register(bank, piece, first + n)) for n in range(count)]
+
+    def _take_stack(self, size: int, align: int) -> int:
+        """The offset of the next `size` bytes."""
+        start = align_up(self.stack_size, max(align, SLOT))
+        self.stack_size = start + align_up(size, SLOT)
+        return start
+
+    def _piece_by_piece(self, parameter: Parameter) -> list[Assignment]:
+        """Each piece has a register or a slot of its own. A wide integer starts at an even one."""
+        assignments: list[Assignment] = []
+        words_to_come = 0  # Of the wide integer that has been started.
+        for piece, source in parameter.pieces:
+            align = piece.bytes
+            if words_to_come:
+                words_to_come -= 1
+            elif _wide_integer_words(source):
+                words_to_come = _wide_integer_words(source) - 1
+                align = STACK_ALIGNMENT
+                self.next_register[GPR] = align_up(self.next_register[GPR], 2)
+            in_register = self.take_registers(piece, source, 1)
+            assignments += in_register or [Assignment(piece, None, self._take_stack(piece.bytes, align))]
+        return assignments
+
+    def _as_block(self, parameter: Parameter) -> list[Assignment]:
+        """The members are all in registers, or else all on the stack, as they would lie in memory."""
+        piece, source = parameter.pieces[0]
+        count = len(parameter.pieces)
+        in_registers = self.take_registers(piece, source, count)
+        if in_registers:
+            return in_registers
+        stored, stride = _member_on_stack(piece, source)
+        align = int(parameter.attributes.get("alignstack") or "0") or self.layout.align(source)
+        start = self._take_stack(stride * count, min(align, STACK_ALIGNMENT))
+        return [Assignment(stored, None, start + n * stride) for n in range(count)]
