@@ -11,10 +11,6 @@ from typing import Final
 from pyllc.emit.sections import is_zero
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.isel.calls import Calls
-from pyllc.mir import generic as G
-from pyllc.mir.code import Reg
-from pyllc.mir.operands import Symbol
 from pyllc.support.errors import unsupported
 
 WORD: Final = types.integer(64)
@@ -44,8 +40,6 @@ def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, alig
 
 def control_block(variable: ir.Global) -> ir.Global:
     return _companion(variable, "__emutls_v.", "global", CONTROL_BLOCK, 8)
-
-
 
 
 def replace_variables(module: ir.Module) -> None:

@@ -77,9 +77,3 @@ FEATURES: Final = [
     *V8.split(), *IMPLIED, *[name for name in UNUSED if name not in SCALABLE], "strict-align", "fix-cortex-a53-835769",
     *RESERVABLE,
 ]  # fmt: skip
-
-
-
-
-
-

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from pyllc.mir.machine import Registers, SubregIndex
 from pyllc.mir.code import Reg
+from pyllc.mir.machine import Registers, SubregIndex
 from pyllc.mir.opcodes import Bank, RegClass
 from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import S32, S64, vector
@@ -33,6 +33,7 @@ S: Final = RegClass("s", FPR, 4, [S32], _names("s", 32), FPR_ORDER)
 D: Final = RegClass("d", FPR, 8, [S64, *HALF_VECTORS], _names("d", 32), FPR_ORDER)
 Q: Final = RegClass("q", FPR, 16, FULL_VECTORS, _names("q", 32), FPR_ORDER)
 NZCV: Final = RegClass("nzcv", FLAGS, 0, [], ["nzcv"], [0])
+
 
 def _clobbers(name: str, general: list[int], vectors: range, vector_bytes: int) -> Clobbers:
     """For a call that keeps these general registers, and the low bytes of these vector registers."""

@@ -5,10 +5,6 @@ from __future__ import annotations
 import os
 from typing import Final
 
-from pyllc.targets.aarch64.rules.book import BOOK
-from pyllc.targets.aarch64.codegen.backend import AArch64Backend
-from pyllc.targets.aarch64.codegen.branch_targets import mark_branch_targets
-from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.emit.printer import Printer
 from pyllc.ir.module import Module
 from pyllc.mir.machine import Machine
@@ -17,7 +13,10 @@ from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
+from pyllc.targets.aarch64.codegen.backend import AArch64Backend
+from pyllc.targets.aarch64.codegen.branch_targets import mark_branch_targets
 from pyllc.targets.aarch64.codegen.fix_cortex_a53_835769 import separate_multiplies
+from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.peephole import peephole
 from pyllc.targets.aarch64.emit.cfi import describe_frame
@@ -26,6 +25,7 @@ from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
 from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
 from pyllc.targets.aarch64.machine import AArch64Machine
 from pyllc.targets.aarch64.platforms import Platform, refuse_foreign
+from pyllc.targets.aarch64.rules.book import BOOK
 
 
 class AArch64(Target):
@@ -59,7 +59,10 @@ class AArch64(Target):
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
                 ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_branch_targets(fn))),
                 ("branch-relaxation", Pass("aarch64-fix-cortex-a53-835769", lambda fn, t: separate_multiplies(fn))),
-                ("branch-relaxation", Pass("aarch64-jump-tables", lambda fn, t: compress_jump_tables(fn), optional=True)),
+                (
+                    "branch-relaxation",
+                    Pass("aarch64-jump-tables", lambda fn, t: compress_jump_tables(fn), optional=True),
+                ),
                 ("branch-relaxation", Pass("aarch64-cfi", lambda fn, t: describe_frame(fn))),
             ]
         )

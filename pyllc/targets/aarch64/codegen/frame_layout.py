@@ -1,12 +1,12 @@
 """Decides the shape of a frame. Addresses fall down the page.
 
-                 the usual frame          a small one, which one store makes
-                 incoming arguments       incoming arguments
-    push_size    saved registers          objects
-                 x29 and x30 (<- x29)     saved registers
-                                          x29 and x30 (<- x29, sp)
-    lower_size   objects
-                 outgoing arguments (<- sp)
+             the usual frame          a small one, which one store makes
+             incoming arguments       incoming arguments
+push_size    saved registers          objects
+             x29 and x30 (<- x29)     saved registers
+                                      x29 and x30 (<- x29, sp)
+lower_size   objects
+             outgoing arguments (<- sp)
 """
 
 from __future__ import annotations

@@ -5,23 +5,22 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.targets.aarch64.emit.extensions import extension_directives
-from pyllc.targets.aarch64.emit.notes import property_note, variant_conventions
-from pyllc.targets.aarch64.immediates import float_text, halfword, move_sequence, vector_moves
-from pyllc.targets.aarch64.protection import BTI_C, uses_key_b
-from pyllc.targets.aarch64.function_info import function_info
-from pyllc.targets.aarch64.registers import GPR, PAIR, W, X
 from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.printer import Printer
-from pyllc.emit.symbols import name_of
 from pyllc.ir import module as ir
 from pyllc.mir.code import Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
+from pyllc.targets.aarch64.emit.extensions import extension_directives
+from pyllc.targets.aarch64.emit.notes import property_note, variant_conventions
 from pyllc.targets.aarch64.emulated_tls import replace_variables
+from pyllc.targets.aarch64.function_info import function_info
+from pyllc.targets.aarch64.immediates import float_text, halfword, move_sequence, vector_moves
 from pyllc.targets.aarch64.platforms import Platform
+from pyllc.targets.aarch64.protection import BTI_C, uses_key_b
+from pyllc.targets.aarch64.registers import GPR, PAIR, W, X
 
 # llvm-mc takes a symbol of such a name for a register, unless it is quoted.
 REGISTER_LIKE: Final = re.compile(
@@ -114,7 +113,9 @@ class AArch64Printer(Printer):
         return [f"\t.p2align\t{size - 1}", f"{start}:", *entries]
 
     def header(self) -> list[str]:
-        return (extension_directives(self.features, for_inline_asm=True) if self.module.assembly else []) + super().header()
+        return (
+            extension_directives(self.features, for_inline_asm=True) if self.module.assembly else []
+        ) + super().header()
 
     def data(self) -> list[str]:
         if self.platform.emulates_tls:
@@ -127,8 +128,6 @@ class AArch64Printer(Printer):
 
     def forwarder(self, name: str) -> list[str]:
         return [f"\thint\t#{BTI_C}", f"\tb\t{_unlike_register(name)}"]
-
-
 
 
 def _unlike_register(reference: str) -> str:

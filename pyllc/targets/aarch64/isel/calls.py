@@ -4,38 +4,20 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.targets.aarch64.isel import variadics
-from pyllc.targets.aarch64.isel.assigner import Assigner
-from pyllc.targets.aarch64.registers import STACK_ALIGNMENT
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.ir.layout import align_up
 from pyllc.isel.aggregates import flatten
-from pyllc.isel.convention import Assignment, Convention, Parameter
+from pyllc.isel.convention import Convention, Parameter
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
-from pyllc.mir.memory import Memory
-from pyllc.mir.opcodes import Bank
 from pyllc.mir.operands import Symbol
-from pyllc.mir.types import LLT, S16, S32, S64, is_power_of_two, low_level, scalar, vector
+from pyllc.mir.types import LLT, S32, is_power_of_two, low_level, scalar, vector
 from pyllc.support.errors import unsupported
+from pyllc.targets.aarch64.isel import variadics
+from pyllc.targets.aarch64.isel.assigner import Assigner
 from pyllc.targets.aarch64.protection import probes_stack
-from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP
-
-
-
-
-
-
-
-
-
-
-
-
-
-
+from pyllc.targets.aarch64.registers import CALL_CLOBBERS, FPR, GPR, REGISTERS, SP, STACK_ALIGNMENT
 
 TAIL_CALLEE: Final = REGISTERS["x16"]  # No epilogue restores it, and a `bti c` accepts a branch through it.
 

@@ -4,15 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.ir import types
-from pyllc.targets.aarch64.emulated_tls import control_block
-from pyllc.targets.aarch64.rules.book import BOOK
-from pyllc.targets.aarch64.isel.builtins import thread_pointer
-from pyllc.targets.aarch64.protection import uses_shadow_stack
-from pyllc.targets.aarch64.immediates import UNSCALED_REACH
 from pyllc.ir import module as ir
+from pyllc.ir import types
 from pyllc.isel.calls import Calls
-from pyllc.isel.rulebook import rule_book
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.isel.translate.protector import wants_protector
 from pyllc.mir import generic as G
@@ -23,11 +17,16 @@ from pyllc.mir.opcodes import RegClass
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, is_power_of_two
 from pyllc.support.errors import CompileError, unsupported
+from pyllc.targets.aarch64.emulated_tls import control_block
+from pyllc.targets.aarch64.immediates import UNSCALED_REACH
 from pyllc.targets.aarch64.isel import inline_asm, legality, structures
+from pyllc.targets.aarch64.isel.builtins import thread_pointer
 from pyllc.targets.aarch64.isel.calls import Aapcs
 from pyllc.targets.aarch64.isel.intrinsics import intrinsic_handler
 from pyllc.targets.aarch64.platforms import Platform
+from pyllc.targets.aarch64.protection import uses_shadow_stack
 from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS
+from pyllc.targets.aarch64.rules.book import BOOK
 
 # A function's other unknown features only allow instructions, or tune. These forbid some, or change the ABI.
 REFUSED_FEATURES: Final = ("call-saved-", "execute-only", "harden-sls-", "tagged-globals", "tpidr")

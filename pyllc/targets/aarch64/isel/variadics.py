@@ -8,17 +8,16 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.targets.aarch64.isel.assigner import ARGUMENT_REGISTERS, SLOT, argument_register
-from pyllc.targets.aarch64.registers import FPR, GPR, V2S64
-from pyllc.mir.opcodes import Bank
-from pyllc.mir.types import LLT
 from pyllc.ir import types
 from pyllc.ir.layout import DataLayout, align_up
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.memory import Memory
-from pyllc.mir.types import S32, S64, is_power_of_two, scalar
+from pyllc.mir.opcodes import Bank
+from pyllc.mir.types import LLT, S32, S64, is_power_of_two, scalar
 from pyllc.support.errors import unsupported
+from pyllc.targets.aarch64.isel.assigner import ARGUMENT_REGISTERS, SLOT, argument_register
+from pyllc.targets.aarch64.registers import FPR, GPR, V2S64
 
 LIST_SIZE: Final = 32
 POINTER_FIELD: Final = Memory(8, 8)

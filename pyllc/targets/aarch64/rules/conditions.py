@@ -1,7 +1,7 @@
 """Turns a boolean into flags and a condition code. Compares joined by `and` and `or` become a chain of `ccmp`.
 
-    %c = G_AND (G_ICMP eq, %a, %b), (G_ICMP slt, %x, %y)        cmp  a, b
-                                                                ccmp x, y, #0, eq    ; then `lt` holds if %c does
+%c = G_AND (G_ICMP eq, %a, %b), (G_ICMP slt, %x, %y)        cmp  a, b
+                                                            ccmp x, y, #0, eq    ; then `lt` holds if %c does
 """
 
 from __future__ import annotations
