@@ -3,18 +3,20 @@
 from typing import Final
 
 ELEMENTS_IN_AN_ENTRY: Final = 4  # As a kernel declares its control-flow stack, whatever the GPU's rows hold.
+HALF_WAVEFRONT: Final = 32  # Lanes. A row of the stack holds twice as many masks of this width.
 
 
 class Gpu:
-    """Cayman has four slots in a group, and no trans slot. `machine` is the GPU's number in an ELF header."""
+    """One GPU. The Evergreen ones have five slots in a group; Cayman has four, and no trans slot."""
 
     def __init__(self, name: str, features: str, lanes: int, machine: int) -> None:
         self.name = name
-        self.features = features
+        self.features = features.split()
         self.cayman = name == "cayman"
-        self.lanes = lanes
-        self.machine = machine
-        self.stack_row = 8 if lanes == 32 else 4  # The elements in a row of the stack. A loop takes a whole one.
+        self.lanes = lanes  # The work-items in a wavefront.
+        self.machine = machine  # Its number in an ELF header.
+        self.stack_row = 8 if lanes == HALF_WAVEFRONT else 4  # The elements in a row of the stack. A loop takes a row.
+        self.has_push_fault = "push-fault-4" in self.features or "push-fault-8" in self.features
 
     def stack_entries(self, loops: int, pushes: int) -> int:
         """The stack that these open loops and ifs need, as Mesa counts it. That is never less than llc's count."""
@@ -32,7 +34,7 @@ class Gpu:
         if self.cayman:
             return loops > 1
         elements = pushes + 2  # With the new push and the reserved element.
-        return "push-fault" in self.features and elements >= self.stack_row
+        return self.has_push_fault and elements >= self.stack_row
 
 
 GPUS: Final = {

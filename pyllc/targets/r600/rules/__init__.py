@@ -1,0 +1,1 @@
+"""The instructions, the selection rules, and the helpers that those call."""

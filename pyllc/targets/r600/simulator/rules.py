@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import Final
 
 from pyllc.support.errors import CompileError
-from pyllc.targets.r600.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
+from pyllc.targets.r600.emit.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
 from pyllc.targets.r600.gpus import Gpu
-from pyllc.targets.r600.group import TRANS_CYCLES, VECTOR_CYCLES
+from pyllc.targets.r600.limits import TRANS_CYCLES, VECTOR_CYCLES
 from pyllc.targets.r600.registers import MOST_GPRS, TRANS
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS
-from pyllc.targets.r600.spaces import MOST_LDS_BYTES
-from pyllc.targets.r600.text import Alu, Fetch, Flow, Group, Kernel, Program
+from pyllc.targets.r600.memories import MOST_LDS_BYTES
+from pyllc.targets.r600.emit.text import Alu, Fetch, Flow, Group, Kernel, Program
 
 REGISTERS: Final = ("T", "relative")
 CONSTANTS: Final = ("KC0", "KC1", "literal", "inline")
@@ -177,7 +177,7 @@ def _group_faults(group: Group, gpu: Gpu) -> Faults:
 def _instruction_faults(alu: Alu, gpu: Gpu) -> Faults:
     on_lds = 1 if "READ" in alu.op else 3 if "CMPST" in alu.op else 2
     expected = len(ALU[alu.op].sources) if alu.op in ALU else on_lds if alu.op in LDS else 0
-    if NEEDS.get(alu.op, "") not in gpu.features or (alu.op == "RECIP_UINT" and gpu.cayman):
+    if (alu.op in NEEDS and NEEDS[alu.op] not in gpu.features) or (alu.op == "RECIP_UINT" and gpu.cayman):
         yield f"there is no {alu.op}"
     if len(alu.sources) != expected or any([source.kind in ("AR.x", "PredicateBit") for source in alu.sources]):
         yield f"{alu.op} takes {expected} sources"

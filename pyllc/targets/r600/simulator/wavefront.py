@@ -9,7 +9,7 @@ import numpy as np
 
 from pyllc.support.errors import CompileError
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS, ONES, RAT, SIGN, Lanes
-from pyllc.targets.r600.text import Alu, Fetch, Flow, Group, Kernel, Operand
+from pyllc.targets.r600.emit.text import Alu, Fetch, Flow, Group, Kernel, AsmOperand
 
 GLOBAL: Final = 1
 CODE: Final = 2
@@ -117,7 +117,7 @@ class Wavefront:
         self.active = self.active & ~clause.stopped
         self._pop(int(flow.op == "ALU_POP_AFTER"))
 
-    def get(self, register: Operand) -> Lanes:
+    def get(self, register: AsmOperand) -> Lanes:
         return self.registers[register.index][register.channel]
 
     def set(self, index: int, channel: int, value: Lanes, lanes: Lanes) -> None:
@@ -135,7 +135,7 @@ class Wavefront:
             value = np.where(cell < len(cells), cells.take(cell, mode="clip"), self.noise)
             self.set(register.index, register.channel, value, self.active)
 
-    def _store(self, flow: Flow, address: Operand) -> None:
+    def _store(self, flow: Flow, address: AsmOperand) -> None:
         words = self.memories.buffers[GLOBAL].view(np.uint32)
         indexes, *data = [self.get(register)[self.active] for register in [address, *flow.data]]
         if (indexes > len(words) - (1 if flow.op in RAT else len(data))).any():
@@ -177,7 +177,7 @@ class Clause:
             if alu.destination is not None:
                 self._write(alu, alu.destination, results[alu.slot])
 
-    def _source(self, source: Operand, group: Group) -> Lanes:
+    def _source(self, source: AsmOperand, group: Group) -> Lanes:
         wave, kind, index, channel = self.wave, source.kind, source.index, source.channel
         value = wave.noise
         if kind == "T":
@@ -199,7 +199,7 @@ class Clause:
         value = value & ~SIGN if source.absolute else value
         return value ^ SIGN if source.negated else value
 
-    def _write(self, alu: Alu, dest: Operand, value: Lanes) -> None:
+    def _write(self, alu: Alu, dest: AsmOperand, value: Lanes) -> None:
         wave = self.wave
         if alu.sets_mask:
             self.stopped = wave.active & (value != 0)

@@ -1,0 +1,23 @@
+"""The emitters that `helpers.rules` declares."""
+
+from __future__ import annotations
+
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Instr, Reg
+from pyllc.support.errors import unsupported
+from pyllc.targets.r600.isel.atomics import described
+
+
+def global_word_index(b: Builder, atomic: Instr, address: Reg) -> Reg:
+    """The index of the word that a global atomic updates. It refuses an atomic whose result is read."""
+    if atomic.dest.uses:
+        raise unsupported(f"the result of {described(atomic)} on global memory")
+    return b.lshr(address, 2)
+
+
+def lds_update(b: Builder, atomic: Instr, name: str, address: Reg, operand: Reg) -> Reg | None:
+    """The LDS instruction of this name, in its `_RET` form if the result is read."""
+    if atomic.dest.uses:
+        return b.target(f"{name}_RET", [address, operand], atomic.mem)
+    b.emit(b.machine.isa[name], [], [address, operand], atomic.mem)
+    return None
