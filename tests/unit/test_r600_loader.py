@@ -9,9 +9,9 @@ import pytest
 import pyllc
 from harness import gpu
 from harness.tools import run
+from pyllc.targets.r600.emit.text import read
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.simulator.launch import load
-from pyllc.targets.r600.emit.text import read
 
 LOOK_UP = "%at = getelementptr i32, ptr addrspace(4) @TABLE, i32 %a\n%result = load i32, ptr addrspace(4) %at"
 TABLE = "addrspace(4) constant [3 x i32] [i32 11, i32 22, i32 33]\n"

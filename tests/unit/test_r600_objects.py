@@ -10,8 +10,8 @@ from harness import corpus, gpu, graphs, operations
 from harness.samples import KERNEL, output, refusal
 from harness.tools import run
 from pyllc.targets.r600.emit.encode import encode
-from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.emit.text import read, terms
+from pyllc.targets.r600.gpus import GPUS
 
 OPERATIONS = re.compile(
     r"(add|sub|mul|udiv|ashr|smin|umax|ctlz|ctpop|fshr|select_icmp_sgt|br_icmp_eq|sext_to_i32)_i(8|32)$|"

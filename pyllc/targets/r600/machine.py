@@ -1,7 +1,7 @@
 """R600's branches, as the shared passes see them. Until the structurizer, a conditional branch is two instructions:
 
-    %p = PRED_X %a, %b, eq, 1
-    JUMP_COND bb.1, %p
+%p = PRED_X %a, %b, eq, 1
+JUMP_COND bb.1, %p
 """
 
 from __future__ import annotations

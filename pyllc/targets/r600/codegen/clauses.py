@@ -157,7 +157,9 @@ def make_program(fn: Function) -> None:
         builder.take(inst)
     entries = builder.stack_entries
     if entries > MOST_STACK_ENTRIES:
-        raise CompileError(f"the kernel's control flow needs a stack of {entries}, over the limit of {MOST_STACK_ENTRIES}")
+        raise CompileError(
+            f"the kernel's control flow needs a stack of {entries}, over the limit of {MOST_STACK_ENTRIES}"
+        )
     kernel_info(fn).stack_entries = entries
     code = builder.finish()
     fn.blocks = [Block(0)]

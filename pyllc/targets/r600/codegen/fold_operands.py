@@ -1,8 +1,8 @@
 """Folds constants, ids, signs and offsets into their users. Needs selected machine IR; leaves no MOVI, FNEG or FABS.
 
-    %1 = MOVI "KC0[2].Y"
-    %2 = FNEG %0             =>      %3 = ADD "KC0[2].Y", %0, neg1
-    %3 = ADD %1, %2
+%1 = MOVI "KC0[2].Y"
+%2 = FNEG %0             =>      %3 = ADD "KC0[2].Y", %0, neg1
+%3 = ADD %1, %2
 """
 
 from __future__ import annotations

@@ -10,8 +10,8 @@ import struct
 from typing import Final
 
 from pyllc.targets.r600.emit.encode import encode
-from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.emit.text import Program, read, terms
+from pyllc.targets.r600.gpus import Gpu
 
 EM_AMDGPU: Final = 224
 R_AMDGPU_ABS32: Final = 6

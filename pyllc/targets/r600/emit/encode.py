@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.targets.r600.emit.codes import ALU_CODES, ALU_FLOW, FLOW_CODES, LDS_CODES, RAT_CODES, THREE_SOURCES
+from pyllc.targets.r600.emit.text import INLINE, Alu, AsmOperand, Fetch, Flow, Kernel
 from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.registers import TRANS
-from pyllc.targets.r600.emit.text import INLINE, Alu, Fetch, Flow, Kernel, AsmOperand
 
 SELECTORS: Final = {"KC0": 128, "KC1": 160, "OQAP": 221, "literal": 253, "previous": 254}
 FIRST_INLINE: Final = 248

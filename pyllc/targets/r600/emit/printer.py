@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Final
 
+from pyllc.emit.debug.lines import LineTable
 from pyllc.emit.printer import Printer
 from pyllc.emit.symbols import name_of, quoted
 from pyllc.ir import module as ir
@@ -14,11 +15,10 @@ from pyllc.mir.operands import Symbol
 from pyllc.mir.types import signed
 from pyllc.support.options import Options
 from pyllc.targets.r600.emit.data import ConstantPrinter
-from pyllc.emit.debug.lines import LineTable
+from pyllc.targets.r600.emit.text import LDS_DWORDS, RESOURCES, SHADER_CONTROL, SWIZZLES
 from pyllc.targets.r600.info import kernel_info
 from pyllc.targets.r600.memories import LDS
 from pyllc.targets.r600.registers import TRANS
-from pyllc.targets.r600.emit.text import LDS_DWORDS, RESOURCES, SHADER_CONTROL, SWIZZLES
 
 SPELLINGS: Final = {"LDS_CMPST_RET": "LDS_CMPST"}
 

@@ -6,15 +6,13 @@ module's constants lie in another buffer than constant arguments do: if their ad
 
 from __future__ import annotations
 
-from typing import Final
-
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.dominators import dominators
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
 from pyllc.mir.memory import Memory
 from pyllc.mir.operands import StackObject, Symbol
@@ -24,7 +22,19 @@ from pyllc.targets.r600.info import kernel_info
 from pyllc.targets.r600.isel.constants import evaluate
 from pyllc.targets.r600.isel.pointers import accesses_through, may_outlive_its_iteration
 from pyllc.targets.r600.isel.transfers import expand_transfers
-from pyllc.targets.r600.memories import ARRAYS, CODE, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, LDS, LONGEST_ARRAY, MOST_LDS_BYTES, MOST_LDS_BYTES_ON_CAYMAN, PRIVATE, STRIPES
+from pyllc.targets.r600.memories import (
+    ARRAYS,
+    CODE,
+    CODE_OR_GLOBAL,
+    CODE_TAG,
+    CONSTANT,
+    LDS,
+    LONGEST_ARRAY,
+    MOST_LDS_BYTES,
+    MOST_LDS_BYTES_ON_CAYMAN,
+    PRIVATE,
+    STRIPES,
+)
 from pyllc.targets.r600.registers import MOST_GPRS, REGISTER_FILE_BYTES
 
 
@@ -81,14 +91,6 @@ def _fix_allocas_in_loops(fn: Function) -> None:
         slot = fn.new_stack_object("local", max(1, size.value), inst.imm(1))
         inst.dest.replace_with(b.make(G.FRAME_INDEX, inst.ty, [slot]))
         inst.erase()
-
-
-
-
-
-
-
-
 
 
 def _move_to(accesses: list[Instr], space: int) -> None:

@@ -66,5 +66,3 @@ def _offset(module: ir.Module, step: ir.Instruction) -> int:
         offset += module.layout.offset(indexed, signed(index.bits, index.type.element.bits))
         indexed = indexed.member(index.bits)
     return offset
-
-

@@ -1,8 +1,8 @@
 """Turns short branches into selects: both arms then run, in the same groups. Needs legal machine IR; keeps it so.
 
-    if c: x = a + 1           x1 = a + 1
-    else: x = b * 2    =>     x2 = b * 2
-                              x = G_SELECT c, x1, x2
+if c: x = a + 1           x1 = a + 1
+else: x = b * 2    =>     x2 = b * 2
+                          x = G_SELECT c, x1, x2
 """
 
 from __future__ import annotations

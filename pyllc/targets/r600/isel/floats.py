@@ -118,5 +118,3 @@ def fused_halves(b: Legalizer, i: Instr) -> Reg | None:
     lost = b.binary(G.FADD, product_lost, b.binary(G.FSUB, z, z_part))
     truncated = b.add(total, b.sign_mask(b.xor(total, lost)))
     return b.make(G.FPTRUNC, S16, [b.select(b.fcmp("one", lost, real(b, 0)), b.or_(truncated, 1), total)])
-
-

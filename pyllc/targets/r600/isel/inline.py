@@ -1,9 +1,9 @@
 """Finds the kernels, and inlines every call in one, as the hardware has no calls. It rewrites IR, before translation.
 
-    %r = call @f(%x)      =>      br f.entry
-                                  ... a copy of @f, in which each `ret` is a `br join`
-                                join:
-                                  %r = phi ...
+%r = call @f(%x)      =>      br f.entry
+                              ... a copy of @f, in which each `ret` is a `br join`
+                            join:
+                              %r = phi ...
 """
 
 from __future__ import annotations

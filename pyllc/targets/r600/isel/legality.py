@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import struct
 from typing import Final
 
-from pyllc.isel.legality import Legality, Query
 from pyllc.ir.floats import SINGLE
+from pyllc.isel.legality import Legality, Query
 from pyllc.isel.legalize.floats import ON_BITS, inline_conversion
 from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.isel.translate import intrinsics, values
 from pyllc.mir import generic as G
-from pyllc.mir.analysis.knownbits import possible_bits
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.types import S16, S32, S64, ones
+from pyllc.mir.types import S16, S32, S64
 from pyllc.support.errors import unsupported
 from pyllc.targets.r600.isel import atomics, division, floats, libm, memory
 
@@ -23,20 +21,6 @@ CONSTRUCTS: Final = {
     **{op: name for name, op in values.FLOATING.items()},
     G.FCMP: "fcmp",
 }
-
-
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def _is_double(q: Query) -> bool:

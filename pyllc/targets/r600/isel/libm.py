@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import math
-import struct
 from collections.abc import Callable
 from typing import Final
 
+from pyllc.ir.floats import SINGLE
 from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import LLT, S32, ones, signed
 from pyllc.support.errors import unsupported
-from pyllc.ir.floats import SINGLE
 from pyllc.targets.r600.isel.floats import FRACTION_BITS, real, scaled, times_power_of_two
 
 SIGN: Final = SINGLE.sign
@@ -23,12 +22,6 @@ NAN: Final = SINGLE.infinity | SINGLE.quiet
 SCALE_OF_HALF: Final = SINGLE.bias - 2  # What `_unpacked` gives for 0.5.
 # EXP_IEEE and LOG_IEEE work in base 2. For each suffix of `exp` and `log`, this is the logarithm of its base.
 BASES: Final = {"2": 1.0, "": math.log2(math.e), "10": math.log2(10)}
-
-
-
-
-
-
 
 
 def _repeat(b: Legalizer, first: list[Reg], step: Callable[[Builder, list[Reg]], list[Reg]]) -> list[Reg]:
@@ -127,7 +120,9 @@ def _remainder(b: Legalizer, i: Instr) -> Reg:
     # Normalise the remainder, which has y's scale, as far as that scale allows.
     shift = b.binary(G.UMIN, b.sub(b.unary(G.CTLZ, rest), SPARE_BITS), scale_y)
     packed = b.add(b.shl(rest, shift), b.shl(b.sub(scale_y, shift), FRACTION_BITS))
-    magnitude = b.select(b.icmp("ult", magnitude_x, magnitude_y), magnitude_x, b.select(b.icmp("eq", rest, 0), rest, packed))
+    magnitude = b.select(
+        b.icmp("ult", magnitude_x, magnitude_y), magnitude_x, b.select(b.icmp("eq", rest, 0), rest, packed)
+    )
     y_is_zero_or_nan = b.icmp("uge", b.add(magnitude_y, -1), INFINITY)
     invalid = b.or_(b.icmp("uge", magnitude_x, INFINITY), y_is_zero_or_nan)
     return b.select(invalid, b.const(S32, NAN), b.binary(G.FCOPYSIGN, magnitude, x))

@@ -16,7 +16,21 @@ from pyllc.mir.memory import Memory
 from pyllc.mir.types import LLT, S32, ones, scalar
 from pyllc.support.errors import unsupported
 from pyllc.targets.r600.isel import arrays
-from pyllc.targets.r600.memories import ARGUMENT_BUFFER, ARGUMENTS, ARRAYS, CODE, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, CONSTANT, CONSTANT_BYTES, GLOBAL, GLOBAL_BUFFER, LDS, LOCKED_BYTES
+from pyllc.targets.r600.memories import (
+    ARGUMENT_BUFFER,
+    ARGUMENTS,
+    ARRAYS,
+    CODE,
+    CODE_BUFFER,
+    CODE_OR_GLOBAL,
+    CODE_TAG,
+    CONSTANT,
+    CONSTANT_BYTES,
+    GLOBAL,
+    GLOBAL_BUFFER,
+    LDS,
+    LOCKED_BYTES,
+)
 from pyllc.targets.r600.registers import CHANNELS
 
 WORD: Final = 4  # Bytes.

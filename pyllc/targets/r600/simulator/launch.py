@@ -11,10 +11,10 @@ import numpy as np
 
 from pyllc.support.errors import CompileError
 from pyllc.targets.r600.emit.elf import fill
+from pyllc.targets.r600.emit.text import Program
 from pyllc.targets.r600.simulator.opcodes import Lanes
 from pyllc.targets.r600.simulator.rules import check
 from pyllc.targets.r600.simulator.wavefront import ARGUMENTS, CODE, GLOBAL, Memories, Wavefront
-from pyllc.targets.r600.emit.text import Program
 
 GAP: Final = 256
 

@@ -8,8 +8,8 @@ from typing import Final
 import numpy as np
 
 from pyllc.support.errors import CompileError
+from pyllc.targets.r600.emit.text import Alu, AsmOperand, Fetch, Flow, Group, Kernel
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS, ONES, RAT, SIGN, Lanes
-from pyllc.targets.r600.emit.text import Alu, Fetch, Flow, Group, Kernel, AsmOperand
 
 GLOBAL: Final = 1
 CODE: Final = 2

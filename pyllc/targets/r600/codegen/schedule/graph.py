@@ -6,8 +6,16 @@ from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.types import ones
 from pyllc.targets.r600.codegen.schedule.dependences import link
-from pyllc.targets.r600.codegen.schedule.nodes import UNSET, Node, Source, Unit, Variable, constant_source
-from pyllc.targets.r600.codegen.schedule.nodes import CHANNELS_FROM_W, emptiest_channel
+from pyllc.targets.r600.codegen.schedule.nodes import (
+    CHANNELS_FROM_W,
+    UNSET,
+    Node,
+    Source,
+    Unit,
+    Variable,
+    constant_source,
+    emptiest_channel,
+)
 from pyllc.targets.r600.registers import CHANNELS
 
 

@@ -9,8 +9,24 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir.code import Operand
-from pyllc.targets.r600.codegen.schedule.nodes import CHANNELS_FROM_W, UNSET, Node, Source, Unit, Variable, emptiest_channel
-from pyllc.targets.r600.limits import MOST_HALVES, MOST_LITERALS, MOST_SOURCES, MOST_TRANS_CONSTANTS, READ_CYCLES, TRANS_CYCLES, VECTOR_CYCLES
+from pyllc.targets.r600.codegen.schedule.nodes import (
+    CHANNELS_FROM_W,
+    UNSET,
+    Node,
+    Source,
+    Unit,
+    Variable,
+    emptiest_channel,
+)
+from pyllc.targets.r600.limits import (
+    MOST_HALVES,
+    MOST_LITERALS,
+    MOST_SOURCES,
+    MOST_TRANS_CONSTANTS,
+    READ_CYCLES,
+    TRANS_CYCLES,
+    VECTOR_CYCLES,
+)
 from pyllc.targets.r600.registers import TRANS, X
 
 READ_PORTS: Final = 4 * READ_CYCLES  # One for each channel in each cycle.
