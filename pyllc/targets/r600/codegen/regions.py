@@ -8,7 +8,7 @@ from pyllc.mir.code import Block
 from pyllc.targets.r600.codegen.cycles import components
 from pyllc.targets.r600.codegen.structured import Code
 
-# Within one loop. Each open `if` takes room on the control-flow stack, so what would nest deeper starts again at the top.
+# Within one loop. Each open `if` takes room on the control-flow stack, so what would nest deeper starts at the top.
 DEEPEST_IF: Final = 48
 
 

@@ -1,4 +1,4 @@
-"""Turns any control-flow graph into ifs and loops. Needs variables in place of SSA form; leaves one block, with markers.
+"""Turns any control-flow graph into ifs and loops. Needs variables in place of SSA form; leaves one marked block.
 
 The cycles become loops, whatever their entries, and what is left within each has no cycle. A block with one
 predecessor goes in an arm of that one's `if`. Any other follows its dominator's code; lanes that pass it on their way

@@ -76,7 +76,7 @@ def _find_variable(module: ir.Module, reference: Instr) -> None:
 
 
 def _fix_allocas_in_loops(fn: Function) -> None:
-    """Gives each alloca in a loop one stack object for all its iterations. The inliner has moved the others to the entry."""
+    """Gives each alloca in a loop one stack object for all its iterations. The others are in the entry by now."""
     allocas = [inst for inst in fn.instrs() if inst.op is G.DYN_STACKALLOC]
     if allocas:
         dominators(fn)

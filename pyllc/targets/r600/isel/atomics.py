@@ -13,14 +13,9 @@ from pyllc.mir.types import S32
 from pyllc.support.errors import unsupported
 from pyllc.targets.r600.isel.memory import WORD
 from pyllc.targets.r600.memories import ARRAYS, GLOBAL, LDS
+from pyllc.targets.r600.rules.helpers import described
 
 NATIVE_UPDATES: Final = "add sub and or xor min max umin umax xchg uinc_wrap udec_wrap".split()
-NAMES: Final = {G.ATOMIC_CMPXCHG: "cmpxchg", G.ATOMIC_LOAD: "an atomic load", G.ATOMIC_STORE: "an atomic store"}
-
-
-def described(atomic: Instr) -> str:
-    """What an error message calls an atomic access."""
-    return f"atomicrmw {atomic.word(0)}" if atomic.op is G.ATOMICRMW else NAMES[atomic.op]
 
 
 def _update_private(b: Legalizer, i: Instr, plain: Memory) -> Reg:

@@ -131,7 +131,8 @@ def _remainder(b: Legalizer, i: Instr) -> Reg:
 FUNCTIONS: Final[dict[str, Callable[[Legalizer, Instr], Reg]]] = {
     "exp": _exponential, "exp2": _exponential, "exp10": _exponential,
     "log": _logarithm, "log2": _logarithm, "log10": _logarithm,
-    "sin": _sine_or_cosine, "cos": _sine_or_cosine, "ldexp": _ldexp, "pow": _power, "powi": _integer_power, "fmod": _remainder,
+    "sin": _sine_or_cosine, "cos": _sine_or_cosine,
+    "ldexp": _ldexp, "pow": _power, "powi": _integer_power, "fmod": _remainder,
 }  # fmt: skip
 
 

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.support.errors import unsupported
-from pyllc.targets.r600.isel.atomics import described
+
+NAMES: Final = {G.ATOMIC_CMPXCHG: "cmpxchg", G.ATOMIC_LOAD: "an atomic load", G.ATOMIC_STORE: "an atomic store"}
+
+
+def described(atomic: Instr) -> str:
+    """What an error message calls an atomic access."""
+    return f"atomicrmw {atomic.word(0)}" if atomic.op is G.ATOMICRMW else NAMES[atomic.op]
 
 
 def global_word_index(b: Builder, atomic: Instr, address: Reg) -> Reg:

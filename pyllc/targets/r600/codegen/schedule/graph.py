@@ -161,7 +161,7 @@ class Graph:
         return [self._move(fetch.inst, old, Source(new)) for old, new in pairs if new is not old]
 
     def _bind_sources(self, store: Node, first: int, letters: str) -> list[Node]:
-        """Puts a store's sources from `first` on in these channels of one register. Gives the moves that must precede."""
+        """Puts a store's sources from `first` on in these channels of one register. Gives the moves that it needs."""
         moves = []
         wanted = store.variables_read()[first : first + len(letters)]
         for offset, (old, new) in enumerate(zip(wanted, self._bind(wanted, letters), strict=True)):

@@ -1,4 +1,4 @@
-"""Writes a schedule back as machine IR, with physical registers, PV and PS, literals and the modifiers of each group."""
+"""Writes a schedule back as machine IR, with physical registers, PV and PS, literals and each group's modifiers."""
 
 from __future__ import annotations
 
