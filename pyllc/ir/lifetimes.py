@@ -63,7 +63,7 @@ def share_stack(body: ir.Body, module: ir.Module) -> None:
         group.conflicts |= conflicts[name]
     if hosts:
         _rename(blocks, hosts)
-        body.shares_stack = True
+        body.keeps_alias_tags = False
 
 
 def _conflicts(

@@ -150,7 +150,7 @@ class Body:
         self.has_musttail = False
         self.starts_va_list = False
         self.marks_lifetimes = False
-        self.shares_stack = False  # Whether variables with separate lifetimes have been given one alloca.
+        self.keeps_alias_tags = True  # Until variables come to share an alloca, or a callee's code is copied in.
 
 
 class Global:

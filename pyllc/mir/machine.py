@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyllc.mir import generic as G
 from pyllc.mir.asm import INLINE_ASM, asm_opcode, asm_size
-from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
 from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import LLT, UNTYPED
@@ -80,6 +80,15 @@ class InstructionSet:
         return opcode
 
 
+class Address:
+    """`size` bytes at `offset` from a register or a stack object."""
+
+    def __init__(self, base: Operand, offset: int, size: int) -> None:
+        self.base = base
+        self.offset = offset
+        self.size = size
+
+
 class TargetInfo:
     """What a target's passes leave for one another about one function. Each target has a subclass with its fields."""
 
@@ -111,6 +120,10 @@ class Machine:
 
     def new_function_info(self) -> TargetInfo:
         return TargetInfo()
+
+    def address(self, inst: Instr) -> Address | None:
+        """Where a target instruction accesses memory, if that is at a constant offset from one operand."""
+        return None
 
     def jump(self, block: Block, target: Block) -> Instr:
         """A new unconditional branch, for the caller to insert."""

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.ir.module import Global
+from pyllc.mir.operands import StackObject
+
 ORDERINGS: Final = ("unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst")
+UNKNOWN_OFFSET: Final = -1
+
+
+class AliasTags:
+    """The references of an access's `!tbaa`, `!alias.scope` and `!noalias` metadata. Any may be empty."""
+
+    def __init__(self, tbaa: str, scopes: str, noalias: str) -> None:
+        self.tbaa = tbaa
+        self.scopes = scopes
+        self.noalias = noalias
 
 
 class Memory:
@@ -17,6 +30,9 @@ class Memory:
         self.volatile = volatile
         self.ordering = ordering
         self.invariant = False  # The location can always be read, and never changes.
+        self.variable: StackObject | Global | None = None  # The underlying object, where that is known,
+        self.offset = UNKNOWN_OFFSET  # and where in it the access starts.
+        self.tags: AliasTags | None = None
 
     @property
     def simple(self) -> bool:
@@ -26,4 +42,18 @@ class Memory:
     def part(self, offset: int, size: int) -> Memory:
         """The access to `size` bytes at `offset` within this one."""
         align = min(self.align, offset & -offset) if offset else self.align
-        return Memory(size, align, self.space, self.volatile, self.ordering)
+        part = Memory(size, align, self.space, self.volatile, self.ordering)
+        part.variable, part.tags = self.variable, self.tags
+        if self.offset != UNKNOWN_OFFSET:
+            part.offset = self.offset + offset
+        return part
+
+    def joined(self, upper: Memory) -> Memory:
+        """One access in the place of this one and of its neighbour above."""
+        whole = self.part(0, self.size + upper.size)
+        whole.tags = None
+        return whole
+
+    def anonymous(self) -> Memory:
+        """The same, for an instruction that now stands for several accesses, to any objects."""
+        return Memory(self.size, self.align, self.space, self.volatile, self.ordering)

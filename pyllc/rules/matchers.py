@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Final
 
+from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.code import Instr, Reg
+from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank, Opcode
 from pyllc.mir.types import LLT, signed
-from pyllc.rules.scope import ACCESS, ROOT
+from pyllc.rules.scope import ACCESS, FUNCTION, ROOT
 
 FARTHEST_LOAD: Final = 12  # In instructions. A load from further away would lengthen its address's life too much.
 
@@ -115,7 +117,9 @@ class Operation(Matcher):
             if operand.uses != 1 or inst.block is not root.block:
                 return False
             if not self.op.pure:
-                if not _can_sink(inst, root):
+                fn = env[FUNCTION]
+                assert isinstance(fn, Function)
+                if not _can_sink(fn, inst, root):
                     return False
                 env[ACCESS] = inst.mem
         return self.match_operands(inst, env)
@@ -130,13 +134,13 @@ class Operation(Matcher):
         return True
 
 
-def _can_sink(load: Instr, root: Instr) -> bool:
-    """Whether a load could happen at the root: it is plain, and nothing between them writes memory."""
+def _can_sink(fn: Function, load: Instr, root: Instr) -> bool:
+    """Whether a load could happen at the root: it is plain, and nothing between them changes what it reads."""
     inst = load.next
     for _ in range(FARTHEST_LOAD):
         if inst is root:
             return load.removable
-        if inst is None or not inst.removable:
+        if inst is None or may_conflict(fn, load, inst):
             return False
         inst = inst.next
     return False

@@ -83,6 +83,8 @@ class Merger:
             if target is not None:
                 twin = target.first
             elif _same(inst, twin) and not (self.fn.keeps_calls_apart and inst.op.effects and not inst.op.jump):
+                if twin.mem is not None:  # It is about to stand for both.
+                    twin.mem = twin.mem.anonymous()
                 inst, twin = inst.next, twin.next
             else:
                 return False

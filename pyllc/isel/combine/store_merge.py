@@ -10,70 +10,67 @@ from typing import Final
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import base_and_offset
+from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
-from pyllc.mir.memory import Memory
-from pyllc.mir.operands import StackObject
 from pyllc.mir.types import ones, scalar
 
-LONGEST_RUN: Final = 32  # Each new store is compared with all of its run.
+MOST_WAITING: Final = 32  # Each access is compared with all the stores that wait for a neighbour.
 EASY_BITS: Final = 32  # A constant of up to this many bits is never dearer than its two halves.
-
-Run = dict[int, Instr]  # Stores off one base, by offset. They do not overlap, and no other access is among them.
 
 
 def merge_stores(fn: Function, target: Lowering) -> None:
     for block in fn.blocks:
-        run: Run = {}
-        run_base: Reg | StackObject | None = None
+        waiting: list[Instr] = []  # The stores of constants that could still move down to here.
         for inst in block.instrs():
             if inst.op.pure:
                 continue
-            if inst.op is not G.STORE or not inst.memory.simple:
-                run_base = None
-                continue
-            base, offset = base_and_offset(inst.reg(1))
-            if base is not run_base or len(run) > LONGEST_RUN or _overlaps(run, offset, inst.memory.size):
-                run, run_base = {}, base
-            run[offset] = inst
-            merged: int | None = offset
-            while merged is not None:
-                merged = _merge_with_neighbour(fn, target, run, merged)
+            if waiting:
+                waiting = [store for store in waiting[-MOST_WAITING:] if not may_conflict(fn, store, inst)]
+            if inst.op is G.STORE and inst.memory.simple and inst.reg(0).constant and not inst.reg(0).ty.vector:
+                waiting.append(inst)
+                while _merge_newest(fn, target, waiting):
+                    pass
 
 
-def _overlaps(run: Run, offset: int, size: int) -> bool:
-    return any([at < offset + size and offset < at + store.memory.size for at, store in run.items()])
-
-
-def _merge_with_neighbour(fn: Function, target: Lowering, run: Run, offset: int) -> int | None:
-    """Merges the newest store of a run with one of its size, in the newest one's place. Gives the merged offset."""
-    last = run[offset]
-    size = last.memory.size
+def _merge_newest(fn: Function, target: Lowering, waiting: list[Instr]) -> bool:
+    """Merges the last store with a neighbour of its size, by preference the one below it. Gives whether it could."""
+    last, size = waiting[-1], waiting[-1].memory.size
+    if 2 * size > target.plans.word.bytes:
+        return False
+    base, offset = base_and_offset(last.reg(1))
+    alike = {}
+    for store in waiting:
+        other_base, other_offset = base_and_offset(store.reg(1))
+        if other_base is base and store.memory.size == size:
+            alike[other_offset] = store
     for start in (offset - size, offset):
-        low, high = run.get(start), run.get(start + size)
-        if low is None or high is None or low.memory.size != high.memory.size:
-            continue
-        value = _joined(low.reg(0), high.reg(0), 8 * size)
-        if value is None or 2 * size > target.plans.word.bytes:
-            continue
-        ty = target.plans.leaf_types(scalar(16 * size))[0]
-        if target.legality.lookup(G.STORE, ty, low.reg(1).ty, 2 * size, low.memory.align).legal:
-            b = Builder(fn)
-            b.at(last)
-            mem = Memory(2 * size, low.memory.align, low.memory.space)
-            run[start] = b.emit(G.STORE, [], [b.const(ty, value), low.args[1]], mem)
-            del run[start + size]
-            low.erase()
-            high.erase()
-            return start
-    return None
+        low, high = alike.get(start), alike.get(start + size)
+        merged = None if low is None or high is None else _merged(fn, target, low, high, last)
+        if merged is not None:
+            waiting[:] = [store for store in waiting if store.attached] + [merged]
+            return True
+    return False
+
+
+def _merged(fn: Function, target: Lowering, low: Instr, high: Instr, last: Instr) -> Instr | None:
+    """One store in the place of the later of two, if the target has it."""
+    mem = low.memory.joined(high.memory)
+    value = _joined(low.reg(0), high.reg(0), 8 * low.memory.size)
+    ty = target.plans.leaf_types(scalar(8 * mem.size))[0]
+    if value is None or not target.legality.lookup(G.STORE, ty, low.reg(1).ty, mem.size, mem.align).legal:
+        return None
+    b = Builder(fn)
+    b.at(last)
+    merged = b.emit(G.STORE, [], [b.const(ty, value), low.args[1]], mem)
+    low.erase()
+    high.erase()
+    return merged
 
 
 def _joined(low: Reg, high: Reg, bits: int) -> int | None:
     """Two constants of `bits` bits as one, if that is as easy to make as one of them."""
-    if not low.constant or not high.constant or low.ty.vector or high.ty.vector:
-        return None
     lower, upper = low.value & ones(bits), high.value & ones(bits)
     easy = 2 * bits <= EASY_BITS or not lower or not upper or lower == upper == ones(bits)
     return upper << bits | lower if easy else None

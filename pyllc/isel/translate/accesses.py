@@ -10,8 +10,9 @@ from pyllc.ir import types
 from pyllc.isel.aggregates import load_value, store_value
 from pyllc.isel.translate.values import Values
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.addresses import locate
 from pyllc.mir.code import Operand, Reg
-from pyllc.mir.memory import ORDERINGS, Memory
+from pyllc.mir.memory import ORDERINGS, AliasTags, Memory
 from pyllc.support.errors import unsupported
 
 
@@ -33,9 +34,15 @@ class Accesses:
         self.fn = values.fn
         self.target = values.target
         self.in_entry = True  # Whether the current instruction is in the IR's first block.
+        self.keeps_alias_tags = True
 
     def _memory(self, i: ir.Instruction, address: Reg, ty: types.Type) -> Memory:
         mem = Memory(0 if ty.aggregate else self.values.low(ty).bytes, i.align, max(address.ty.space, 0))
+        locate(mem, address)
+        if i.metadata is not None and self.keeps_alias_tags:
+            tbaa, scopes, noalias = i.attached("tbaa"), i.attached("alias.scope"), i.attached("noalias")
+            if tbaa or scopes or noalias:
+                mem.tags = AliasTags(tbaa, scopes, noalias)
         if i.words:
             mem.volatile = "volatile" in i.words
             mem.ordering = _strongest([word for word in i.words if word in ORDERINGS])

@@ -69,6 +69,7 @@ class Translator:
 
     def run(self, body: ir.Body) -> None:
         fn = self.fn
+        self.accesses.keeps_alias_tags = body.keeps_alias_tags
         for source in body.blocks:
             self._declare_block(source, fn.entry if source is body.blocks[0] else fn.new_block())
         self.values.locals.update(zip(fn.source.parameters, self.calls.enter(body), strict=True))

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.flags import DISJOINT
+from pyllc.mir.memory import Memory
 from pyllc.mir.operands import StackObject
 from pyllc.mir.types import signed
+
+LONGEST_SUM: Final = 6  # Additions followed from an address back to its variable.
 
 
 def constant_step(address: Reg) -> tuple[Reg, int]:
@@ -32,3 +37,24 @@ def base_and_offset(address: Reg) -> tuple[Reg | StackObject, int]:
 def is_sum(inst: Instr) -> bool:
     """Whether it may be computed as an addition."""
     return inst.op is G.ADD or (inst.op is G.OR and inst.flags & DISJOINT != 0)
+
+
+def locate(mem: Memory, address: Reg) -> None:
+    """Tells an access which local or global variable its address lies in, where a few additions show that."""
+    offset, exact = 0, True
+    for _ in range(LONGEST_SUM):
+        step = address.made_by(G.PTR_ADD)
+        if step is None:
+            break
+        exact = exact and step.reg(1).constant
+        offset += signed(step.reg(1).value, step.reg(1).ty.bits)
+        address = step.reg(0)
+    base, named = base_of(address), address.made_by(G.GLOBAL_VALUE)
+    if isinstance(base, StackObject) and not base.is_argument:
+        mem.variable = base
+    elif named is not None:
+        target = named.symbol(0).target
+        mem.variable = target if target is not None and target.kind in ("global", "constant") else None
+        offset += named.symbol(0).offset
+    if mem.variable is not None and exact and offset >= 0:
+        mem.offset = offset

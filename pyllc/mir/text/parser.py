@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+from pyllc.ir.module import Global
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.function import Function
 from pyllc.mir.inserter import UNDEFINED, note_constant
-from pyllc.mir.memory import ORDERINGS, Memory
-from pyllc.mir.operands import Symbol
+from pyllc.mir.memory import ORDERINGS, AliasTags, Memory
+from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import STAGES
 from pyllc.mir.text.facts import restore_fact
 from pyllc.mir.text.migrations import upgrade
@@ -267,6 +268,20 @@ class Parser(Scanner):
         self.expect(")")
         return mem
 
+    def _aliasing(self, mem: Memory) -> None:
+        """`in VARIABLE at OFFSET tbaa !1 scope !2 noalias !3`, or any of those."""
+        if self.accept("in"):
+            named = self._operand()
+            variable = named.target if isinstance(named, Symbol) else named
+            if not isinstance(variable, StackObject | Global):
+                raise self.error("expected a stack object or a variable of the module", 1)
+            mem.variable = variable
+            if self.accept("at"):
+                mem.offset = self.count()
+        tbaa, scopes, noalias = [self.take() if self.accept(word) else "" for word in ("tbaa", "scope", "noalias")]
+        if tbaa or scopes or noalias:
+            mem.tags = AliasTags(tbaa, scopes, noalias)
+
     def _instruction(self) -> None:
         """`results = flags OPCODE operands :: (access) !location`"""
         defs, flags, isa = [], 0, self.fn.machine.isa
@@ -287,6 +302,8 @@ class Parser(Scanner):
             inst.args.append(self._operand())
         inst.flags, inst.mem = flags, self._memory() if self.accept("::") else None
         inst.debug_loc = self.take() if self.peek().startswith("!") else ""
+        if inst.mem is not None:
+            self._aliasing(inst.mem)
         inst.block.insert(inst)
         if op is G.CONSTANT:
             if len(defs) != 1 or len(inst.args) != 1 or not isinstance(inst.args[0], int) or defs[0].unit >= 0:

@@ -10,7 +10,7 @@ from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, JumpTable, Operand
 from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Registers
-from pyllc.mir.memory import Memory
+from pyllc.mir.memory import UNKNOWN_OFFSET, Memory
 from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
 from pyllc.mir.text.facts import facts_of
 
@@ -80,15 +80,29 @@ def _memory_text(mem: Memory) -> str:
     return f" :: ({', '.join(words)})"
 
 
+def _aliasing_text(mem: Memory) -> str:
+    variable, words = mem.variable, []
+    if variable is not None:
+        words += ["in", operand_text(variable) if isinstance(variable, StackObject) else _name(variable.name)]
+    if mem.offset != UNKNOWN_OFFSET:
+        words += ["at", str(mem.offset)]
+    if mem.tags is not None:
+        for word, reference in (("tbaa", mem.tags.tbaa), ("scope", mem.tags.scopes), ("noalias", mem.tags.noalias)):
+            if reference:
+                words += [word, reference]
+    return "".join([f" {word}" for word in words])
+
+
 def instruction_text(inst: Instr, fn: Function) -> str:
     registers = fn.machine.registers
     results = ", ".join([_register_text(reg, True, registers) for reg in inst.defs]) + " = " if inst.defs else ""
     flags = "".join([f"{name} " for name, bit in FLAG_NAMES.items() if inst.flags & bit])
     args = [_register_text(arg, False, registers) if isinstance(arg, Reg) else operand_text(arg) for arg in inst.args]
     text = f"{results}{flags}{inst.op.name} {', '.join(args)}".rstrip()
-    return (
-        text + ("" if inst.mem is None else _memory_text(inst.mem)) + (f" {inst.debug_loc}" if inst.debug_loc else "")
-    )
+    location = f" {inst.debug_loc}" if inst.debug_loc else ""
+    if inst.mem is None:
+        return text + location
+    return text + _memory_text(inst.mem) + location + _aliasing_text(inst.mem)
 
 
 def block_header(block: Block) -> str:

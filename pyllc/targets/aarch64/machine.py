@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyllc.mir.code import Block, Instr
-from pyllc.mir.machine import Machine, TargetInfo
+from pyllc.mir.machine import Address, Machine, TargetInfo
 from pyllc.targets.aarch64.condition_codes import OPPOSITE
 from pyllc.targets.aarch64.function_info import AArch64FunctionInfo
 
@@ -11,6 +11,12 @@ from pyllc.targets.aarch64.function_info import AArch64FunctionInfo
 class AArch64Machine(Machine):
     def new_function_info(self) -> TargetInfo:
         return AArch64FunctionInfo()
+
+    def address(self, inst: Instr) -> Address | None:
+        size = inst.op.tags.get("access")  # The last two operands of such an instruction are its base and its offset.
+        if size is None or not isinstance(inst.args[-1], int):
+            return None
+        return Address(inst.args[-2], inst.imm(-1), int(size))
 
     def jump(self, block: Block, target: Block) -> Instr:
         return Instr(self.isa["B"], [], [target], block)

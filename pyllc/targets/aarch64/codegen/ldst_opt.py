@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
@@ -48,17 +49,6 @@ def _data(access: Instr) -> Reg:
     return access.dest if access.op.loads else access.reg(0)
 
 
-def _are_independent(access: Instr, other: Instr) -> bool:
-    """Whether memory lets a plain access change places with another instruction. Its base is not written between."""
-    may_conflict = other.op.stores or (access.op.stores and other.op.loads)
-    if not may_conflict:
-        return True
-    if not _is_plain(other) or access.args[-2] is not other.args[-2]:
-        return False
-    start, other_start = access.imm(-1), other.imm(-1)
-    return start + _size(access) <= other_start or other_start + _size(other) <= start
-
-
 def combine_accesses(fn: Function) -> None:
     for block in fn.blocks:
         for inst in block.instrs():
@@ -82,7 +72,7 @@ def _find_partner(fn: Function, first: Instr) -> None:
             busy = written | read if first.op.loads else written
             for mover, stayer in ((second, first), (first, second)):
                 is_free = not busy & _register_set([_data(mover)])
-                if is_free and all([_are_independent(mover, inst) for inst in between]):
+                if is_free and not any([may_conflict(fn, mover, inst) for inst in between]):
                     _replace_by_pair(fn, mover, stayer)
                     return
         read |= _register_set(second.regs())
@@ -106,6 +96,7 @@ def _replace_by_pair(fn: Function, mover: Instr, stayer: Instr) -> None:
     data, address = [_data(low), _data(high)], low.args[-2:]
     pair = stayer.clone([])
     pair.op = fn.machine.isa[stayer.op.tags["pair"]]
+    pair.mem = None if low.mem is None or high.mem is None else low.mem.joined(high.mem)
     if stayer.op.loads:
         pair.defs, pair.args = data, address
     else:

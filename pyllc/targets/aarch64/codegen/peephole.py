@@ -11,6 +11,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.registers import NZCV, W
@@ -33,7 +34,7 @@ def peephole(fn: Function) -> None:
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
         elif "pair" in inst.op.tags and inst not in partners:
-            _bring_together(inst, partners)
+            _bring_together(fn, inst, partners)
 
 
 def _are_neighbours(first: Instr, second: Instr) -> bool:
@@ -44,31 +45,25 @@ def _are_neighbours(first: Instr, second: Instr) -> bool:
     return isinstance(offset, int) and isinstance(other, int) and abs(other - offset) == first.memory.size
 
 
-def _can_pass(access: Instr, other: Instr) -> bool:
-    """A load may pass other loads, and a store no access. Neither passes a write to a physical register."""
-    if other.defs and other.dest.unit >= 0:
-        return False
-    return other.removable if access.op.loads else other.op.pure
-
-
-def _bring_together(first: Instr, partners: set[Instr]) -> None:
+def _bring_together(fn: Function, first: Instr, partners: set[Instr]) -> None:
     """Moves a later load up to its neighbour, or a store down to its later neighbour."""
     if not first.memory.simple:
         return
-    inst = first.next
-    for _ in range(WINDOW):
-        if inst is None:
+    between: list[Instr] = []
+    second = first.next
+    while second is not None and (second in partners or not _are_neighbours(first, second)):
+        writes_physical = bool(second.defs) and second.dest.unit >= 0
+        if writes_physical or second.op.effects or len(between) == WINDOW:
             return
-        if _are_neighbours(first, inst) and inst not in partners:
-            partners.add(inst)
-            if not first.op.loads:
-                first.move(first.block, inst)
-            elif inst is not first.next:
-                inst.move(first.block, first.next)
-            return
-        if not _can_pass(first, inst):
-            return
-        inst = inst.next
+        between.append(second)
+        second = second.next
+    if second is None:
+        return
+    mover, before = (second, first.next) if first.op.loads else (first, second)
+    if not any([may_conflict(fn, mover, inst) for inst in between]):
+        partners.add(second)
+        if between:
+            mover.move(first.block, before)
 
 
 def _upper_half_is_zero(reg: Reg, depth: int) -> bool:

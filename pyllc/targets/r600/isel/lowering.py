@@ -25,6 +25,7 @@ class R600Lowering(Lowering):
 
     def prepare(self, fn: Function, body: ir.Body) -> None:
         body.blocks = Inliner(fn.module).run(fn.source, body.blocks)
+        body.keeps_alias_tags = False  # Two copies of a callee would share its scopes.
 
     def guard_address(self, b: Builder) -> Reg:
         raise unsupported("a stack protector (llvm.stackguard) on R600")
