@@ -78,7 +78,8 @@ def _version() -> str:
 
 def _cpus(options: Options) -> str:
     """The answer to `-mcpu=help`, for the chosen target or else for all."""
-    lines, wanted = [], options.march or options.mtriple
+    lines = []
+    wanted = options.march or options.mtriple
     entries = [find_entry(wanted)] if wanted else TARGETS
     for entry in entries:
         target = load_target(entry)

@@ -48,7 +48,8 @@ def compile_input(
         if str(getattr(options, name)) not in choices:
             raise unknown(name.replace("_", " "), str(getattr(options, name)), choices)
     text = "" if is_bitcode(data) else source_text(data)
-    parse, collecting = parse or Parse(), gc.isenabled()
+    parse = parse or Parse()
+    collecting = gc.isenabled()
     gc.disable()
     try:
         result = _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)

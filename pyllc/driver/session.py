@@ -78,7 +78,8 @@ class Session:
 
 def _chosen_functions(functions: list[ir.Function], options: Options, saved: SavedFile) -> list[ir.Function]:
     """In the order of the output, and with `-frame-pointer` as their attribute."""
-    names, only = {function.name for function in functions}, options.only_function
+    names = {function.name for function in functions}
+    only = options.only_function
     for name in [*saved.functions, only]:
         if name and name not in names:
             raise CompileError(f"the module defines no function '{name}' to compile")

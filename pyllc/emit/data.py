@@ -26,7 +26,8 @@ def number_lines(value: int, size: int) -> list[str]:
     for step, directive in DIRECTIVES.items():
         while size >= step:
             lines.append(f"\t{directive}\t{value & ones(8 * step)}")
-            value, size = value >> (8 * step), size - step
+            value = value >> (8 * step)
+            size = size - step
     return lines
 
 
@@ -59,18 +60,21 @@ class DataPrinter:
         elif value is not None:
             self.variable(item, value)
 
+    def _alias_kind(self, item: ir.Global, value: ir.Value) -> str:
+        if item.kind == "ifunc":
+            return "gnu_indirect_function"
+        names_function = isinstance(value, ir.Address) and self.module.globals[value.name].kind == "function"
+        return "function" if names_function or item.attributes.has("function") else "object"
+
     def _alias(self, item: ir.Global, value: ir.Value) -> None:
-        name, place = name_of(item), self.expression(value)
-        code = item.attributes.has("function") or (
-            isinstance(value, ir.Address) and self.module.globals[value.name].kind == "function"
-        )
-        kind = "gnu_indirect_function" if item.kind == "ifunc" else "function" if code else "object"
+        name, address = name_of(item), self.expression(value)
+        kind = self._alias_kind(item, value)
         self.lines += binding(item)
         if not item.attributes.has("thread_local"):  # An alias takes that type from its variable.
             self.lines.append(f"\t.type\t{name},@{kind}")
-        self.lines.append(f"\t.set\t{name}, {place}")
+        self.lines.append(f"\t.set\t{name}, {address}")
         if item.aliased:
-            self.lines.append(f"\t.set\t{local_alias(item)}, {place}")
+            self.lines.append(f"\t.set\t{local_alias(item)}, {address}")
         if kind == "object":
             self.lines.append(f"\t.size\t{name}, {self.layout.size(item.type)}")
 
@@ -97,7 +101,8 @@ class DataPrinter:
         entries = [item.items for item in items if isinstance(item, ir.Aggregate) and not is_zero(item.items[1])]
         size, use_ctors = self.layout.size(types.PTR), self.options.use_ctors
         for priority, function, key in reversed(entries) if use_ctors else entries:
-            rank, name = int(self.expression(priority)), STRUCTORS[table.name][use_ctors]
+            rank = int(self.expression(priority))
+            name = STRUCTORS[table.name][use_ctors]
             if rank != USUAL_PRIORITY:
                 name += f".{USUAL_PRIORITY - rank:05}" if use_ctors else f".{rank}"
             holder = ir.Global(table.name, "global", ir.Attributes({"section": name}))
@@ -125,7 +130,8 @@ class DataPrinter:
             and ty.kind == types.VECTOR
             and layout.bits(ty.element) != 8 * layout.size(ty.element)
         ):
-            size, bits = (layout.bits(ty) + 7) // 8, layout.bits(ty.element)
+            size = (layout.bits(ty) + 7) // 8
+            bits = layout.bits(ty.element)
             lines += number_lines(
                 sum([int(self.expression(lane)) << (n * bits) for n, lane in enumerate(value.items)]), size
             )

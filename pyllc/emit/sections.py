@@ -195,7 +195,8 @@ def section_name(module: ir.Module, item: ir.Global, usual: str, separate: bool)
 def section(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
     """The directive that opens the item's section."""
     name, group = section_name(module, item, usual, separate), item.attributes.get("comdat")
-    chosen, linked = bool(_chosen_name(item, usual)), _linked(module, item)
+    chosen = bool(_chosen_name(item, usual))
+    linked = _linked(module, item)
     unique = FIRST_OWN_SECTION + item.number if _stands_alone(module, item) else item.section_variant
     if name in (".text", ".data", ".bss") and not group and not unique:
         return f"\t{name}"

@@ -109,7 +109,8 @@ class DataLayout:
             for field in ty.fields:
                 field_align = 1 if ty.packed else self.align(field)
                 offsets.append(align_up(size, field_align))
-                size, align = offsets[-1] + self.size(field), max(align, field_align)
+                size = offsets[-1] + self.size(field)
+                align = max(align, field_align)
             return Shape(size, align, offsets)
         bits = self.bits(ty)
         size = (bits + 7) // 8

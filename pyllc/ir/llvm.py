@@ -98,10 +98,10 @@ def _canonical_text(source: str | bytes, layout: str) -> str:
         )
         module.verify()
     except RuntimeError as error:
-        place = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", str(error))
-        if place is None:
+        position = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", str(error))
+        if position is None:
             raise CompileError(str(error).strip()[:2000]) from None
-        raise CompileError(place[3], "", int(place[1]) - 1, int(place[2]), place[4]) from None
+        raise CompileError(position[3], "", int(position[1]) - 1, int(position[2]), position[4]) from None
     _check_layout(module.data_layout)
     module.name, module.data_layout = "", layout or module.data_layout
     text = str(module)

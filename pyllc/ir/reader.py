@@ -23,7 +23,8 @@ def read_module(text: str) -> ir.Module:
         end = text.index("\n", at)
         line, body = text[at:end], ""
         if line.startswith("define "):
-            at, end = end + 1, text.index("\n}\n", end) + 2
+            at = end + 1
+            end = text.index("\n}\n", end) + 2
             body = text[at : end - 2]
         if line.startswith(("@", "define ", "declare ")):
             symbols.append((line, body))

@@ -127,7 +127,7 @@ class Selector:
             source.defs[source.defs.index(value)] = dest
             dest.inst = source
             dest.cls = have if have.is_within(wanted) else wanted
-        elif have is wanted and value.unit < 0 and not _is_constant(value):
+        elif have is wanted and not value.physical and not _is_constant(value):
             dest.replace_with(value)
         else:
             self.b.at(inst)
@@ -139,7 +139,7 @@ class Selector:
         arg = inst.args[index]
         if isinstance(arg, int):
             arg = self.b.const(cls.types[0], arg)
-        if not isinstance(arg, Reg) or arg.unit >= 0:
+        if not isinstance(arg, Reg) or arg.physical:
             return
         if arg.constant and info.takes_zero and not arg.value:
             inst.set_arg(index, self.registers[cls.zero])

@@ -9,7 +9,8 @@ from pyllc.mir.types import ones
 def compute(b: Builder, name: str, x: Reg, y: Reg) -> list[Reg]:
     """The wrapped result of `uadd`, `ssub`, `umul` and their kin, and whether it overflowed."""
     if name.endswith("mul"):
-        result, high = b.mul(x, y), b.binary(G.SMULH if name == "smul" else G.UMULH, x, y)
+        result = b.mul(x, y)
+        high = b.binary(G.SMULH if name == "smul" else G.UMULH, x, y)
         return [result, b.icmp("ne", high, b.sign_mask(result) if name == "smul" else 0)]
     result = b.add(x, y) if name.endswith("add") else b.sub(x, y)
     if name.startswith("u"):

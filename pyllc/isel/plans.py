@@ -63,7 +63,7 @@ class Plans:
         return self.of(ty).kind == LEGAL
 
     def _choose(self, ty: LLT) -> Plan:
-        if ty.space >= 0 or ty in self.scalars or ty in self.vectors:
+        if ty.is_pointer or ty in self.scalars or ty in self.vectors:
             return Plan(LEGAL, ty)
         word = self.word
         if not ty.vector:

@@ -52,7 +52,7 @@ def construct(inst: Instr) -> str:
 
 
 def _type_text(ty: LLT, is_float: bool) -> str:
-    lane = "ptr" if ty.space >= 0 else f"i{ty.lane_bits}"
+    lane = "ptr" if ty.is_pointer else f"i{ty.lane_bits}"
     if is_float and ty.lane_bits in IEEE_FORMATS:
         lane = IEEE_FORMATS[ty.lane_bits].name
     return f"<{ty.lanes} x {lane}>" if ty.vector else lane

@@ -58,7 +58,7 @@ class Banks:
                 for inst in [reg.inst, *reg.users()]:
                     votes += self._votes(inst, reg, web)
         for reg in web:
-            reg.bank = self.floats if votes > 0 and reg.ty.space < 0 else self.general
+            reg.bank = self.floats if votes > 0 and not reg.ty.is_pointer else self.general
 
     def _votes(self, inst: Instr, reg: Reg, web: list[Reg]) -> int:
         """What an instruction wants for a register.
@@ -89,7 +89,7 @@ class Banks:
                 elif other.bank is None:
                     other.bank = self.general
                     web.append(other)
-                elif other.unit >= 0 or not _is_flexible(self, other):
+                elif other.physical or not _is_flexible(self, other):
                     votes += 1 if other.bank is self.floats else -1
         return votes
 

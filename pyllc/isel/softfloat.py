@@ -15,7 +15,8 @@ def extend_bfloat(b: Builder, x: Reg) -> Reg:
 
 def fit_in_float(b: Builder, x: Reg, is_signed: bool) -> Reg:
     """An integer rounded to odd at the precision of a float, so that only a later rounding counts."""
-    bits, digits = x.ty.lane_bits, SINGLE.fraction_bits + 1
+    bits = x.ty.lane_bits
+    digits = SINGLE.fraction_bits + 1
     if bits <= digits:
         return x
     zeros = b.unary(G.CTLZ, b.or_(b.unary(G.ABS, x) if is_signed else x, 1))
@@ -38,7 +39,8 @@ def round_to_bfloat(b: Builder, x: Reg) -> Reg:
 
 def sign_operation(b: Builder, i: Instr) -> Reg:
     """G_FNEG, G_FABS and G_FCOPYSIGN."""
-    x, sign = i.reg(0), 1 << (i.ty.lane_bits - 1)
+    x = i.reg(0)
+    sign = 1 << (i.ty.lane_bits - 1)
     if i.op is G.FNEG:
         return b.xor(x, sign)
     return b.and_(x, sign - 1) if i.op is G.FABS else b.or_(b.and_(x, sign - 1), b.and_(i.reg(1), sign))
@@ -58,10 +60,13 @@ def minimum(b: Builder, i: Instr) -> Reg:
 
 def saturating_conversion(b: Builder, i: Instr) -> Reg:
     """G_FPTOSI_SAT or G_FPTOUI_SAT: the plain conversion, replaced where the float is out of range or a NaN."""
-    x, ty, signed = i.reg(0), i.ty, i.op is G.FPTOSI_SAT
+    x = i.reg(0)
+    ty = i.ty
+    signed = i.op is G.FPTOSI_SAT
     if x.ty.lane_bits == 16:
         x = b.make(G.FPEXT, x.ty.with_lane_bits(32), [x])
-    bits, size = x.ty.lane_bits, ty.lane_bits - signed
+    bits = x.ty.lane_bits
+    size = ty.lane_bits - signed
     limit = IEEE_FORMATS[bits].power_of_two(size)
     result = b.make(G.FPTOSI if signed else G.FPTOUI, ty, [x])
     result = b.select(b.fcmp("oge", x, b.const(x.ty, limit)), b.const(ty, ones(size)), result)
@@ -75,12 +80,14 @@ def to_integer(b: Builder, x: Reg, ty: LLT) -> Reg:
     """G_FPTOSI or G_FPTOUI, from the float's fields."""
     bits = x.ty.lane_bits
     form = IEEE_FORMATS[bits]
-    fraction, work = form.fraction_bits, ty.with_lane_bits(max(bits, ty.lane_bits))
+    fraction = form.fraction_bits
+    work = ty.with_lane_bits(max(bits, ty.lane_bits))
     exponent = b.sub(b.lshr(b.and_(x, ones(bits - 1)), fraction), form.bias)
     mantissa = b.zext(b.or_(b.and_(x, ones(fraction)), 1 << fraction), work)
     left = b.shl(mantissa, b.zext(b.sub(exponent, fraction), work))
     right = b.lshr(mantissa, b.zext(b.sub(b.const(x.ty, fraction), exponent), work))
-    magnitude, sign = b.select(b.icmp("sgt", exponent, fraction), left, right), b.sext(b.sign_mask(x), work)
+    magnitude = b.select(b.icmp("sgt", exponent, fraction), left, right)
+    sign = b.sext(b.sign_mask(x), work)
     return b.trunc(b.select(b.icmp("sge", exponent, 0), b.sub(b.xor(magnitude, sign), sign), 0), ty)
 
 
@@ -96,7 +103,8 @@ def from_integer(b: Builder, x: Reg, ty: LLT, signed: bool) -> Reg:
     sign = b.and_(b.trunc(b.sign_mask(x), ty), 1 << (bits - 1)) if signed else b.const(ty, 0)
     x = b.unary(G.ABS, x) if signed else x
     zeros = b.unary(G.CTLZ, x)
-    normal, dropped = b.shl(x, zeros), width - fraction - 1
+    normal = b.shl(x, zeros)
+    dropped = width - fraction - 1
     mantissa = b.lshr(normal, dropped)
     up = b.icmp("ugt", b.or_(b.and_(normal, ones(dropped)), b.and_(mantissa, 1)), 1 << (dropped - 1))
     exponent = b.sub(b.const(ty, form.bias + width - 2), b.trunc(zeros, ty))

@@ -74,14 +74,14 @@ class Builder(Simplifier):
         return self.make(G.SELECT, a.ty, [condition, a, self.operand(b, a.ty)])
 
     def to_int(self, x: Reg) -> Reg:
-        return x if x.ty.space < 0 else self.make(G.PTRTOINT, x.ty.plain, [x])
+        return self.make(G.PTRTOINT, x.ty.plain, [x]) if x.ty.is_pointer else x
 
     def resize(self, extend: Opcode, x: Reg, ty: LLT) -> Reg:
         """Extends or truncates the lanes. Either type may be a pointer."""
         if x.ty is ty:
             return x
         x = self.make(extend if ty.lane_bits > x.ty.lane_bits else G.TRUNC, ty.plain, [self.to_int(x)])
-        return x if ty.space < 0 else self.make(G.INTTOPTR, ty, [x])
+        return self.make(G.INTTOPTR, ty, [x]) if ty.is_pointer else x
 
     def zext(self, x: Reg, ty: LLT) -> Reg:
         return self.resize(G.ZEXT, x, ty)
@@ -109,7 +109,8 @@ class Builder(Simplifier):
 
     def unmerge(self, x: Reg, ty: LLT) -> list[Reg]:
         """A scalar's parts of this type, the lowest first."""
-        count, source = x.ty.bits // ty.bits, x.made_by(G.MERGE_VALUES)
+        count = x.ty.bits // ty.bits
+        source = x.made_by(G.MERGE_VALUES)
         if count == 1:
             return [x]
         if source is not None and source.reg(0).ty is ty:
@@ -133,14 +134,15 @@ class Builder(Simplifier):
 
     def shuffle(self, a: Reg, b: Reg, mask: list[int]) -> Reg:
         """Lanes of `a` and then `b`, by their numbers; -1 is an undefined lane."""
-        ty, count = a.ty.with_lanes(len(mask)), a.ty.lanes
+        ty = a.ty.with_lanes(len(mask))
+        count = a.ty.lanes
         if a.ty.vector and ty.vector:
             return self.make(G.SHUFFLE_VECTOR, ty, [a, b, tuple(mask)])
         lanes = [self.undef(ty.element) if n < 0 else self.lane(a if n < count else b, n % count) for n in mask]
         return self.join(ty, lanes)
 
     def offset(self, address: Reg, offset: Reg | int) -> Reg:
-        if address.ty.space < 0:
+        if not address.ty.is_pointer:
             return self.add(address, offset)
         return self.make(G.PTR_ADD, address.ty, [address, self.operand(offset, address.ty.plain)])
 

@@ -15,14 +15,15 @@ SHORT_USE_LIST: Final = 8  # Below this length, visiting a user twice is cheaper
 
 
 class Reg:
-    """A virtual register, or a physical one if `unit` is not negative. Only virtual ones track their def and users."""
+    """A virtual or a physical register. Only virtual ones track their def and users."""
 
     def __init__(self, number: int, ty: LLT) -> None:
         self.number = number
         self.ty = ty
         self.bank: Bank | None = None
         self.cls: RegClass | None = None
-        self.unit = -1  # Within its bank.
+        self.physical = False
+        self.unit = -1  # Of a physical register, within its bank.
         self.name = ""  # Of a physical register.
         self.inst: Instr | None = None
         self.uses = 0
@@ -86,7 +87,7 @@ class Reg:
         self.use_list, self.uses, self.replacement = [], 0, new
 
     def __repr__(self) -> str:
-        return f"${self.name}" if self.unit >= 0 else f"%{self.number}"
+        return f"${self.name}" if self.physical else f"%{self.number}"
 
 
 class JumpTable:
@@ -203,14 +204,14 @@ class Instr:
     def dead(self) -> bool:
         """Whether it can go: it only computes, and nothing reads its results."""
         for reg in self.defs:
-            if reg.uses or reg.unit >= 0:
+            if reg.uses or reg.physical:
                 return False
         return self.removable
 
     def set_arg(self, index: int, arg: Operand) -> None:
         old = self.args[index]
         self.args[index] = arg
-        if isinstance(old, Reg) and old.unit < 0:
+        if isinstance(old, Reg) and not old.physical:
             old.uses -= 1
         self.note_use(arg)
 
@@ -225,13 +226,13 @@ class Instr:
             self.note_use(arg)
 
     def note_use(self, arg: Operand) -> None:
-        if isinstance(arg, Reg) and arg.unit < 0:
+        if isinstance(arg, Reg) and not arg.physical:
             arg.uses += 1
             arg.use_list.append(self)
 
     def _forget_uses(self) -> None:
         for arg in self.args:
-            if isinstance(arg, Reg) and arg.unit < 0:
+            if isinstance(arg, Reg) and not arg.physical:
                 arg.uses -= 1
 
     def erase(self) -> None:
@@ -293,7 +294,7 @@ class Block:
     def first_ordinary(self) -> Instr | None:
         """The first instruction after the phis and the copies from registers that are live on entry."""
         inst = self.first
-        while inst is not None and (inst.op is G.PHI or (inst.op is G.COPY and inst.reg(0).unit >= 0)):
+        while inst is not None and (inst.op is G.PHI or (inst.op is G.COPY and inst.reg(0).physical)):
             inst = inst.next
         return inst
 
@@ -308,7 +309,7 @@ class Block:
         self.link(inst, before)
         inst.attached = True
         for reg in inst.defs:
-            if reg.unit < 0:
+            if not reg.physical:
                 reg.inst = inst
         for arg in inst.args:
             inst.note_use(arg)

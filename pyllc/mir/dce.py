@@ -8,7 +8,7 @@ from pyllc.mir.function import Function
 
 def remove_dead_code(fn: Function) -> None:
     instrs = fn.instrs()
-    work = [inst for inst in instrs if not inst.removable or not inst.defs or inst.defs[0].unit >= 0]
+    work = [inst for inst in instrs if not inst.removable or not inst.defs or inst.defs[0].physical]
     needed = set(work)
     while work:
         for arg in work.pop().args:

@@ -39,10 +39,18 @@ class Inserter:
         self.flags = 0
 
     def at(self, inst: Instr) -> None:
+        """Builds ahead of an instruction, with its debug location."""
         self.block, self.before, self.debug_loc = inst.block, inst, inst.debug_loc
 
+    def move_to(self, block: Block, before: Instr | None) -> None:
+        """Builds ahead of an instruction, or with None at the block's end. The debug location stays."""
+        self.block, self.before = block, before
+
+    def at_start(self, block: Block) -> None:
+        self.move_to(block, block.first)
+
     def at_end(self, block: Block) -> None:
-        self.block, self.before = block, None
+        self.move_to(block, None)
 
     def insert(self, inst: Instr) -> None:
         """Every new instruction but a constant comes through here."""

@@ -44,6 +44,7 @@ class Registers:
             view = self._views[cls] = [Reg(-1, cls.types[0] if cls.types else UNTYPED) for _ in cls.names]
             for number, reg in enumerate(view):
                 reg.bank, reg.cls, reg.unit, reg.name = cls.bank, cls, number, cls.names[number]
+                reg.physical = True
         return view[unit]
 
     def has(self, name: str) -> bool:

@@ -12,7 +12,7 @@ from pyllc.support.errors import unsupported
 class LLT:
     """A low-level type, as in GlobalISel. Get one from `scalar`, `vector` or `pointer`."""
 
-    def __init__(self, name: str, lane_bits: int, lanes: int, space: int) -> None:
+    def __init__(self, name: str, lane_bits: int, lanes: int, space: int | None = None) -> None:
         self.name = name
         self.lanes = lanes  # 1 for a scalar or a pointer.
         self.vector = lanes > 1
@@ -20,7 +20,8 @@ class LLT:
         self.bits = lane_bits * lanes
         self.bytes = (self.bits + 7) // 8  # That a load or a store of it takes.
         self.mask = (1 << lane_bits) - 1  # One lane with every bit set.
-        self.space = space  # A pointer's address space, else -1.
+        self.is_pointer = space is not None
+        self.space = space or 0  # A pointer's address space. An address that is an integer counts as in space 0.
         self.index = len(_TYPES)
 
     @property
@@ -30,7 +31,7 @@ class LLT:
     @property
     def plain(self) -> LLT:
         """The integer in place of a pointer."""
-        return self if self.space < 0 else scalar(self.bits)
+        return scalar(self.bits) if self.is_pointer else self
 
     def with_lane_bits(self, bits: int) -> LLT:
         return vector(self.lanes, bits)
@@ -52,7 +53,7 @@ def vector(lanes: int, lane_bits: int) -> LLT:
     found = _TYPES.get(key)
     if found is None:
         name = f"<{lanes} x s{lane_bits}>" if lanes > 1 else f"s{lane_bits}"
-        found = _TYPES[key] = LLT(name, lane_bits, lanes, -1)
+        found = _TYPES[key] = LLT(name, lane_bits, lanes)
     return found
 
 

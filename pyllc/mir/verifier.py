@@ -29,7 +29,7 @@ def verify(fn: Function, is_legal: Callable[[Instr], bool]) -> None:
         if fault:
             raise AssertionError(f"bad machine IR in {inst.block}: {fault}: {instruction_text(inst, fn)}")
     if stage.ssa:
-        for reg, count in Counter([reg for inst in positions for reg in inst.regs() if reg.unit < 0]).items():
+        for reg, count in Counter([reg for inst in positions for reg in inst.regs() if not reg.physical]).items():
             assert reg.uses == count, f"bad machine IR: {reg} counts {reg.uses} uses but has {count}"
     if not stage.ordered:
         for block in fn.blocks:
@@ -62,7 +62,7 @@ def _stage_fault(inst: Instr, stage: Stage) -> str:
     if stage.expanded and (is_pseudo or any([isinstance(arg, StackObject) for arg in inst.args])):
         return "it should have gone with frame layout"
     for reg in inst.defs + inst.regs():
-        if reg.unit < 0 and stage.physical:
+        if not reg.physical and stage.physical:
             return f"{reg} is virtual"
         if (reg.cls is None and stage.selected) or (reg.bank is None and stage.banked):
             return f"{reg} has no bank or class"
@@ -112,11 +112,12 @@ def _type_fault(inst: Instr) -> str:
 
 def _ssa_fault(inst: Instr, positions: dict[Instr, int]) -> str:
     """Each register has one definition, which dominates its uses. A phi uses its operand at the end of that block."""
-    if any([reg.unit < 0 and reg.inst is not inst for reg in inst.defs]):
+    if any([not reg.physical and reg.inst is not inst for reg in inst.defs]):
         return "its result has another definition"
     for index, arg in enumerate(inst.args):
-        if isinstance(arg, Reg) and arg.unit < 0:
-            source, block = arg.inst, inst.label(index + 1) if inst.op is G.PHI else inst.block
+        if isinstance(arg, Reg) and not arg.physical:
+            source = arg.inst
+            block = inst.label(index + 1) if inst.op is G.PHI else inst.block
             if source is None or source not in positions:
                 return f"{arg} is not defined"
             early = source.block is not block or inst.op is G.PHI or positions[source] < positions[inst]

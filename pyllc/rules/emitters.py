@@ -92,7 +92,8 @@ class Generic(Emitter):
         self.items = items
 
     def emit(self, b: Builder, env: list[object]) -> object:
-        op, model = self.op, self.ty or env[self.like]
+        op = self.op
+        model = self.ty or env[self.like]
         ty = model.ty if isinstance(model, Reg) else model
         assert isinstance(ty, LLT)
         args = _operands(self.items, b, env)

@@ -44,7 +44,8 @@ def _order_matters(a: Term, b: Term, text: str) -> bool:
 
 
 def compile_operation(term: Term, scope: Scope) -> Operation:
-    op, items = scope.opcode(opcode_name(term)), term.items or []
+    op = scope.opcode(opcode_name(term))
+    items = term.items or []
     rest = bool(items) and items[-1].word == "..."
     if not op.generic or not (rest or "*" in op.arguments or len(items) == len(op.arguments)):
         raise scope.statement.error(f"{op.name} is not a generic opcode with {len(items)} operands")
@@ -97,7 +98,8 @@ def _qualify(term: Term, inner: Matcher, scope: Scope) -> Matcher:
                 bank = registers.banks[word]
             elif word in registers.classes:
                 cls = scope.classes[term.name or term.head] = registers.classes[word]
-                bank, types = cls.bank, types + cls.types
+                bank = cls.bank
+                types = types + cls.types
             else:
                 raise scope.statement.error(f"'{word}' is no type, bank or register class")
     return Qualified(types, bank, inner) if term.qualifiers else inner

@@ -114,7 +114,8 @@ def map_in_parallel(
 
     def drain() -> dict[int, object]:
         """Takes batches from the queue until it is empty. It gives up when a process that shares the work has died."""
-        done, is_parent = {}, os.getpid() == parent
+        done = {}
+        is_parent = os.getpid() == parent
         while ticket := os.read(queue, 2):
             batch = int.from_bytes(ticket, "little")
             partner_died = any([child.has_failed() for child in children]) if is_parent else os.getppid() != parent

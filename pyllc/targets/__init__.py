@@ -41,7 +41,8 @@ TARGETS: Final = [
 
 def find_entry(wanted: str) -> Entry:
     """By `-march` or a triple."""
-    names, architecture = [name for entry in TARGETS for name in entry.architectures], wanted.partition("-")[0]
+    names = [name for entry in TARGETS for name in entry.architectures]
+    architecture = wanted.partition("-")[0]
     for entry in TARGETS:
         if architecture in entry.architectures:
             return entry

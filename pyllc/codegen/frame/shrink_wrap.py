@@ -26,7 +26,7 @@ def _needs_frame(inst: Instr) -> bool:
     if inst.op.call or inst.op is G.DIRECTIVE or inst.op.inline:
         return True
     for arg in inst.args:
-        if isinstance(arg, StackObject) or (isinstance(arg, Reg) and arg.unit >= 0 and _is_special(arg)):
+        if isinstance(arg, StackObject) or (isinstance(arg, Reg) and arg.physical and _is_special(arg)):
             return True
     return False
 
@@ -109,7 +109,7 @@ def _duplicate(fn: Function, block: Block, preds: list[Block]) -> Block:
     twin.cold = block.cold
     renamed: dict[Reg, Reg] = {}
     for inst in block.instrs():
-        copy = inst.clone([reg if reg.unit >= 0 else fn.new_like(reg) for reg in inst.defs])
+        copy = inst.clone([reg if reg.physical else fn.new_like(reg) for reg in inst.defs])
         copy.args = [renamed.get(arg, arg) if isinstance(arg, Reg) else arg for arg in inst.args]
         renamed.update(zip(inst.defs, copy.defs, strict=True))
         twin.insert(copy)

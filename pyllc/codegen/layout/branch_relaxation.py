@@ -66,7 +66,8 @@ class Round:
 
     def _nearest(self, branch: Instr, jumps: list[Instr]) -> Instr | None:
         """The jump just before a branch, or else the one just after it, if it is likely to stay within reach."""
-        here, limit = self.offsets.of(branch), int(reach(branch) * BORROWING_SHARE)
+        here = self.offsets.of(branch)
+        limit = int(reach(branch) * BORROWING_SHARE)
         at = bisect_left(jumps, here, key=self.offsets.of)
         for jump in jumps[max(at - 1, 0) : at + 1]:
             if abs(self.offsets.of(jump) - here) < limit:
@@ -113,7 +114,9 @@ class Round:
         gap_offsets = [self.offsets.of(gap) for gap in gaps]
         steps: dict[tuple[int, Block], Block] = {}
         for jump in jumps:
-            target, here, stride = jump.target, self.offsets.of(jump), int(reach(jump) * STEP_SHARE)
+            target = jump.target
+            here = self.offsets.of(jump)
+            stride = int(reach(jump) * STEP_SHARE)
             assert target is not None
             if self.offsets.distance(jump) > 0:
                 at = bisect_left(gap_offsets, here + stride) - 1

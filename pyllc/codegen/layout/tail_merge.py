@@ -92,7 +92,8 @@ class Merger:
 
     def _pays(self, start: Instr, other: Instr, saved: int) -> bool:
         """Whether to replace the end from `start`, of `saved` instructions, by a jump to the one from `other`."""
-        block, cuts_other = start.block, other.prev is not None
+        block = start.block
+        cuts_other = other.prev is not None
         if not other.attached:
             return False
         if not cuts_other and (other.block is self.fn.entry or other.block.clauses is not None):

@@ -10,7 +10,18 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from typing import Final
 
-from pyllc.codegen.regalloc.intervals import PINNED, STEP, STORE, Hint, Interval, Segment, first_after, occupy, overlaps
+from pyllc.codegen.regalloc.intervals import (
+    NO_UNIT,
+    PINNED,
+    STEP,
+    STORE,
+    Hint,
+    Interval,
+    Segment,
+    first_after,
+    occupy,
+    overlaps,
+)
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.split import Splitter
 from pyllc.codegen.target import Backend
@@ -131,7 +142,8 @@ class Assigner:
 
     def _choose(self, interval: Interval) -> int:
         """A unit that is free, or made free, or saved around calls; -1 if the interval is better split."""
-        mask, spillable = self._surviving(interval), interval.weight != PINNED
+        mask = self._surviving(interval)
+        spillable = interval.weight != PINNED
         unit = self._free_unit(interval, mask)
         if unit >= 0:
             needs_save = interval.cls.bank.unit(unit) in self.unsaved
@@ -159,7 +171,8 @@ class Assigner:
         """The units, as bits, in which a value of a class survives a call."""
         mask = self._kept.get((clobbers, cls.name))
         if mask is None:
-            mask, size = 0, max(1, cls.size // cls.width)
+            mask = 0
+            size = max(1, cls.size // cls.width)
             for unit in cls.order:
                 if all([clobbers.kept[each] >= size for each in cls.units_at(unit)]):
                     mask |= 1 << unit
@@ -193,14 +206,14 @@ class Assigner:
         """The unit of a partner in a copy; or for a partner that has none yet, the one that it is hinted to."""
         for hint in interval.hints:
             unit = hint.other.unit + hint.offset
-            if hint.other.unit >= 0 and unit >= 0 and mask >> unit & 1 and self._fits(interval, unit):
+            if hint.other.assigned and unit >= 0 and mask >> unit & 1 and self._fits(interval, unit):
                 return unit
         for hint in interval.hints:
-            if hint.other.unit >= 0:
+            if hint.other.assigned:
                 continue
             for further in hint.other.hints:
                 unit = further.other.unit + further.offset + hint.offset
-                if further.other.unit < 0 or unit < 0 or not mask >> unit & 1:
+                if not further.other.assigned or unit < 0 or not mask >> unit & 1:
                     continue
                 if interval.cls.bank.unit(unit) not in self.unsaved and self._fits(interval, unit):
                     return unit
@@ -241,7 +254,7 @@ class Assigner:
         for each in victim.cls.units_at(victim.unit):
             for segment in victim.segments:
                 del self.taken[each][first_after(self.taken[each], segment.start)]
-        victim.unit = -1
+        victim.unit = NO_UNIT
         victim.evictions += 1
         if victim.root is None:  # It is saved around calls no longer.
             self.saved.pop(victim, None)

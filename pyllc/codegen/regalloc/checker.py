@@ -20,7 +20,7 @@ NOTHING: Final[frozenset[Reg]] = frozenset()
 def _locations(operand: Operand) -> list[int]:
     if isinstance(operand, StackObject):
         return [-1 - operand.number]
-    assert isinstance(operand, Reg) and operand.unit >= 0, f"{operand} has no register"
+    assert isinstance(operand, Reg) and operand.physical, f"{operand} has no register"
     return list(operand.units)
 
 
@@ -54,7 +54,7 @@ class Checker:
         homes: dict[Reg, Block | None] = {}  # The one block that defines and uses each register, or None.
         for inst, (defs, args) in self.before.items():
             for reg in [*[arg for arg in args if isinstance(arg, Reg)], *defs]:
-                if reg.unit < 0:
+                if not reg.physical:
                     home = homes.get(reg, inst.block if reg in defs else None)
                     homes[reg] = home if home is inst.block else None
                     self.last_use[reg] = inst
@@ -67,7 +67,7 @@ class Checker:
         defs, args = self.before[inst]
         if inst.op is G.COPY and inst in self.removed:
             self._alias(defs[0], args[0], state)
-            if inst.dest.unit < 0 and inst.reg(0) in self.constants:
+            if not inst.dest.physical and inst.reg(0) in self.constants:
                 self.constants[inst.dest] = self.constants[inst.reg(0)]
         elif inst in self.removed:
             self.constants[defs[0]] = defs[0]
@@ -94,7 +94,7 @@ class Checker:
         if dest is source:
             return
         _forget(dest, state)
-        if source.unit >= 0 and source not in state.get(_locations(source)[0], NOTHING):
+        if source.physical and source not in state.get(_locations(source)[0], NOTHING):
             state[_locations(source)[0]] = state.get(_locations(source)[0], NOTHING) | {source}
         for location, held in state.items():
             if source in held:
@@ -115,19 +115,19 @@ class Checker:
             if index < len(inst.op.defs) and inst.op.defs[index].early and old not in args:
                 read = [location for reg in inst.regs() for location in _locations(reg)]
                 assert not set(read) & set(_locations(new)), f"{inst.op.name} writes {new} while it still reads it"
-            assert old.unit >= 0 or old.regclass.allocates(new.unit), f"{new} is not in the class of {old}"
+            assert old.physical or old.regclass.allocates(new.unit), f"{new} is not in the class of {old}"
             for location in _locations(new):
                 state[location] = frozenset([old])
 
-    def _is_given(self, physical: Reg, inst: Instr) -> bool:
+    def _is_given(self, home: Reg, inst: Instr) -> bool:
         """Whether it is a physical register that is never allocated, or that nothing in the block has yet written."""
-        if physical.unit < 0 or not physical.regclass.allocates(physical.unit):
-            return physical.unit >= 0
+        if not home.physical or not home.regclass.allocates(home.unit):
+            return home.physical
         prev = inst.prev
         while prev is not None:
             # A copy into it that was removed still counts: a reload or an earlier definition has to do its work.
             written = self.before[prev][0] if prev in self.removed else prev.defs
-            if any([reg.unit >= 0 and _locations(reg) == _locations(physical) for reg in written]):
+            if any([reg.physical and _locations(reg) == _locations(home) for reg in written]):
                 return False
             prev = prev.prev
         return True

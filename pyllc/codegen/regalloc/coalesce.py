@@ -27,7 +27,8 @@ def coalesce(liveness: Liveness) -> list[Interval]:
     merged = set()
     for copy in sorted(liveness.copies, key=_coldness):
         if copy.op is G.COPY and not copy.flags & KEEP_APART:
-            a, b = liveness.interval(copy.dest), liveness.interval(copy.reg(0))
+            a = liveness.interval(copy.dest)
+            b = liveness.interval(copy.reg(0))
             small, large = (a, b) if len(a.segments) + len(a.members) < len(b.segments) + len(b.members) else (b, a)
             if a is not b and _compatible(a, b) and not _interfere(liveness, small, large):
                 _merge(liveness, small, large)

@@ -15,6 +15,8 @@ STORE: Final = 3
 STEP: Final = 4
 PINNED: Final = 1e30  # The weight of what cannot be spilled.
 
+NO_UNIT: Final = -1  # Of an interval that has no register, or none yet.
+
 
 class Value:
     """What one definition wrote. `source` is the value that it is a copy of."""
@@ -54,7 +56,7 @@ class Interval:
         self.segments: list[Segment] = []
         self.instrs: list[Instr] = []  # Those that read or write it, in order.
         self.hints: list[Hint] = []
-        self.unit = -1
+        self.unit = NO_UNIT
         self.weight = 0.0  # Its cost for an instruction of its length. A heavier one may evict it.
         self.cost = 0.0  # Of keeping it in memory.
         self.number = 0  # Among the intervals being assigned.
@@ -67,6 +69,10 @@ class Interval:
         self.stores: list[Instr] = []  # stored after these,
         self.exit_stores: list[Block] = []  # and stored on entry to these.
         self.open: Segment | None = None  # Its latest segment, while liveness is computed.
+
+    @property
+    def assigned(self) -> bool:
+        return self.unit != NO_UNIT
 
     def add(self, start: int, end: int) -> None:
         self.segments.append(Segment(start, end, self, self.value))

@@ -38,7 +38,7 @@ class Liveness:
             self._extend(interval, blocks)
 
     def interval(self, reg: Reg) -> Interval:
-        if reg.unit < 0:
+        if not reg.physical:
             interval = self.intervals[reg.number]
             if interval is None:
                 interval = self.intervals[reg.number] = Interval(reg.regclass, reg.number)
@@ -72,7 +72,7 @@ class Liveness:
                 if segment is None or segment.start < block_start:
                     interval.add(block_start, inst.position)
                     segment = interval.open = interval.segments[-1]
-                    if arg.unit < 0:
+                    if not arg.physical:
                         self._live_in.setdefault(interval, []).append(inst.block)
                 segment.end, read = inst.position + DEF, segment.value
             elif isinstance(arg, Clobbers):

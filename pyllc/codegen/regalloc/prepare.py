@@ -42,7 +42,8 @@ def _untie(b: Builder, inst: Instr) -> None:
 
 def _lower_subregister(b: Builder, inst: Instr) -> None:
     """Within one unit, it is a copy between classes. A tuple is split into its members, and joined again."""
-    index, extracts = b.machine.registers.subregs[inst.word(-1)], inst.op is G.EXTRACT_SUBREG
+    index = b.machine.registers.subregs[inst.word(-1)]
+    extracts = inst.op is G.EXTRACT_SUBREG
     whole, part = (inst.reg(0), inst.dest) if extracts else (inst.dest, inst.reg(-2))
     if whole.regclass.width == 1:
         inst.op, inst.args = G.COPY, [whole if extracts else part]

@@ -78,7 +78,8 @@ def drop_redundant_moves(fn: Function) -> None:
 def _move(inst: Instr, known: Known) -> None:
     """A copy, a spill or a reload."""
     reg = inst.dest if inst.defs else inst.reg(0)
-    source, dest = inst.args[0], _location(reg if inst.defs else inst.args[1])
+    source = inst.args[0]
+    dest = _location(reg if inst.defs else inst.args[1])
     if not _is_plain(reg) or (isinstance(source, Reg) and (source.cls is not reg.cls or not _is_plain(source))):
         known.pop(dest, None)
         _overwrite(inst, known)

@@ -34,12 +34,13 @@ class Rewriter:
         # A folded copy is a store if it writes the spilled interval. That must be seen before registers are physical.
         folded = {copy: liveness.interval(copy.dest) is root for copy, root in assigner.splitter.folded.items()}
         for interval in assigner.intervals:
-            if interval.unit >= 0:
+            if interval.assigned:
                 self._apply(interval)
         for interval, calls in assigner.saved.items():
             self._save(interval, calls)
         for copy, stores in folded.items():
-            root, other = assigner.splitter.folded[copy], copy.reg(0) if stores else copy.dest
+            root = assigner.splitter.folded[copy]
+            other = copy.reg(0) if stores else copy.dest
             self._transfer(root, other.unit, stores, copy.block, copy.next if stores else copy)
             self._drop(copy)
         for copy in liveness.copies:
@@ -62,7 +63,8 @@ class Rewriter:
                 if slot.size == size and not overlaps(taken, interval.segments):
                     break
             else:
-                slot, taken = self.fn.new_stack_object("spill", size, size // interval.cls.width), []
+                slot = self.fn.new_stack_object("spill", size, size // interval.cls.width)
+                taken = []
                 if not self.fn.calls_returning_twice:
                     shared.append((slot, taken))
             occupy(taken, interval.segments)
@@ -70,15 +72,17 @@ class Rewriter:
 
     def _apply(self, interval: Interval) -> None:
         """Puts an interval's register in its instructions, and adds its spills and reloads."""
-        root, intervals, physical = interval.root or interval, self.liveness.intervals, self.registers.physical
+        root = interval.root or interval
+        intervals = self.liveness.intervals
+        physical = self.registers.physical
         for inst in interval.instrs:
             defs, args = inst.defs, inst.args
             for index in range(len(defs)):
-                if defs[index].unit < 0 and intervals[defs[index].number] is root:
+                if not defs[index].physical and intervals[defs[index].number] is root:
                     defs[index] = physical(defs[index].regclass, interval.unit)
             for index in range(len(args)):
                 arg = args[index]
-                if isinstance(arg, Reg) and arg.unit < 0 and intervals[arg.number] is root:
+                if isinstance(arg, Reg) and not arg.physical and intervals[arg.number] is root:
                     args[index] = physical(arg.regclass, interval.unit)
         for inst in interval.loads:
             self._transfer(root, interval.unit, False, inst.block, inst)

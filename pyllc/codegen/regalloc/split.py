@@ -68,9 +68,9 @@ class Splitter:
         if len(run) > 1 or copy.op is not G.COPY or copy in self.folded or root.cls.width > 1:
             return False
         other = copy.dest if self.reads(copy, root) else copy.reg(0)
-        if other.bank is not root.cls.bank or (other.unit >= 0 and not root.cls.allocates(other.unit)):
+        if other.bank is not root.cls.bank or (other.physical and not root.cls.allocates(other.unit)):
             return False
-        if root.remat is not None and other.unit < 0 and other.regclass.mask & ~root.mask:
+        if root.remat is not None and not other.physical and other.regclass.mask & ~root.mask:
             return False
         self.folded[copy] = root
         return True

@@ -39,7 +39,8 @@ def _busy_edges(block: Block) -> set[Block]:
     for phi in block.phis():
         alike: dict[str, list[Block]] = {}  # The predecessors that make each constant.
         for index in range(0, len(phi.args), 2):
-            value, pred = phi.reg(index), phi.label(index + 1)
+            value = phi.reg(index)
+            pred = phi.label(index + 1)
             source = value.inst
             if value.uses > 1 or len(pred.succs) > 2:
                 found.add(pred)

@@ -20,10 +20,10 @@ def is_movable(inst: Instr) -> bool:
     if not op.pure and not (inst.mem is not None and inst.mem.invariant and inst.removable):
         return False
     for reg in inst.defs:
-        if reg.unit >= 0:
+        if reg.physical:
             return False
     for arg in inst.args:
-        if isinstance(arg, Reg) and arg.unit >= 0 and arg.name != arg.regclass.zero:
+        if isinstance(arg, Reg) and arg.physical and arg.name != arg.regclass.zero:
             return False
         if isinstance(arg, StackObject) and arg.kind == "outgoing":  # It moves with the stack pointer.
             return False
@@ -46,4 +46,4 @@ def is_only_moved(inst: Instr, fn: Function) -> bool:
     if not inst.op.remat or inst.op.size > fn.machine.instruction_size or inst.dest.uses != 1:
         return False
     user = inst.dest.users()[0]
-    return user.op is G.PHI or (user.op is G.COPY and user.dest.unit >= 0)
+    return user.op is G.PHI or (user.op is G.COPY and user.dest.physical)

@@ -38,7 +38,8 @@ def personality(function: ir.Function) -> str:
 
 
 def personality_pointers(module: ir.Module) -> list[str]:
-    lines, size = [], module.layout.pointer_bits() // 8
+    lines = []
+    size = module.layout.pointer_bits() // 8
     named = {
         personality(each): each.extras["personality"] for each in module.definitions() if "personality" in each.extras
     }

@@ -28,7 +28,8 @@ class LineTable:
         """The `.loc` for a location or for the start of a function, if it has a line."""
         node = self.module.metadata[reference]
         scope = node.node("scope") if node.kind == "DILocation" else node
-        line, file = node.number("scopeLine") or node.number("line"), self.numbers.get(scope.node("file"), 0)
+        line = node.number("scopeLine") or node.number("line")
+        file = self.numbers.get(scope.node("file"), 0)
         return [f"\t.loc\t{file} {line} {node.number('column')}"] if file and line else []
 
     def unit(self) -> list[str]:

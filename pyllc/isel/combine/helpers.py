@@ -24,7 +24,8 @@ def splat(b: Builder, ty: LLT, lane: Reg) -> Reg:
 
 def offset_stays_inside(symbol: Symbol, offset: int, fn: Function) -> bool:
     """Whether an address stays within its own local variable, so that the linker can reach it as well."""
-    target, total = symbol.target, symbol.offset + signed(offset, fn.word.bits)
+    target = symbol.target
+    total = symbol.offset + signed(offset, fn.word.bits)
     if target is None or target.kind not in ("global", "constant") or not target.defined:
         return False
     if fn.machine.pic and not target.local:

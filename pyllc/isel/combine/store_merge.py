@@ -46,7 +46,8 @@ def _merge_newest(fn: Function, target: Lowering, waiting: list[Instr]) -> bool:
         if other_base is base and store.memory.size == size:
             alike[other_offset] = store
     for start in (offset - size, offset):
-        low, high = alike.get(start), alike.get(start + size)
+        low = alike.get(start)
+        high = alike.get(start + size)
         merged = None if low is None or high is None else _merged(fn, target, low, high, last)
         if merged is not None:
             waiting[:] = [store for store in waiting if store.attached] + [merged]
@@ -71,6 +72,7 @@ def _merged(fn: Function, target: Lowering, low: Instr, high: Instr, last: Instr
 
 def _joined(low: Reg, high: Reg, bits: int) -> int | None:
     """Two constants of `bits` bits as one, if that is as easy to make as one of them."""
-    lower, upper = low.value & ones(bits), high.value & ones(bits)
+    lower = low.value & ones(bits)
+    upper = high.value & ones(bits)
     easy = 2 * bits <= EASY_BITS or not lower or not upper or lower == upper == ones(bits)
     return upper << bits | lower if easy else None

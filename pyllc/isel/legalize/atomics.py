@@ -61,9 +61,12 @@ def swap_loop(b: Expander, i: Instr) -> Reg:
 
 def swap_in_word(b: Expander, i: Instr) -> Reg:
     """Does a narrow G_ATOMIC_CMPXCHG on the word around it. It tries again while only the neighbours differ."""
-    mem, ty, whole = i.memory, i.ty, i.ty.bits // 8
+    mem = i.memory
+    ty = i.ty
+    whole = i.ty.bits // 8
     at = b.to_int(i.reg(0))
-    address, shift = b.zext(b.and_(at, -whole), i.reg(0).ty), b.shl(b.and_(b.zext(at, ty), whole - 1), 3)
+    address = b.zext(b.and_(at, -whole), i.reg(0).ty)
+    shift = b.shl(b.and_(b.zext(at, ty), whole - 1), 3)
     expected, new = [b.shl(b.and_(i.reg(n), ones(8 * mem.size)), shift) for n in (1, 2)]
     others = b.not_(b.shl(b.const(ty, ones(8 * mem.size)), shift))
     guess = b.and_(b.load(ty, address, Memory(whole, whole, mem.space, True)), others)
@@ -105,7 +108,9 @@ def library(b: Expander, i: Instr) -> Reg | None:
     mem = i.memory
     if mem.align < mem.size or mem.size > 16:
         raise unsupported(f"an atomic access of {mem.size} bytes with an alignment of {mem.align}")
-    ty, integer, order = scalar(8 * mem.size), types.integer(8 * mem.size), b.const(S32, C_ORDERINGS[mem.ordering])
+    ty = scalar(8 * mem.size)
+    integer = types.integer(8 * mem.size)
+    order = b.const(S32, C_ORDERINGS[mem.ordering])
     if i.op is G.ATOMIC_LOAD:
         loaded = b.calls.library(f"__atomic_load_{mem.size}", integer, [types.PTR, types.I32], [i.reg(0), order])
         return b.anyext(loaded[0], i.ty)
@@ -114,7 +119,8 @@ def library(b: Expander, i: Instr) -> Reg | None:
         b.calls.library(f"__atomic_store_{mem.size}", types.VOID, parameters, [i.reg(1), b.trunc(i.reg(0), ty), order])
         return None
     if i.op is G.ATOMIC_CMPXCHG:
-        seen, plain = b.frame_address(b.fn.new_stack_object("local", mem.size, mem.size)), Memory(mem.size, mem.size)
+        seen = b.frame_address(b.fn.new_stack_object("local", mem.size, mem.size))
+        plain = Memory(mem.size, mem.size)
         b.store(b.trunc(i.reg(1), ty), seen, plain)
         failure = b.const(S32, C_ORDERINGS[ON_FAILURE.get(mem.ordering, mem.ordering)])
         arguments = [i.reg(0), seen, b.trunc(i.reg(2), ty), order, failure]

@@ -29,7 +29,8 @@ def bitcast(b: Expander, i: Instr) -> Reg:
     room = _register_for(b, lanes, piece)
     if room is None:
         return b.join(ty, b.lanes(x) if x.ty.vector else b.unmerge(x, ty.element))
-    pieces, count = piece.with_lanes(room.bits // piece.bits), ty.bits // piece.bits
+    pieces = piece.with_lanes(room.bits // piece.bits)
+    count = ty.bits // piece.bits
     if ty.vector:
         whole = b.join(pieces, b.unmerge(x, piece) + [b.undef(piece)] * (pieces.lanes - count))
         return b.subvector(b.bitcast(whole, room), 0, ty.lanes)
@@ -62,7 +63,8 @@ def unmerge(b: Expander, i: Instr) -> Reg:
     """Cuts a scalar into parts that are not the words of its plan."""
     x, ty, word = i.reg(0), i.ty, b.plans.word
     if x.ty.bits % word.bits == 0 and ty.bits % word.bits == 0:
-        words, step = b.parts(x), ty.bits // word.bits
+        words = b.parts(x)
+        step = ty.bits // word.bits
         parts = [b.join(ty, words[n : n + step]) for n in range(0, len(words), step)]
     elif x.ty.bits % word.bits == 0 and word.bits % ty.bits == 0 and x.ty is not word:
         parts = [part for each in b.parts(x) for part in b.unmerge(each, ty)]

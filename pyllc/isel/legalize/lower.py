@@ -35,7 +35,8 @@ def _saturating(b: Expander, i: Instr) -> Reg | None:
 
 
 def _sign_extend(b: Expander, i: Instr) -> Reg | None:
-    x, extra = i.reg(0), i.ty.lane_bits - i.imm(1)
+    x = i.reg(0)
+    extra = i.ty.lane_bits - i.imm(1)
     if i.imm(1) == 1 and possible_bits(x, b.machine) == 1:
         return b.neg(x)
     return b.ashr(b.shl(x, extra), extra)
@@ -46,8 +47,13 @@ def funnel(b: Expander, i: Instr) -> Reg | None:
 
     The other operand is shifted by 1 and then by the rest, so that an amount of 0 needs no shift by the whole width.
     """
-    op, ty, high, low, bits = i.op, i.ty, i.reg(0), i.reg(-2), i.ty.lane_bits
-    left, whole = op is G.FSHL or op is G.ROTL, is_power_of_two(bits)
+    op = i.op
+    ty = i.ty
+    high = i.reg(0)
+    low = i.reg(-2)
+    bits = i.ty.lane_bits
+    left = op is G.FSHL or op is G.ROTL
+    whole = is_power_of_two(bits)
     amount = b.and_(i.reg(-1), bits - 1) if whole else b.binary(G.UREM, i.reg(-1), bits)
     if amount.constant and not amount.value:
         return high if left else low
@@ -67,13 +73,20 @@ def funnel(b: Expander, i: Instr) -> Reg | None:
 
 def _multiply_high(b: Expander, i: Instr) -> Reg | None:
     """By a product of twice the width, or for a word, from the four products of its halves (Hacker's Delight, 8-2)."""
-    x, y, ty, bits = i.reg(0), i.reg(1), i.ty, i.ty.lane_bits
-    extend, double = G.ZEXT if i.op is G.UMULH else G.SEXT, ty.with_lane_bits(2 * bits)
+    x = i.reg(0)
+    y = i.reg(1)
+    ty = i.ty
+    bits = i.ty.lane_bits
+    extend = G.ZEXT if i.op is G.UMULH else G.SEXT
+    double = ty.with_lane_bits(2 * bits)
     if bits != b.plans.word.bits:
         return b.trunc(b.lshr(b.mul(b.resize(extend, x, double), b.resize(extend, y, double)), bits), ty)
     half = bits // 2
     shift = G.LSHR if i.op is G.UMULH else G.ASHR
-    x0, x1, y0, y1 = b.and_(x, ones(half)), b.binary(shift, x, half), b.and_(y, ones(half)), b.binary(shift, y, half)
+    x0 = b.and_(x, ones(half))
+    x1 = b.binary(shift, x, half)
+    y0 = b.and_(y, ones(half))
+    y1 = b.binary(shift, y, half)
     middle = b.add(b.mul(x1, y0), b.lshr(b.mul(x0, y0), half))
     other = b.add(b.mul(x0, y1), b.and_(middle, ones(half)))
     return b.add(b.add(b.mul(x1, y1), b.binary(shift, middle, half)), b.binary(shift, other, half))
@@ -142,8 +155,12 @@ def _select(b: Expander, i: Instr) -> Reg | None:
 
 def division_loop(b: Expander, i: Instr) -> Reg:
     """Any division or remainder, by a loop that finds one bit of the quotient in each round."""
-    x, y, ty, word = i.reg(0), i.reg(1), i.ty, b.plans.scalars[0]
-    signed, divides = i.op is G.SDIV or i.op is G.SREM, i.op is G.SDIV or i.op is G.UDIV
+    x = i.reg(0)
+    y = i.reg(1)
+    ty = i.ty
+    word = b.plans.scalars[0]
+    signed = i.op is G.SDIV or i.op is G.SREM
+    divides = i.op is G.SDIV or i.op is G.UDIV
     sign = b.sign_mask(b.xor(x, y) if divides else x) if signed else b.const(ty, 0)
     if signed:
         x, y = b.unary(G.ABS, x), b.unary(G.ABS, y)

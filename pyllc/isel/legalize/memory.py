@@ -42,12 +42,13 @@ def load(b: Expander, i: Instr) -> Reg:
     """A load in pieces that the target has: by its type's plan, or in halves if it is unaligned or of an odd size."""
     ty, size = i.ty, i.memory.size
     plan = b.plans.of(ty)
-    if ty.space >= 0 or (ty.vector and not _vector_pieces(b, ty)):
+    if ty.is_pointer or (ty.vector and not _vector_pieces(b, ty)):
         return b.bitcast(b.load(scalar(ty.bits), i.reg(0), i.memory), ty)
     if plan.kind == WIDEN:
         return b.trunc(_load_part(b, i, plan.part, 0, size), ty)
     if half := _in_two_halves(b, ty, i.memory):
-        part, rest = ty.with_lanes(half), ty.lanes - half
+        part = ty.with_lanes(half)
+        rest = ty.lanes - half
         low, last = [_load_part(b, i, part, at, part.bits // 8) for at in (0, size - part.bits // 8)]
         high = b.shuffle(last, b.undef(part), [half - rest + n if n < rest else -1 for n in range(half)])
         return b.subvector(b.join(plan.part, [low, high]), 0, ty.lanes)
@@ -67,7 +68,7 @@ def store(b: Expander, i: Instr) -> None:
     value, address, mem = i.reg(0), i.reg(1), i.memory
     ty = value.ty
     plan = b.plans.of(ty)
-    if ty.space >= 0 or (ty.vector and not _vector_pieces(b, ty)):
+    if ty.is_pointer or (ty.vector and not _vector_pieces(b, ty)):
         b.store(b.bitcast(value, scalar(ty.bits)), address, mem)
     elif plan.kind == WIDEN:
         b.store(b.widened(value, G.ZEXT if ty.bits < 8 * mem.size else G.ANYEXT, plan.part), address, mem)

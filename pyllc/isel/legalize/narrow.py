@@ -55,7 +55,8 @@ def _is_sign_of(b: Expander, high: Reg, low: Reg) -> bool:
 
 def _multiply(b: Expander, i: Instr) -> list[Reg]:
     """Long multiplication: each word of `y` adds a row of low products and a row of high ones."""
-    xs, ys = _words(b, i.reg(0)), _words(b, i.reg(1))
+    xs = _words(b, i.reg(0))
+    ys = _words(b, i.reg(1))
     count, zero = len(xs), b.const(b.plans.word, 0)
     signed_product = count == 2 and _is_sign_of(b, xs[1], xs[0]) and _is_sign_of(b, ys[1], ys[0])
     if signed_product and b.legality.supports(G.SMULH, zero.ty):
@@ -71,12 +72,15 @@ def _multiply(b: Expander, i: Instr) -> list[Reg]:
 
 def _shift(b: Expander, i: Instr) -> list[Reg]:
     """Bits move within neighbouring words; then whole words move, by one step for each higher bit of the amount."""
-    word, left, amount = b.plans.word, i.op is G.SHL, _words(b, i.reg(1))[0]
+    word = b.plans.word
+    left = i.op is G.SHL
+    amount = _words(b, i.reg(1))[0]
     words = _words(b, i.reg(0))
     if left:  # Either way, the bits now move towards the start of the list.
         words = words[::-1]
     fill = b.sign_mask(words[-1]) if i.op is G.ASHR else b.const(word, 0)
-    count, within = len(words), b.and_(amount, word.bits - 1)
+    count = len(words)
+    within = b.and_(amount, word.bits - 1)
     if not within.constant or within.value:
         if left:
             moved = [b.make(G.FSHL, word, [words[n], words[n + 1], within]) for n in range(count - 1)]
@@ -98,7 +102,8 @@ def _funnel(b: Expander, i: Instr) -> list[Reg] | None:
         return None
     right = amount.value % i.ty.bits if i.op is G.FSHR or i.op is G.ROTR else i.ty.bits - amount.value % i.ty.bits
     words = (_words(b, i.reg(-2)) + _words(b, i.reg(0)))[right // word.bits :]
-    count, within = i.ty.bits // word.bits, b.const(word, right % word.bits)
+    count = i.ty.bits // word.bits
+    within = b.const(word, right % word.bits)
     return [b.make(G.FSHR, word, [words[n + 1], words[n], within]) if within.value else words[n] for n in range(count)]
 
 
@@ -148,7 +153,8 @@ def _reverse(b: Expander, i: Instr) -> list[Reg]:
 def compare(b: Expander, i: Instr) -> Reg:
     """The highest words that differ decide. Only the top ones have a sign."""
     predicate, y = i.word(0), i.reg(2)
-    xs, ys = _words(b, i.reg(1)), _words(b, y)
+    xs = _words(b, i.reg(1))
+    ys = _words(b, y)
     if predicates.is_equality(predicate):
         result = b.icmp(predicate, b.tree(G.OR, [b.xor(x, y) for x, y in zip(xs, ys, strict=True)]), 0)
     else:

@@ -16,7 +16,10 @@ def mask_of(i: Instr) -> list[int]:
 
 def shuffle(b: Expander, i: Instr) -> Reg:
     """A shuffle that changes nothing goes, and one that the target cannot do is built lane by lane."""
-    x, y, mask, ty = i.reg(0), i.reg(1), mask_of(i), i.ty
+    x = i.reg(0)
+    y = i.reg(1)
+    mask = mask_of(i)
+    ty = i.ty
     count, source, result = x.ty.lanes, b.plans.of(x.ty), b.plans.of(ty)
     mask = [-1 if n < 0 or (x if n < count else y).undefined else n for n in mask]
     for start, whole in ((0, x), (count, y)):

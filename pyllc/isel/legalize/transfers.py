@@ -29,7 +29,8 @@ def _chunks(b: Expander, size: int, align: int, pointer: LLT, overlap: bool, mos
         if overlap and ty.bits < 8 * (size - at):  # One access that ends at the end, where that takes the place of two.
             for last in reversed(widths):
                 if size - at < last.bytes <= size and usable(last, size - last.bytes):
-                    at, ty = size - last.bytes, last
+                    at = size - last.bytes
+                    ty = last
                     break
         chunks.append((at, ty))
         at += ty.bytes
@@ -37,7 +38,10 @@ def _chunks(b: Expander, size: int, align: int, pointer: LLT, overlap: bool, mos
 
 
 def transfer(b: Expander, i: Instr) -> None:
-    dest, length, mem, inline = i.reg(0), i.reg(2), i.memory, i.flags & INLINE != 0
+    dest = i.reg(0)
+    length = i.reg(2)
+    mem = i.memory
+    inline = i.flags & INLINE != 0
     most = b.lowering.inline_copies
     if b.fn.for_size or not b.fn.level:
         most //= 2
@@ -57,7 +61,7 @@ def transfer(b: Expander, i: Instr) -> None:
 def _in_line(b: Expander, i: Instr, chunks: list[tuple[int, LLT]]) -> None:
     """A memmove loads everything before it stores. The others go two accesses at a time, which a target may pair."""
     dest, source, mem = i.reg(0), i.reg(1), i.memory
-    reading = Memory(0, i.imm(3), max(source.ty.space, 0), mem.volatile)
+    reading = Memory(0, i.imm(3), source.ty.space, mem.volatile)
     batch = max(len(chunks), 1) if i.op is G.MEMMOVE else 2
     for start in range(0, len(chunks), batch):
         group = chunks[start : start + batch]

@@ -19,7 +19,8 @@ MASK_REDUCTIONS: Final = {G.OR: G.UMAX, G.AND: G.UMIN, G.XOR: G.ADD}
 def scalarize(b: Expander, i: Instr) -> Reg:
     """A lanewise operation, lane by lane."""
     columns = [b.lanes(arg) if isinstance(arg, Reg) and arg.ty.vector else None for arg in i.args]
-    compares, lanes = i.op is G.ICMP or i.op is G.FCMP, []
+    compares = i.op is G.ICMP or i.op is G.FCMP
+    lanes = []
     for n in range(i.ty.lanes):
         args = [arg if column is None else column[n] for arg, column in zip(i.args, columns, strict=True)]
         if i.op is G.SELECT and columns[0] is not None:
@@ -30,7 +31,8 @@ def scalarize(b: Expander, i: Instr) -> Reg:
 
 def split(b: Expander, i: Instr) -> Reg:
     """A lanewise operation, half by half."""
-    half, first = i.ty.lanes // 2, i.args[0]
+    half = i.ty.lanes // 2
+    first = i.args[0]
     if half == 1:
         return scalarize(b, i)
     extends = i.op in (G.ANYEXT, G.ZEXT, G.SEXT)
@@ -76,7 +78,8 @@ def build(b: Expander, i: Instr) -> Reg:
 
 def concatenate(b: Expander, i: Instr) -> Reg:
     """G_CONCAT_VECTORS, two parts at a time, or else lane by lane."""
-    parts, plan = i.regs(), b.plans.of(i.reg(0).ty)
+    parts = i.regs()
+    plan = b.plans.of(i.reg(0).ty)
     if len(parts) > 2 and len(parts) % 2 == 0:
         half = i.ty.with_lanes(i.ty.lanes // 2)
         return b.join(i.ty, [b.join(half, parts[: len(parts) // 2]), b.join(half, parts[len(parts) // 2 :])])
@@ -88,7 +91,9 @@ def concatenate(b: Expander, i: Instr) -> Reg:
 def subvector(b: Expander, i: Instr) -> Reg:
     """G_EXTRACT_SUBVECTOR, from the part of its operand that has the lanes; or else as a shuffle."""
     x, start, ty = i.reg(0), i.imm(1), i.ty
-    source, result, half = b.plans.of(x.ty), b.plans.of(ty), x.ty.lanes // 2
+    source = b.plans.of(x.ty)
+    result = b.plans.of(ty)
+    half = x.ty.lanes // 2
     if source.kind == PAD:
         return b.subvector(b.parts(x)[0], start, ty.lanes)
     if source.kind == SPLIT and start % half + ty.lanes <= half:
@@ -105,7 +110,8 @@ def subvector(b: Expander, i: Instr) -> Reg:
 def _on_stack(b: Expander, x: Reg, index: Reg) -> tuple[Reg, Reg, Memory]:
     """Stores a vector. Gives the addresses of the copy and of one of its lanes, and the access to the whole."""
     size = x.ty.bits // 8
-    address, mem = b.frame_address(b.fn.new_stack_object("local", size, size)), Memory(size, size)
+    address = b.frame_address(b.fn.new_stack_object("local", size, size))
+    mem = Memory(size, size)
     b.store(x, address, mem)
     return address, b.offset(address, b.shl(b.and_(index, x.ty.lanes - 1), log2(x.ty.lane_bits // 8))), mem
 
@@ -126,14 +132,19 @@ def extract(b: Expander, i: Instr) -> Reg:
     choices = [parts[index.value // each]] if index.constant else parts
     values = [b.again(i, ty, [part, within]) if each > 1 else b.anyext(part, ty) for part in choices]
     while len(values) > 1:  # Each bit of the index halves the choices.
-        odd, last = b.icmp("ne", b.and_(index, each), 0), len(values) - 1
-        values, each = [b.select(odd, values[min(n + 1, last)], values[n]) for n in range(0, last + 1, 2)], 2 * each
+        odd = b.icmp("ne", b.and_(index, each), 0)
+        last = len(values) - 1
+        values = [b.select(odd, values[min(n + 1, last)], values[n]) for n in range(0, last + 1, 2)]
+        each = 2 * each
     return values[0]
 
 
 def insert(b: Expander, i: Instr) -> Reg:
     """G_INSERT_VECTOR_ELT, as for `extract`."""
-    x, lane, index, ty = i.reg(0), i.reg(1), i.reg(2), i.ty
+    x = i.reg(0)
+    lane = i.reg(1)
+    index = i.reg(2)
+    ty = i.ty
     plan = b.plans.of(ty)
     if plan.kind == PAD:
         return b.subvector(b.again(i, plan.part, [b.parts(x)[0], lane, index]), 0, ty.lanes)
@@ -141,8 +152,8 @@ def insert(b: Expander, i: Instr) -> Reg:
         carrier = b.plans.leaf_types(scalar(max(lane.ty.bits, plan.part.lane_bits)))[0]
         return b.trunc(b.again(i, plan.part, [b.anyext(x, plan.part), b.anyext(lane, carrier), index]), ty)
     if plan.kind == LEGAL:
-        whole, place, mem = _on_stack(b, x, index)
-        b.store(lane, place, Memory(ty.lane_bits // 8, ty.lane_bits // 8))
+        whole, address, mem = _on_stack(b, x, index)
+        b.store(lane, address, Memory(ty.lane_bits // 8, ty.lane_bits // 8))
         return b.load(ty, whole, mem)
     parts, each = b.parts(x), plan.part.lanes
     for n, part in enumerate(parts):
@@ -155,7 +166,9 @@ def insert(b: Expander, i: Instr) -> Reg:
 def reduce(b: Expander, i: Instr) -> Reg:
     """G_VECREDUCE: on wider lanes, or on the two halves combined, or else as a tree of scalars."""
     op, x, ty = G.BY_NAME[i.word(0)], i.reg(1), i.ty
-    plan, half, carrier = b.plans.of(x.ty), x.ty.lanes // 2, b.plans.leaf_types(ty)[0]
+    plan = b.plans.of(x.ty)
+    half = x.ty.lanes // 2
+    carrier = b.plans.leaf_types(ty)[0]
     if plan.kind == WIDEN and op in EXTENSIONS:
         extend = G.SEXT if x.ty.lane_bits == 1 else EXTENSIONS[op][0]
         wide = b.widened(x, extend, plan.part)

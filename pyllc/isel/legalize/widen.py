@@ -117,7 +117,8 @@ def _signed_already(b: Expander, x: Reg, y: Reg) -> bool:
 def select(b: Expander, i: Instr) -> Reg:
     """A select on wider lanes. Arms whose upper bits are right stay so, which spares the result a mask."""
     wide = wide_type(b, i.ty)
-    x, y = b.anyext(i.reg(1), wide), b.anyext(i.reg(2), wide)
+    x = b.anyext(i.reg(1), wide)
+    y = b.anyext(i.reg(2), wide)
     condition = i.reg(0)
     if condition.ty.vector or not b.plans.holds(condition.ty):
         condition = boolean(b, condition, wide)

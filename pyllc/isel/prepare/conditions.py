@@ -45,7 +45,8 @@ def _split(fn: Function, block: Block, target: Lowering) -> bool:
     branch = block.first_terminator()
     if branch is None or branch.op is not G.BRCOND or branch.next is None:
         return False
-    halves, jump = _halves(branch.reg(0)), branch.next
+    halves = _halves(branch.reg(0))
+    jump = branch.next
     if halves is None or not target.splits_branch(halves[0], halves[1]):
         return False
     first, second, both = halves

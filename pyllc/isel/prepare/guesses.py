@@ -26,7 +26,8 @@ def _guess(block: Block) -> None:
     test = None if branch is None or branch.op is not G.BRCOND else branch.reg(0).made_by(G.ICMP)
     if test is None or any([succ.cold or (loop is not None and not loop.contains(succ)) for succ in block.succs]):
         return
-    other, tests_bits = test.reg(2), test.reg(1).made_by(G.AND) is not None
+    other = test.reg(2)
+    tests_bits = test.reg(1).made_by(G.AND) is not None
     special = other.constant and other.value in (0, 1, other.ty.mask) and not tests_bits
-    if other.ty.space >= 0 or special:
+    if other.ty.is_pointer or special:
         block.taken_probability = GUESSES.get(test.word(0), UNKNOWN_PROBABILITY)

@@ -85,7 +85,7 @@ class Reducer:
                     continue
                 if user is test or user is counter.inst:
                     continue
-                computes = user.op.pure and user.op is not G.PHI and len(user.defs) == 1 and user.dest.unit < 0
+                computes = user.op.pure and user.op is not G.PHI and len(user.defs) == 1 and not user.dest.physical
                 if not computes or len(reached) > MOST_DERIVED:
                     return False
                 if user.dest not in reached:
@@ -120,9 +120,9 @@ class Reducer:
         Gives its value in this round of the loop, and in the next.
         """
         b = self.b
-        b.block, b.before = self.loop.header, self.loop.header.first
+        b.at_start(self.loop.header)
         phi = b.phi(start.ty, [start, self.entry])
-        b.block, b.before = self.latch, self.latch.first_terminator()
+        b.move_to(self.latch, self.latch.first_terminator())
         following = b.offset(phi.dest, step)
         phi.add_arg(following)
         phi.add_arg(self.latch)

@@ -15,7 +15,7 @@ from pyllc.mir.function import Function
 def share_pointer_phis(fn: Function) -> None:
     b = Builder(fn)
     for block in fn.blocks:
-        phis = [phi for phi in block.phis() if phi.ty.space >= 0]
+        phis = [phi for phi in block.phis() if phi.ty.is_pointer]
         if len(phis) < 2:
             continue
         kept: dict[tuple[object, ...], tuple[Reg, int]] = {}  # By shape: a phi, and the offset on its first edge.
@@ -25,6 +25,6 @@ def share_pointer_phis(fn: Function) -> None:
             shape = tuple([*phi.args[1::2], *[(base, offset - first) for base, offset in addresses]])
             model, start = kept.setdefault(shape, (phi.dest, first))
             if model is not phi.dest:
-                b.block, b.before = block, block.first_ordinary()
+                b.move_to(block, block.first_ordinary())
                 phi.dest.replace_with(b.offset(model, first - start))
                 phi.erase()

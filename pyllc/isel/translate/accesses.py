@@ -37,7 +37,7 @@ class Accesses:
         self.keeps_alias_tags = True
 
     def _memory(self, i: ir.Instruction, address: Reg, ty: types.Type) -> Memory:
-        mem = Memory(0 if ty.aggregate else self.values.low(ty).bytes, i.align, max(address.ty.space, 0))
+        mem = Memory(0 if ty.aggregate else self.values.low(ty).bytes, i.align, address.ty.space)
         locate(mem, address)
         if i.metadata is not None and self.keeps_alias_tags:
             tbaa, scopes, noalias = i.attached("tbaa"), i.attached("alias.scope"), i.attached("noalias")

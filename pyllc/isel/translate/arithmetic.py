@@ -25,7 +25,9 @@ def _with_overflow(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) ->
 
 def _fixed_point(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     """`smul.fix`, `udiv.fix.sat` and their kin are computed at twice the width, and rounded down."""
-    ty, scale, is_signed = args[0].ty, args[2].value, name[0] == "s"
+    ty = args[0].ty
+    scale = args[2].value
+    is_signed = name[0] == "s"
     bits = ty.lane_bits
     x, y = [b.resize(G.SEXT if is_signed else G.ZEXT, arg, ty.with_lane_bits(2 * bits)) for arg in args[:2]]
     if "mul" in name:
@@ -75,11 +77,14 @@ def _float_class(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> l
     zero, and from bit 6 the positive ones from zero up.
     """
     x, wanted, form = args[0], args[1].value, FORMATS_BY_NAME[i.operands[1].type.element.text]
-    infinity, sign, normal = form.infinity, form.sign, 1 << form.fraction_bits
+    infinity = form.infinity
+    sign = form.sign
+    normal = 1 << form.fraction_bits
     nans = [(infinity + 1, infinity + form.quiet - 1), (infinity + form.quiet, sign - 1)]
     tests = [(b.and_(x, sign - 1), low, high) for n, (low, high) in enumerate(nans) if wanted >> n & 1]
     for n, (low, high) in enumerate([(0, 0), (1, normal - 1), (normal, infinity - 1), (infinity, infinity)]):
-        positive, negative = wanted >> (6 + n) & 1, wanted >> (5 - n) & 1
+        positive = wanted >> (6 + n) & 1
+        negative = wanted >> (5 - n) & 1
         if positive and negative:
             tests.append((b.and_(x, sign - 1), low, high))
         elif positive:

@@ -119,7 +119,7 @@ class Statement:
         """Each edge gets a block, where the copies of phis can follow the statement's results."""
         b, after = self.b, self.b.fn.new_block()
         for output in self.outputs:
-            if output.reg.unit >= 0 or output.reg.ty is not output.ty or output.address is not None:
+            if output.reg.physical or output.reg.ty is not output.ty or output.address is not None:
                 raise unsupported("asm goto with a result that is narrow, wide, indirect or in a named register")
         b.jump(after)
         for pad, label in zip(pads, labels, strict=True):
@@ -141,7 +141,7 @@ class Statement:
 
     def _arrived(self, output: Output) -> Reg:
         b, reg = self.b, output.reg
-        if reg.unit >= 0:
+        if reg.physical:
             run = self._run(reg, output.ty)
             words = [b.read(each, self._carrier(output.ty) if len(run) == 1 else each.ty) for each in run]
         elif reg.regclass.width > 1:
@@ -202,15 +202,15 @@ class Statement:
             view = registers.class_for(bank, self.target.plans.word)
         return None if view is None else registers.physical(view, named.unit)
 
-    def _place(self, choices: list[str], ty: LLT) -> RegClass | Reg | None:
-        """By the first choice that holds the type."""
+    def _register_or_class(self, choices: list[str], ty: LLT) -> RegClass | Reg | None:
+        """Where an operand goes, by the first of its constraints that can hold its type."""
         for choice in choices:
             if choice.startswith("{"):
-                place: RegClass | Reg | None = self._named(choice[1:-1].lower(), ty)
+                chosen: RegClass | Reg | None = self._named(choice[1:-1].lower(), ty)
             else:
-                place = self._class("r" if choice in ANY_REGISTER else choice, ty)
-            if place is not None:
-                return place
+                chosen = self._class("r" if choice in ANY_REGISTER else choice, ty)
+            if chosen is not None:
+                return chosen
         return None
 
     def _refusal(self, choices: list[str], ty: LLT) -> CompileError:
@@ -229,14 +229,14 @@ class Statement:
             self.def_words.append(f"&{reg.regclass.name}")
 
     def _output(self, choices: list[str], ty: LLT, early: bool, address: Reg | None) -> None:
-        place = self._place(choices, ty)
-        if place is None:
+        chosen = self._register_or_class(choices, ty)
+        if chosen is None:
             raise self._refusal(choices, ty)
-        reg = place if isinstance(place, Reg) else self.b.fn.new_in_class(place)
-        if reg.unit < 0 and reg.regclass.width == 1:
+        reg = chosen if isinstance(chosen, Reg) else self.b.fn.new_in_class(chosen)
+        if not reg.physical and reg.regclass.width == 1:
             reg.ty = self._carrier(ty)
         self.operands.append(Numbered(True, len(self.defs)))
-        written = [reg] if reg.unit < 0 else self._run(reg, ty)
+        written = self._run(reg, ty) if reg.physical else [reg]
         for each in written:
             self.defs.append(each)
             self.def_words.append(f"&{reg.regclass.name}" if early else reg.regclass.name)
@@ -257,7 +257,7 @@ class Statement:
         ty = scalar(8 * self.values.layout.size(pointee)) if pointee.aggregate else self.values.low(pointee)
         if not constraint.output:
             self._value(constraint, self.b.load(ty, address, Memory(ty.bytes, 1)))
-        elif self._place(choices, ty) is None and not MEMORY.isdisjoint(choices):
+        elif self._register_or_class(choices, ty) is None and not MEMORY.isdisjoint(choices):
             self._in_register(["r"], address, "m")
         else:
             self._output(choices, ty, constraint.early, address)
@@ -273,7 +273,7 @@ class Statement:
             self._tie(self.operands[constraint.tie], value)
         elif (constant := self._constant(choices, value)) is not None:
             self._argument(constant, "_")
-        elif self._place(choices, value.ty) is None and not MEMORY.isdisjoint(choices):
+        elif self._register_or_class(choices, value.ty) is None and not MEMORY.isdisjoint(choices):
             size = value.ty.bytes
             address = self.b.frame_address(self.b.fn.new_stack_object("local", size, SLOT_ALIGN))
             self.b.store(value, address, Memory(size, SLOT_ALIGN))
@@ -305,28 +305,28 @@ class Statement:
             self.operands.append(output)
             return
         dest = self.defs[output.index]
-        if dest.unit >= 0:
+        if dest.physical:
             self._in_physical(dest, value, "")
         else:
             self._argument(self._fitted(value, dest.regclass), str(output.index))
 
     def _in_register(self, choices: list[str], value: Reg, modifier: str = "") -> None:
-        place = self._place(choices, value.ty)
-        if place is None:
+        chosen = self._register_or_class(choices, value.ty)
+        if chosen is None:
             raise self._refusal(choices, value.ty)
-        if isinstance(place, Reg):
-            self._in_physical(place, value, modifier)
+        if isinstance(chosen, Reg):
+            self._in_physical(chosen, value, modifier)
         else:
-            self._argument(self._fitted(value, place), place.name, modifier)
+            self._argument(self._fitted(value, chosen), chosen.name, modifier)
 
-    def _in_physical(self, place: Reg, value: Reg, modifier: str) -> None:
-        run = self._run(place, value.ty)
+    def _in_physical(self, chosen: Reg, value: Reg, modifier: str) -> None:
+        run = self._run(chosen, value.ty)
         if len(run) == 1:
-            words = [self._fitted(value, place.regclass)]
+            words = [self._fitted(value, chosen.regclass)]
         else:
-            words = self.b.unmerge(self._converted(value, scalar(len(run) * place.ty.bits)), place.ty)
+            words = self.b.unmerge(self._converted(value, scalar(len(run) * chosen.ty.bits)), chosen.ty)
         self.fixed += zip(run, words, strict=True)
-        self._argument(place, "_", modifier)
+        self._argument(chosen, "_", modifier)
         self.args += run[1:]
         self.arg_words += ["_"] * len(run[1:])
 
@@ -343,7 +343,8 @@ class Statement:
 
     def _field(self, match: re.Match[str]) -> str:
         """What a `$` reference of the template becomes in the instruction's text."""
-        number, modifier = match[1] or match[2], match[3] or ""
+        number = match[1] or match[2]
+        modifier = match[3] or ""
         if match[4]:
             return {"$": "${:}", "(": "{", ")": "}", "|": "|"}.get(match[4], match[0])
         if not number:

@@ -191,7 +191,8 @@ class Intrinsics:
 
     def stack_protector(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
         """Stores the guard in its variable, which then goes above the other locals."""
-        variable, size = i.operands[2], args[0].ty.bits // 8
+        variable = i.operands[2]
+        size = args[0].ty.bits // 8
         if isinstance(variable, ir.Local) and variable.name in self.values.slots:
             self.values.slots[variable.name].kind = "guard"
         self.b.store(args[0], args[1], Memory(size, size, args[1].ty.space, True))

@@ -126,7 +126,7 @@ class Translator:
                 continue
             incoming = dict(zip(source.labels, source.operands, strict=True))
             for pred in phis[0].block.preds:
-                b.block, b.before = pred, _before_exit(pred)
+                b.move_to(pred, _before_exit(pred))
                 self.values.forget_addresses()
                 for phi, value in zip(phis, self.values.all(incoming[self.origins[pred]]), strict=True):
                     phi.add_arg(value)
@@ -219,7 +219,7 @@ class Translator:
         if "cleanup" in i.words:
             b.block.clauses.append("cleanup")
         wanted = self.values.leaf_types(i.type)
-        values = [b.read(reg, ty if ty.space >= 0 else reg.ty) for reg, ty in zip(registers, wanted, strict=False)]
+        values = [b.read(reg, ty if ty.is_pointer else reg.ty) for reg, ty in zip(registers, wanted, strict=False)]
         return [b.zext(value, ty) for value, ty in zip(values, wanted, strict=True)]
 
     def _clause(self, operand: ir.Value) -> Operand:
@@ -281,7 +281,7 @@ class Translator:
 def _before_exit(block: Block) -> Instr | None:
     """The last place in a block for code that may call: ahead of its terminators and their argument registers."""
     inst = block.first_terminator()
-    while inst is not None and inst.prev is not None and inst.prev.op is G.COPY and inst.prev.dest.unit >= 0:
+    while inst is not None and inst.prev is not None and inst.prev.op is G.COPY and inst.prev.dest.physical:
         inst = inst.prev
     return inst
 

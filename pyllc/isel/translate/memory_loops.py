@@ -17,7 +17,10 @@ from pyllc.support.errors import unsupported
 
 def _for_each(b: Builder, length: Reg, step: int, body: Callable[[Reg], None]) -> None:
     """Builds `for (offset = 0; offset != length; offset += step) body(offset)`."""
-    start, head, inside, after = b.block, b.fn.new_block(), b.fn.new_block(), b.fn.new_block()
+    start = b.block
+    head = b.fn.new_block()
+    inside = b.fn.new_block()
+    after = b.fn.new_block()
     b.jump(head)
     b.at_end(head)
     phi = b.phi(length.ty, [b.const(length.ty, 0), start])
@@ -32,7 +35,10 @@ def _for_each(b: Builder, length: Reg, step: int, body: Callable[[Reg], None]) -
 
 def _atomic_elements(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
     """memcpy, memmove and memset whose elements are each read and written whole."""
-    dest, source, length, size = args[0], args[1], b.zext(args[2], b.fn.word), args[3].value
+    dest = args[0]
+    source = args[1]
+    length = b.zext(args[2], b.fn.word)
+    size = args[3].value
     ty = scalar(8 * size)
     backwards = b.icmp("ugt", b.to_int(dest), b.to_int(source)) if name.startswith("memmove") else None
 

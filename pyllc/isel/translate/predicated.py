@@ -51,7 +51,8 @@ def translate_predicated(
             plain.words = [*plain.words, last.text.strip('!"')]
             plain.operands = plain.operands[:-1]
         return values.compute(plain)
-    mask, args = _enabled(values, i.operands[-2], i.operands[-1]), [values.one(each) for each in plain.operands[1:]]
+    mask = _enabled(values, i.operands[-2], i.operands[-1])
+    args = [values.one(each) for each in plain.operands[1:]]
     if name in DIVISIONS:
         return [b.binary(SIMPLE[name], args[0], b.select(mask, args[1], 1))]
     if name in ACCESSES:

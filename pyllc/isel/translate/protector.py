@@ -43,7 +43,8 @@ def load_guard(b: Builder, target: Lowering) -> Reg:
 
 class Protector:
     def __init__(self, calls: Calls, target: Lowering) -> None:
-        b, size = calls.b, calls.fn.word.bits // 8
+        b = calls.b
+        size = calls.fn.word.bits // 8
         self.target = target
         self.calls = calls
         self.slot = b.fn.new_stack_object("guard", size, size)

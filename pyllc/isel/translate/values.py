@@ -160,7 +160,8 @@ class Values:
 
     def _frozen(self, x: Reg) -> Reg:
         """A compare has its operands frozen instead, so that it can still fold into a branch or a select."""
-        b, test = self.b, x.made_by(G.ICMP) or x.made_by(G.FCMP)
+        b = self.b
+        test = x.made_by(G.ICMP) or x.made_by(G.FCMP)
         if test is None:
             return b.unary(G.FREEZE, x)
         return b.make(test.op, x.ty, [test.word(0), b.unary(G.FREEZE, test.reg(1)), b.unary(G.FREEZE, test.reg(2))])
@@ -181,7 +182,10 @@ class Values:
 
     def _lanes(self, i: ir.Instruction) -> Reg:
         """`extractelement`, `insertelement` or `shufflevector`. A vector of one lane is a scalar."""
-        b, ty, vector, last = self.b, self.low(i.type), self.one(i.operands[0]), i.operands[-1]
+        b = self.b
+        ty = self.low(i.type)
+        vector = self.one(i.operands[0])
+        last = i.operands[-1]
         if i.opcode == "shufflevector":
             items = last.items if isinstance(last, ir.Aggregate) else [last] * last.type.count
             mask = [item.bits if isinstance(item, ir.Bits) else -1 for item in items]

@@ -136,8 +136,8 @@ def _histogram(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> lis
         update, after = b.fn.new_block(), b.fn.new_block()
         b.branch(enabled, update, after)
         b.at_end(update)
-        place = _pointer(b, address, space)
-        b.store(b.binary(HISTOGRAMS[name], b.load(amount.ty, place, access), amount), place, access)
+        pointer = _pointer(b, address, space)
+        b.store(b.binary(HISTOGRAMS[name], b.load(amount.ty, pointer, access), amount), pointer, access)
         b.jump(after)
         b.at_end(after)
     return []
@@ -150,23 +150,27 @@ def _masked(b: Builder, name: str, i: ir.Instruction, args: list[Reg]) -> list[R
     data, address, mask = (args[2], args[0], args[1]) if loads else (args[0], args[1], args[2])
     assert i.signature is not None
     align = int(i.signature.attributes[0 if loads else 1].get("align") or "1")
-    size, packed, lanes = data.ty.lane_bits // 8, kind.startswith(("expand", "compress")), b.lanes(data)
+    size = data.ty.lane_bits // 8
+    packed = kind.startswith(("expand", "compress"))
+    lanes = b.lanes(data)
     if data.ty.lane_bits % 8:
         raise unsupported(f"llvm.{name} of lanes that are not whole bytes")
     space = i.operands[1 if loads else 2].type.element.space
     for n, enabled in enumerate(b.lanes(mask)):
         start, access, after = b.block, b.fn.new_block(), b.fn.new_block()
         if kind in ("gather", "scatter"):
-            place, mem = _pointer(b, b.lane(address, n), space), Memory(size, align, space)
+            pointer = _pointer(b, b.lane(address, n), space)
+            mem = Memory(size, align, space)
         else:
-            place, mem = b.offset(address, 0 if packed else n * size), Memory(0, align, space).part(size, size)
+            pointer = b.offset(address, 0 if packed else n * size)
+            mem = Memory(0, align, space).part(size, size)
         if packed:
             address = b.offset(address, b.mul(b.zext(enabled, b.fn.word), size))
         b.branch(enabled, access, after)
         b.at_end(access)
-        loaded = b.load(lanes[n].ty, place, mem) if loads else None
+        loaded = b.load(lanes[n].ty, pointer, mem) if loads else None
         if loaded is None:
-            b.store(lanes[n], place, mem)
+            b.store(lanes[n], pointer, mem)
         b.jump(after)
         b.at_end(after)
         if loaded is not None:

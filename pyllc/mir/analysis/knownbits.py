@@ -85,7 +85,8 @@ def _bits_of_arithmetic(i: Instr, machine: Machine, depth: int) -> int:
     """Mostly from bounds: an operand is at most its possible bits, read as a number."""
     op, everything = i.op, i.ty.mask
     if op is G.SHL or op is G.LSHR:
-        source, amount = possible_bits(i.reg(0), machine, depth), i.reg(1)
+        source = possible_bits(i.reg(0), machine, depth)
+        amount = i.reg(1)
         if amount.constant and amount.value < i.ty.lane_bits:
             return source << amount.value & everything if op is G.SHL else source >> amount.value
         return _up_to(source) if op is G.LSHR and _really_shifts(i, machine, depth) else everything
@@ -94,10 +95,12 @@ def _bits_of_arithmetic(i: Instr, machine: Machine, depth: int) -> int:
         a = everything if b == everything else possible_bits(i.reg(0), machine, depth)
         return _up_to(a + b) & -_lowest_bit(a | b) & everything
     if op is G.MUL:
-        a, b = possible_bits(i.reg(0), machine, depth), possible_bits(i.reg(1), machine, depth)
+        a = possible_bits(i.reg(0), machine, depth)
+        b = possible_bits(i.reg(1), machine, depth)
         return _up_to(a * b) & -(_lowest_bit(a) * _lowest_bit(b)) & everything
     if op is G.UMIN or op is G.UMAX:
-        a, b = possible_bits(i.reg(0), machine, depth), possible_bits(i.reg(1), machine, depth)
+        a = possible_bits(i.reg(0), machine, depth)
+        b = possible_bits(i.reg(1), machine, depth)
         return _up_to(min(a, b) if op is G.UMIN else max(a, b))
     if op is G.UDIV or op is G.UREM:
         return _up_to(possible_bits(i.reg(0 if op is G.UDIV else 1), machine, depth))

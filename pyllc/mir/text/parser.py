@@ -306,7 +306,7 @@ class Parser(Scanner):
             self._aliasing(inst.mem)
         inst.block.insert(inst)
         if op is G.CONSTANT:
-            if len(defs) != 1 or len(inst.args) != 1 or not isinstance(inst.args[0], int) or defs[0].unit >= 0:
+            if len(defs) != 1 or len(inst.args) != 1 or not isinstance(inst.args[0], int) or defs[0].physical:
                 raise self.error("G_CONSTANT takes one number, and gives one virtual register", 1)
             inst.args[0] = inst.imm(0) % (1 << inst.ty.bits)
             note_constant(inst)

@@ -59,7 +59,7 @@ def operand_text(operand: Operand) -> str:
 
 def _register_text(reg: Reg, defines: bool, registers: Registers) -> str:
     """A virtual register shows its class and type where it is defined, and wherever its definition has gone."""
-    if reg.unit >= 0:
+    if reg.physical:
         return repr(reg) if registers[reg.name] is reg else f"{reg!r}:{reg.regclass.name}"
     if not defines and reg.inst is not None and reg.inst.attached:
         return repr(reg)

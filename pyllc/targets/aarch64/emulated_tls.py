@@ -24,7 +24,8 @@ def _companion(variable: ir.Global, prefix: str, kind: str, ty: types.Type, alig
     """A variable with the linkage and visibility of a thread-local one."""
     if variable.kind == "alias":
         raise unsupported(f"the thread-local alias '{variable.name}', on a system with emulated TLS,")
-    name, attributes = prefix + variable.name.removeprefix("\x01"), variable.attributes
+    name = prefix + variable.name.removeprefix("\x01")
+    attributes = variable.attributes
     words = {word: "" for word in INHERITED if attributes.has(word)}
     words["align"] = str(align)
     if variable.internal:

@@ -129,7 +129,8 @@ def vector_moves(value: int, bits: int) -> list[str]:
         if move:
             return [move]
     for size in lane_sizes:
-        lane, scratch_bits = value & ones(size), max(size, 32)
+        lane = value & ones(size)
+        scratch_bits = max(size, 32)
         if size < bits and move_count(lane, scratch_bits) == 1:
             scratch = "x17" if size == 64 else "w17"
             return [f"mov\t{scratch}, #{signed(lane, scratch_bits)}", f"dup\t{_arranged(size, bits)}, {scratch}"]
@@ -162,7 +163,8 @@ def _splat_of_immediate(lane: int, size: int, bits: int) -> str:
 def _shifted_byte(pattern: int, size: int) -> str:
     """A lane as the operand of `movi`: a byte, shifted left over zeros (`lsl`) or over ones (`msl`); or nothing."""
     for shift in range(0, size, 8):
-        byte, rest = pattern >> shift, pattern & ~(0xFF << shift)
+        byte = pattern >> shift
+        rest = pattern & ~(0xFF << shift)
         if not rest:
             return f"#{byte}, lsl #{shift}" if shift else f"#{byte}"
         if size == 32 and shift in (8, 16) and rest == ones(shift):

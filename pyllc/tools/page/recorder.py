@@ -96,7 +96,7 @@ class Recorder:
     def _values(self, inst: Instr) -> dict[str, Reg]:
         """The virtual register that each register's name stands for in an instruction, even after allocation."""
         regs = inst.defs + inst.regs()
-        has_virtual = any(reg.unit < 0 for reg in regs)
+        has_virtual = any(not reg.physical for reg in regs)
         if has_virtual or inst not in self.virtual or len(self.virtual[inst]) != len(regs):
             self.virtual[inst] = regs
         values: dict[str, Reg] = {}

@@ -29,7 +29,8 @@ def emit(b: Builder, name: str, defs: list[Reg], *args: Operand) -> None:
 
 def _add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
     """Emits `dest = source + offset`, in no instructions, one or two."""
-    name, size = "SUBXri" if offset < 0 else "ADDXri", abs(offset)
+    name = "SUBXri" if offset < 0 else "ADDXri"
+    size = abs(offset)
     if size >= TOO_FAR_TO_ADD:
         emit(b, "MOVXi", [SCRATCH], offset)
         emit(b, "ADDXrr", [dest], source, SCRATCH)
@@ -52,7 +53,8 @@ def finish_frame(fn: Function, frame: Frame) -> None:
     _replace_stack_objects(b, layout)
 
     b.flags = FRAME
-    b.block, b.before, b.debug_loc = frame.entry, frame.entry.first, ""
+    b.at_start(frame.entry)
+    b.debug_loc = ""
     _prologue(b, layout)
     for inst in frame.exits:
         b.at(inst)
@@ -65,7 +67,8 @@ def _prologue(b: Builder, layout: FrameLayout) -> None:
     if layout.shadows_return:
         emit(b, "SHADOWsave", [], LR)
     for save in layout.saves:
-        letter, is_pair = size_letter(save.regs[0]), len(save.regs) == 2
+        letter = size_letter(save.regs[0])
+        is_pair = len(save.regs) == 2
         if save.offset == 0:
             emit(b, f"PUSHP{letter}" if is_pair else f"PUSH{letter}", [], *save.regs, layout.push_size)
         else:
@@ -97,7 +100,8 @@ def _epilogue(b: Builder, layout: FrameLayout) -> None:
     else:
         _add_offset(b, SP, SP, layout.lower_size)
     for save in reversed(layout.saves):
-        letter, is_pair = size_letter(save.regs[0]), len(save.regs) == 2
+        letter = size_letter(save.regs[0])
+        is_pair = len(save.regs) == 2
         if save.offset == 0:
             emit(b, f"POPP{letter}" if is_pair else f"POP{letter}", list(save.regs), layout.push_size)
         else:

@@ -52,7 +52,7 @@ def _bring_together(fn: Function, first: Instr, partners: set[Instr]) -> None:
     between: list[Instr] = []
     second = first.next
     while second is not None and (second in partners or not _are_neighbours(first, second)):
-        writes_physical = bool(second.defs) and second.dest.unit >= 0
+        writes_physical = bool(second.defs) and second.dest.physical
         if writes_physical or second.op.effects or len(between) == WINDOW:
             return
         between.append(second)

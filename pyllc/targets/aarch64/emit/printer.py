@@ -162,7 +162,8 @@ def _move(name: str, value: int, bits: int) -> str:
     """The lines that put a constant in a general register."""
     value %= 1 << bits
     if not value >> 32:
-        bits, name = 32, "w" + name[1:]
+        bits = 32
+        name = "w" + name[1:]
     sequence = move_sequence(value, bits)
     lines = [f"\tmov\t{name}, #{signed(sequence.first, bits)}"]
     lines += [f"\tmovk\t{name}, #{halfword(value, shift)}, lsl #{shift}" for shift in sequence.shifts]

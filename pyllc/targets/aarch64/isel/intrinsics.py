@@ -83,7 +83,8 @@ def _dot_product(b: Builder, total: Reg, terms: Reg) -> Reg | None:
     """Adds terms to a total by `udot` or `sdot`, if they are extended bytes or products of those."""
     if not b.machine.has("dotprod") or total.ty not in (vector(2, 32), vector(4, 32)):
         return None
-    product, ty = terms.made_by(G.MUL), vector(BYTES_IN_DOT_PRODUCT * total.ty.lanes, 8)
+    product = terms.made_by(G.MUL)
+    ty = vector(BYTES_IN_DOT_PRODUCT * total.ty.lanes, 8)
     for extend, name in ((G.ZEXT, "aarch64.neon.udot"), (G.SEXT, "aarch64.neon.sdot")):
         x = _before_extension(terms if product is None else product.reg(0), extend, ty)
         if x is None:

@@ -105,7 +105,9 @@ def _reduce(b: Legalizer, inst: Instr) -> Reg | None:
 
 def _shuffle_to_half(b: Legalizer, inst: Instr) -> Reg | None:
     """A shuffle of whole registers may only take a half of one."""
-    x, y, start = inst.reg(0), inst.reg(1), run_start(mask_of(inst))
+    x = inst.reg(0)
+    y = inst.reg(1)
+    start = run_start(mask_of(inst))
     if start is None or start % inst.ty.lanes:
         return b.default(inst)
     return b.subvector(x if start < x.ty.lanes else y, start % x.ty.lanes, inst.ty.lanes)

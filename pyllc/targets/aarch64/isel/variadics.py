@@ -83,7 +83,8 @@ def next_argument(b: Builder, va_list: Reg, ty: types.Type) -> Reg:
     """Steps the list, and gives the argument's address."""
     layout, pointer = b.fn.module.layout, va_list.ty
     area = _area_for(ty, layout)
-    size, align = align_up(layout.size(ty), SLOT), max(layout.align(ty), SLOT)
+    size = align_up(layout.size(ty), SLOT)
+    align = max(layout.align(ty), SLOT)
     members = ty.count if ty.kind == types.ARRAY else 1
 
     # The argument is in the save area if it ends within that. If not, the area is used up.

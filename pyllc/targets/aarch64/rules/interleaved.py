@@ -73,7 +73,8 @@ def load_fields(b: Builder, shuffle: Instr) -> Reg:
 
 def _field_starts(shuffle: Instr) -> list[int]:
     """For each field that a shuffle interleaves, its first lane among those of the two operands; or nothing."""
-    mask, operand_lanes = mask_of(shuffle), 2 * shuffle.reg(0).ty.lanes
+    mask = mask_of(shuffle)
+    operand_lanes = 2 * shuffle.reg(0).ty.lanes
     for stride in STRIDES:
         count = len(mask) // stride
         if len(mask) % stride or count < 2 or _register_type(shuffle.ty.with_lanes(count)) is None:
@@ -96,7 +97,8 @@ def interleaves_fields(shuffled: Reg) -> bool:
 def _lanes_from(b: Builder, shuffle: Instr, start: int, count: int) -> Reg:
     """Neighbouring lanes of a shuffle's two operands."""
     x, y = shuffle.reg(0), shuffle.reg(1)
-    source, at = x if start < x.ty.lanes else y, start % x.ty.lanes
+    source = x if start < x.ty.lanes else y
+    at = start % x.ty.lanes
     if at % count == 0 and at + count <= x.ty.lanes:
         return b.subvector(source, at, count)
     return b.shuffle(x, y, list(range(start, start + count)))

@@ -164,7 +164,8 @@ class Search:
         self._memo: dict[tuple[Mask, int, bool], Step | None] = {}
 
     def _add_single(self, permute: Permute, order: tuple[int, ...]) -> None:
-        bit, count = 1 << len(self.singles), self.count
+        bit = 1 << len(self.singles)
+        count = self.count
         self.singles.append(Step(permute, OPERANDS[order[0]], OPERANDS[order[1]]))
         if not permute.inserts:
             self.without_insertions |= bit
@@ -258,7 +259,8 @@ class Search:
     def _ending_in_insertion(self, permute: Permute, mask: Mask, length: int, may_insert: bool) -> Step | None:
         """The inserted lane, which may be several of the mask's, comes straight from an operand of the shuffle."""
         width = len([lane for lane in permute.mask if lane >= self.count])
-        start, end = permute.to_lane * width, (permute.to_lane + 1) * width
+        start = permute.to_lane * width
+        end = (permute.to_lane + 1) * width
         origin = run_start(list(mask[start:end]))
         if origin is None or origin % width:
             return None

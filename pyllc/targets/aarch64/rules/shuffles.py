@@ -74,7 +74,8 @@ def _emit_steps(b: Builder, step: Step, operands: list[Reg]) -> Reg:
     how = step.permute
     if how is None or step.left is None or step.right is None:
         return operands[step.source]
-    op, ty = b.machine.isa[f"G_{how.name}"], vector(operands[0].ty.bits // how.bits, how.bits)
+    op = b.machine.isa[f"G_{how.name}"]
+    ty = vector(operands[0].ty.bits // how.bits, how.bits)
     left = b.bitcast(_emit_steps(b, step.left, operands), ty)
     if how.name.startswith("REV"):
         return b.make(op, ty, [left])
@@ -90,7 +91,8 @@ def _emit_steps(b: Builder, step: Step, operands: list[Reg]) -> Reg:
 
 def _table_lookup(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
     """Any shuffle, by `tbl`. A table is made of whole registers, so two halves share one."""
-    size, ty = x.ty.lane_bits // 8, vector(x.ty.bytes, 8)
+    size = x.ty.lane_bits // 8
+    ty = vector(x.ty.bytes, 8)
     positions = [NO_BYTE if lane == ANY else lane * size + byte for lane in mask for byte in range(size)]
     indexes = b.bits(ty, pack(positions, ty))
     if x.ty.bits == 64:

@@ -51,7 +51,8 @@ class Clause:
 
     def _lock(self, number: int) -> str:
         """The range of constants that KC0 or KC1 must show; nothing if the clause does not read it."""
-        prefix, length = f"KC{number}", LOCKED_BYTES // CONSTANT_BYTES
+        prefix = f"KC{number}"
+        length = LOCKED_BYTES // CONSTANT_BYTES
         for inst in self.body:
             if any([isinstance(arg, str) and arg.startswith(prefix) for arg in inst.args]):
                 return f"CB0:{number * length}-{(number + 1) * length}"

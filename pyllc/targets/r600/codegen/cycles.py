@@ -52,7 +52,7 @@ def live_variables(fn: Function) -> dict[Block, list[Reg]]:
     written: dict[Block, set[Reg]] = {block: set() for block in fn.blocks}
     for inst in fn.instrs():
         for reg in inst.regs():
-            if reg.unit < 0 and reg not in written[inst.block]:
+            if not reg.physical and reg not in written[inst.block]:
                 reads.setdefault(reg, {})[inst.block] = None
         written[inst.block].update(inst.defs)
     for reg, reached in reads.items():

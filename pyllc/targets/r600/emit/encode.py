@@ -18,17 +18,20 @@ FETCH_FORMATS: Final = {1: 0x01, 2: 0x05, 4: 0x0D, 8: 0x1D, 16: 0x22}
 
 
 def _source(operand: AsmOperand) -> int:
-    selector, channel = SELECTORS.get(operand.kind, 0) + operand.index, operand.channel
+    selector = SELECTORS.get(operand.kind, 0) + operand.index
+    channel = operand.channel
     if operand.kind == "inline":
         selector = FIRST_INLINE + list(INLINE.values()).index(operand.index)
     elif channel == TRANS:
-        selector, channel = selector + 1, 0
+        selector = selector + 1
+        channel = 0
     return selector | (operand.kind == "relative") << 9 | channel << 10 | operand.negated << 12
 
 
 def _alu(alu: Alu) -> list[int]:
     sources = [*[_source(source) for source in alu.sources], 0, 0, 0]
-    low, high = sources[0] | sources[1] << 13 | alu.last << 31, alu.swizzle << 18
+    low = sources[0] | sources[1] << 13 | alu.last << 31
+    high = alu.swizzle << 18
     if alu.op in LDS_CODES:
         return [low, high | sources[2] | LDS_OPERATION << 13 | LDS_CODES[alu.op] << 21]
     dest = alu.destination

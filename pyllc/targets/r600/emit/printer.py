@@ -30,7 +30,10 @@ def _relative(reg: Reg) -> str:
 def _source(inst: Instr, index: int) -> str:
     arg, words = inst.args[index], inst.args
     relative = f"rel{index}" in words
-    text = str(arg) if not isinstance(arg, Reg) else _relative(arg) if relative else arg.name
+    if isinstance(arg, Reg):
+        text = _relative(arg) if relative else arg.name
+    else:
+        text = str(arg)
     return "-" * (f"neg{index}" in words) + (f"|{text}|" if f"abs{index}" in words else text) + "+" * relative
 
 
@@ -84,7 +87,8 @@ class R600Printer(Printer):
 
     def _groups(self, fn: Function) -> list[list[str]]:
         """A row for each group, with a cell for each slot."""
-        rows, row = [], [""] * (4 if fn.machine.has("cayman") else 5)
+        rows = []
+        row = [""] * (4 if fn.machine.has("cayman") else 5)
         for inst in [inst for inst in fn.instrs() if "unit" in inst.op.tags]:
             slot = inst.dest.unit % 4 if inst.defs else 0
             in_trans = len(row) > TRANS and (row[slot] or inst.op.tags["unit"] == "trans")

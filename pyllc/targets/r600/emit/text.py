@@ -192,7 +192,8 @@ def _alu(line: str) -> Alu:
         destination = _operand(name + relative)
     elif op not in ALU_CODES and (op not in LDS_CODES or (op.endswith("_RET") and words.pop(0) != "OQAP")):
         raise ValueError(line)
-    sources, ends = [_operand(word) for word in words], bool(last) or op == "GROUP_BARRIER"
+    sources = [_operand(word) for word in words]
+    ends = bool(last) or op == "GROUP_BARRIER"
     return Alu(line, op, destination, sources, ends, bool(masked), bool(mask), SWIZZLES.index(swizzle))
 
 

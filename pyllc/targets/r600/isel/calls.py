@@ -40,7 +40,8 @@ def argument_offsets(fn: Function) -> list[int]:
     for declared, attributes in zip(signature.types, signature.attributes, strict=True):
         ty, align = declared, 0
         if _is_in_place(attributes):
-            ty, align = attributes.type, int(attributes.get("align") or "0")
+            ty = attributes.type
+            align = int(attributes.get("align") or "0")
         start = align_up(end, align or layout.align(ty))
         offsets.append(FIRST_ARGUMENT + start)
         end = start + layout.size(ty)

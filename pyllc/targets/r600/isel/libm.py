@@ -65,7 +65,9 @@ def _ldexp(b: Legalizer, i: Instr) -> Reg:
 def _power(b: Legalizer, i: Instr) -> Reg:
     """2 to the power of y * log2 |x|, with C's results for negative bases, zeros, ones and infinities."""
     x, y = i.reg(1), i.reg(2)
-    zero, one, base = real(b, 0), real(b, 1), b.unary(G.FABS, x)
+    zero = real(b, 0)
+    one = real(b, 1)
+    base = b.unary(G.FABS, x)
     general = b.target("EXP_IEEE", [b.binary(G.FMUL, y, b.target("LOG_IEEE", [base]))])
     magnitude = b.select(b.or_(b.fcmp("oeq", y, zero), b.fcmp("oeq", base, one)), one, general)
     odd = b.fcmp("oeq", b.target("FRACT", [scaled(b, b.unary(G.FABS, y), 0.5)]), real(b, 0.5))
@@ -106,7 +108,8 @@ def _unpacked(b: Builder, magnitude: Reg) -> tuple[Reg, Reg]:
 def _remainder(b: Legalizer, i: Instr) -> Reg:
     """frem, exact even for denormals: a long division of the significands, by as many bits a round as a word spares."""
     x = i.reg(1)
-    magnitude_x, magnitude_y = b.and_(x, SIGN - 1), b.and_(i.reg(2), SIGN - 1)
+    magnitude_x = b.and_(x, SIGN - 1)
+    magnitude_y = b.and_(i.reg(2), SIGN - 1)
     dividend, scale_x = _unpacked(b, magnitude_x)
     significand, scale_y = _unpacked(b, magnitude_y)
     divisor = b.binary(G.UMAX, significand, 1)

@@ -42,7 +42,7 @@ def accesses_through(roots: list[Instr]) -> list[Instr] | None:
                 derived.append(user.dest)
     for user in others:
         for reg in user.regs():
-            is_pointer = reg.ty.space >= 0
+            is_pointer = reg.ty.is_pointer
             if is_pointer and reg not in known and not reg.undefined:
                 return None
     return accesses

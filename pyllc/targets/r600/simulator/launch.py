@@ -49,14 +49,19 @@ def launch(
     """`size` and `group` count work-items in up to three dimensions. `iterations` bounds a wavefront's loops."""
     kernel, dimensions = program.kernels[name], len(size)
     size, group = [*size, 1, 1][:3], [*group, 1, 1][:3]
-    memory, lds, explicit, placed = _noise(GAP), _noise(kernel.lds_bytes), b"", []
+    memory = _noise(GAP)
+    lds = _noise(kernel.lds_bytes)
+    explicit = b""
+    placed = []
     for argument in arguments:
         if isinstance(argument, int):
             lds = _padded(lds, 128)
-            value, lds = _words([len(lds)]), lds + _noise(argument)
+            value = _words([len(lds)])
+            lds = lds + _noise(argument)
         elif isinstance(argument, bytearray):
             placed.append((argument, slice(len(memory), len(memory) + len(argument))))
-            value, memory = _words([len(memory)]), _padded(memory + argument + _noise(GAP), GAP)
+            value = _words([len(memory)])
+            memory = _padded(memory + argument + _noise(GAP), GAP)
         else:
             value = argument
         explicit = _padded(explicit, len(value)) + value
@@ -68,7 +73,8 @@ def launch(
     waves = np.split(items, list(range(program.gpu.lanes, items.shape[1], program.gpu.lanes)), axis=1)
     literal = cache(program.value)
     for place in itertools.product(*[range(count) for count in counts]):
-        memories, running = Memories(buffers, _array(lds), literal), []
+        memories = Memories(buffers, _array(lds), literal)
+        running = []
         for ids in waves:
             group_ids = [np.full(ids.shape[1], n, np.uint32) for n in place]
             running.append(Wavefront(kernel, memories, [list(ids), group_ids], iterations).run())

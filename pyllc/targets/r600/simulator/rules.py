@@ -123,7 +123,8 @@ def _clause_faults(flow: Flow, clause: list[Group], gpu: Gpu) -> Faults:
     previous: list[int] = []
     has_address, queued, mask_updates = False, 0, 0
     for group in clause:
-        faults, instructions = list(_group_faults(group, gpu)), group.instructions
+        faults = list(_group_faults(group, gpu))
+        instructions = group.instructions
         sources = [source for alu in instructions for source in alu.sources]
         operands = sources + [alu.destination for alu in instructions if alu.destination]
         loads_address = any([alu.op == "MOVA_INT" for alu in instructions])
@@ -175,8 +176,7 @@ def _group_faults(group: Group, gpu: Gpu) -> Faults:
 
 
 def _instruction_faults(alu: Alu, gpu: Gpu) -> Faults:
-    on_lds = 1 if "READ" in alu.op else 3 if "CMPST" in alu.op else 2
-    expected = len(ALU[alu.op].sources) if alu.op in ALU else on_lds if alu.op in LDS else 0
+    expected = _source_count(alu.op)
     if (alu.op in NEEDS and NEEDS[alu.op] not in gpu.features) or (alu.op == "RECIP_UINT" and gpu.cayman):
         yield f"there is no {alu.op}"
     if len(alu.sources) != expected or any([source.kind in ("AR.x", "PredicateBit") for source in alu.sources]):
@@ -197,7 +197,8 @@ def _port_faults(instructions: list[Alu]) -> Faults:
     """In each of three cycles, each channel delivers one register. The trans slot reads its constants first."""
     ports: dict[tuple[int, int], tuple[str, int]] = {}
     for alu in instructions:
-        trans, places = alu.slot == TRANS, [(each.kind, each.index, each.channel) for each in alu.sources]
+        trans = alu.slot == TRANS
+        places = [(each.kind, each.index, each.channel) for each in alu.sources]
         constants = sum([kind in CONSTANTS for kind, _, _ in places])
         if trans and (constants > 2 or alu.swizzle >= len(TRANS_CYCLES)):
             yield "three constants or a vector swizzle in the trans slot"
@@ -209,3 +210,13 @@ def _port_faults(instructions: list[Alu]) -> Faults:
             shared = not trans and n == 1 and places[1] == places[0]
             if kind in REGISTERS and not shared and ports.setdefault((cycle, channel), (kind, index)) != (kind, index):
                 yield "two registers need the same read port"
+
+
+def _source_count(op: str) -> int:
+    if op in ALU:
+        return len(ALU[op].sources)
+    if op not in LDS:
+        return 0
+    if "READ" in op:
+        return 1
+    return 3 if "CMPST" in op else 2

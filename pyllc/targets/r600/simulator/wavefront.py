@@ -191,7 +191,8 @@ class Clause:
                 if 0 <= index + offset < wave.kernel.gprs:
                     value = np.where(self.address == offset, wave.registers[index + offset][channel], value)
         elif kind in self.locks:
-            words, word = wave.memories.buffers[ARGUMENTS].view(np.uint32), 4 * self.locks[kind][index] + channel
+            words = wave.memories.buffers[ARGUMENTS].view(np.uint32)
+            word = 4 * self.locks[kind][index] + channel
             value = np.full(wave.lanes, words[word]) if word < len(words) else value
         else:
             number = index if kind == "inline" else wave.memories.value(group.literals[channel])

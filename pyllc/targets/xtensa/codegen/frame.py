@@ -118,7 +118,8 @@ class FrameCode:
         for inst in self.accesses:
             self._resolve(inst)
         b = self.b
-        b.block, b.before, b.debug_loc = self.frame.entry, self.frame.entry.first, ""
+        b.at_start(self.frame.entry)
+        b.debug_loc = ""
         if self.windowed:
             self._enter_window()
         else:
@@ -131,7 +132,8 @@ class FrameCode:
                 self._epilogue()
 
     def _enter_window(self) -> None:
-        b, first = self.b, self.size if self.size <= LARGEST_ENTRY else FIRST_STEP
+        b = self.b
+        first = self.size if self.size <= LARGEST_ENTRY else FIRST_STEP
         emit(b, "ENTRY", [], first)
         if first < self.size:
             add_offset(b, SPARE, SP, first - self.size, SPARE)

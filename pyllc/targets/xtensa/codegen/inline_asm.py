@@ -39,7 +39,7 @@ def prepare_statements(fn: Function) -> None:
 
 
 def _named_units(inst: Instr) -> list[int]:
-    return address_units([reg for reg in inst.defs + inst.regs() if reg.unit >= 0])
+    return address_units([reg for reg in inst.defs + inst.regs() if reg.physical])
 
 
 def _check_named_registers(fn: Function, statements: list[Instr]) -> None:
@@ -58,7 +58,7 @@ def _check_named_registers(fn: Function, statements: list[Instr]) -> None:
 def _keep_return_address(fn: Function) -> None:
     """A windowed prologue saves nothing, so a0 is kept like any other value."""
     b = Builder(fn)
-    b.block, b.before = fn.entry, fn.entry.first
+    b.at_start(fn.entry)
     kept = b.emit(G.COPY, [fn.new_in_class(A)], [RA]).dest
     for inst in fn.instrs():
         if inst.op.returns:
@@ -69,7 +69,8 @@ def _keep_return_address(fn: Function) -> None:
 
 def _add_moves(inst: Instr) -> None:
     """Adds the moves of the operands that stand in for a boolean register or the accumulator."""
-    roles, results = inst.op.defs + inst.op.uses, len(inst.op.defs)
+    roles = inst.op.defs + inst.op.uses
+    results = len(inst.op.defs)
     free = [name for unit, name in enumerate(BOOLEAN.names) if not _is_taken(inst, unit)]
     names: dict[int, str] = {}
     before: list[str] = []

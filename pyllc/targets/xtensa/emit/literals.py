@@ -97,7 +97,8 @@ class Linker:
     def _resolved(self, parts: list[str]) -> str:
         *_, name, size = parts[1].split("\r")
         (piece, start), island = self.places[name], 0
-        labels, end = piece.labels, start + int(size)
+        labels = piece.labels
+        end = start + int(size)
         pool: list[str] = []
         veneers: list[str] = []
         for index in range(3, len(parts), 2):

@@ -22,9 +22,9 @@ SAVED_RETURN_OFFSET: Final = -4  # From the first stack argument, in the call0 A
 def _on_entry(b: Builder, physical: Reg) -> Reg:
     """The value of a register just after the prologue."""
     block, before = b.block, b.before
-    b.block, b.before = b.fn.entry, b.fn.entry.first
+    b.at_start(b.fn.entry)
     value = b.read(physical, S32)
-    b.block, b.before = block, before
+    b.move_to(block, before)
     return value
 
 

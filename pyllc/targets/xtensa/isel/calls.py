@@ -51,7 +51,8 @@ def _offsets(fn: Function, parameters: list[Parameter]) -> tuple[list[int], int]
         if parameter.byval:
             size, align = align_up(parameter.size, 4), _slot_align(parameter.align)
         else:
-            size, align = 4 * len(parameter.pieces), _slot_align(fn.module.layout.align(parameter.type))
+            size = 4 * len(parameter.pieces)
+            align = _slot_align(fn.module.layout.align(parameter.type))
         if at < REGISTER_BYTES:
             at = align_up(at, align)
         if at + size > REGISTER_BYTES:
@@ -139,7 +140,8 @@ class XtensaConvention(Convention):
 
     def va_arg(self, b: Builder, va_list: Reg, ty: types.Type) -> Reg:
         layout, word = b.fn.module.layout, Memory(4, 4)
-        size, align = align_up(layout.size(ty), 4), _slot_align(layout.align(ty))
+        size = align_up(layout.size(ty), 4)
+        align = _slot_align(layout.align(ty))
         start = b.and_(b.add(b.load(S32, b.offset(va_list, 8), word), align - 1), -align)
         in_registers = b.icmp("ule", b.add(start, size), REGISTER_BYTES)
         moves_on = b.icmp("ult", start, FIRST_STACK_INDEX)

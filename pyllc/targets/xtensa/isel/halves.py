@@ -11,8 +11,10 @@ from pyllc.mir.types import S32, ones
 
 def widen(b: Legalizer, i: Instr) -> Reg:
     """G_FP16_TO_FP. A subnormal half is shifted up until its leading bit counts as an exponent of 1."""
-    half, fraction = b.anyext(i.reg(0), S32), SINGLE.fraction_bits
-    magnitude, normal_zeros = b.and_(half, HALF.sign - 1), 31 - HALF.fraction_bits
+    half = b.anyext(i.reg(0), S32)
+    fraction = SINGLE.fraction_bits
+    magnitude = b.and_(half, HALF.sign - 1)
+    normal_zeros = 31 - HALF.fraction_bits
     steps = b.sub(b.binary(G.UMAX, b.unary(G.CTLZ, magnitude), normal_zeros), normal_zeros)
     moved = b.shl(b.shl(magnitude, steps), fraction - HALF.fraction_bits)
     finite = b.add(moved, b.shl(b.sub(b.const(S32, SINGLE.bias - HALF.bias), steps), fraction))
@@ -32,10 +34,12 @@ def _top_word(b: Legalizer, x: Reg) -> Reg:
 
 def narrow(b: Legalizer, i: Instr) -> Reg:
     """G_FP_TO_FP16, from a float of any size, rounding once to nearest even."""
-    bits, top = i.reg(0).ty.bits, _top_word(b, i.reg(0))
+    bits = i.reg(0).ty.bits
+    top = _top_word(b, i.reg(0))
     fraction = IEEE_FORMATS[bits].fraction_bits - (bits - 32)  # What the top word has of it.
     least_normal = ones(30 - fraction) - HALF.bias + 1  # The exponent field of the smallest normal half.
-    dropped, magnitude = fraction - HALF.fraction_bits, b.and_(top, ones(31))
+    dropped = fraction - HALF.fraction_bits
+    magnitude = b.and_(top, ones(31))
 
     # Below the normal range, the exponent becomes the leading bit of the fraction, and more bits are dropped.
     exponent = b.binary(G.UMIN, b.lshr(magnitude, fraction), least_normal)

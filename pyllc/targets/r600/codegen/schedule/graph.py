@@ -91,7 +91,7 @@ class Graph:
         variable = self._of_register.get(reg)
         if variable is None:
             variable = self._of_register[reg] = self._new_variable()
-            if reg.unit >= 0:
+            if reg.physical:
                 variable.fixed_register, variable.fixed_channel = divmod(reg.unit, len(CHANNELS))
         return variable
 
@@ -138,7 +138,8 @@ class Graph:
         """Makes an ARRAY_READ or an ARRAY_WRITE a MOV. An index that is not a number goes through AR."""
         inst = node.inst
         index = node.sources.pop(0)
-        array, offset = self._array(inst.imm(1)), inst.imm(2)
+        array = self._array(inst.imm(1))
+        offset = inst.imm(2)
         if isinstance(inst.args[0], int):
             offset = ((offset + inst.imm(0)) & ones(32)) % array.length  # Even an undefined access stays inside.
         else:
