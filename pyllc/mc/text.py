@@ -1,0 +1,119 @@
+"""Writes fragments as assembly, in what GNU as and llvm-mc have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from pyllc.mc import fragments as F
+from pyllc.mc.dialect import quoted, string_literal
+from pyllc.mc.expressions import Deferred
+from pyllc.mc.forms import FormTable
+
+VALUE_DIRECTIVES: Final = {8: ".quad", 4: ".long", 2: ".short", 1: ".byte"}
+
+
+class TextWriter:
+    def __init__(self, forms: FormTable) -> None:
+        self.forms = forms
+        self.dialect = forms.dialect
+        self.describe: Callable[[F.Instruction], str] | None = None  # Gives a comment for each instruction.
+        self._writers: dict[type, Callable[[Any], str]] = {
+            F.Label: lambda label: self._noted(f"{quoted(label.name)}:", label.note),
+            F.Text: lambda lines: lines.text,
+            F.Comment: lambda comment: f"{self.dialect.comment} {comment.text}" if comment.text else "",
+            F.Assembly: self._assembly,
+            F.Bytes: _bytes,
+            F.Zeros: lambda zeros: f"\t.zero\t{zeros.count}",
+            F.Leb: lambda leb: f"\t.{'s' if leb.signed else 'u'}leb128 {self.dialect.term(leb.term)}",
+            F.Align: lambda align: f"\t.p2align\t{align.size.bit_length() - 1}",
+            F.Declare: _declare,
+            F.Size: lambda size: f"\t.size\t{quoted(size.name)}, {self.dialect.term(size.term)}",
+            F.Assign: lambda assign: f"\t.set\t{quoted(assign.name)}, {self.dialect.term(assign.term)}",
+            F.Common: lambda common: f"\t.comm\t{quoted(common.name)},{common.size},{common.align}",
+            F.Cfi: self._cfi,
+            F.SourceFile: _source_file,
+            F.SourceLine: lambda source: f"\t.loc\t{source.file} {source.line} {source.column}",
+            F.Ident: lambda ident: f"\t.ident\t{string_literal(ident.text)}",
+        }
+
+    def write(self, fragments: list[F.Fragment]) -> str:
+        return "\n".join([self.text(fragment) for fragment in fragments]) + "\n"
+
+    def text(self, fragment: F.Fragment) -> str:
+        """Its lines, with no newline after the last."""
+        if isinstance(fragment, F.Instruction):
+            return self._instruction(fragment)
+        if isinstance(fragment, F.Value):
+            return f"\t{VALUE_DIRECTIVES[fragment.size]}\t{self.dialect.term(fragment.term)}"
+        if isinstance(fragment, F.Section):
+            return fragment.directive()
+        if isinstance(fragment, F.Composite):
+            return fragment.text()
+        return self._writers[type(fragment)](fragment)
+
+    def pack(self, fragments: list[F.Fragment]) -> list[F.Fragment]:
+        """The same, with all written that does not wait for the rest of the file. This much a worker does."""
+        packed: list[F.Fragment] = []
+        run: list[str] = []
+        for fragment in fragments:
+            if self._is_settled(fragment):
+                run.append(self.text(fragment))
+                continue
+            if run:
+                packed.append(F.Text("\n".join(run)))
+                run = []
+            packed.append(fragment)
+        if run:
+            packed.append(F.Text("\n".join(run)))
+        return packed
+
+    def _is_settled(self, fragment: F.Fragment) -> bool:
+        if not isinstance(fragment, F.Instruction):
+            return not isinstance(fragment, F.Placeholder)
+        for operand in fragment.operands:
+            if isinstance(operand, Deferred):
+                return False
+        return True
+
+    def _noted(self, text: str, note: str) -> str:
+        return f"{text}\t{self.dialect.comment} {note}" if note else text
+
+    def _instruction(self, instruction: F.Instruction) -> str:
+        text = self.forms.form(instruction.name).text(instruction.operands, self.dialect)
+        if self.describe is not None:
+            text = self._noted(text, self.describe(instruction))
+        return self._noted(text, instruction.note)
+
+    def _assembly(self, assembly: F.Assembly) -> str:
+        if not assembly.function:
+            return assembly.text
+        return f"\t{self.dialect.comment}APP\n\t{assembly.text}\n\t{self.dialect.comment}NO_APP"
+
+    def _cfi(self, cfi: F.Cfi) -> str:
+        letters, words = F.CFI_OPERANDS[cfi.step], []
+        for index, operand in enumerate(cfi.operands):
+            if isinstance(operand, int) and letters == "*":
+                words.append(f"0x{operand:02x}")
+            elif isinstance(operand, int) and letters[index] == "r":
+                words.append(self.dialect.dwarf_register(operand))
+            else:
+                words.append(self.dialect.term(operand))
+        return f"\t.cfi_{cfi.step} {', '.join(words)}".rstrip()
+
+
+def _bytes(fragment: F.Bytes) -> str:
+    data = fragment.data
+    if data.endswith(b"\0"):
+        return f"\t.asciz\t{string_literal(data[:-1])}"
+    return f"\t.ascii\t{string_literal(data)}"
+
+
+def _declare(declare: F.Declare) -> str:
+    name, word = quoted(declare.name), declare.trait.value
+    return f"\t.type\t{name},@{word}" if declare.trait in F.TYPES else f"\t.{word}\t{name}"
+
+
+def _source_file(file: F.SourceFile) -> str:
+    number = f"{file.number} " if file.number else ""
+    return f"\t.file\t{number}{string_literal(file.path)}"
