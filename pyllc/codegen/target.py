@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyllc.codegen.expansion import Expansion
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
@@ -56,4 +57,8 @@ class Backend:
 
     def finish_frame(self, fn: Function, frame: Frame) -> None:
         """Adds the prologue and the epilogues, and replaces every stack object among the operands."""
+        raise NotImplementedError
+
+    def expand(self, e: Expansion, pseudo: Instr) -> None:
+        """Builds the instructions that a pseudo stands for, which may be none."""
         raise NotImplementedError

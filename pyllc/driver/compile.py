@@ -19,7 +19,6 @@ from pyllc.support.options import Options
 from pyllc.targets import Entry, find_entry
 
 if TYPE_CHECKING:
-    from pyllc.driver.session import Session
     from pyllc.pipeline.target import Target
 
 CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "static", "pic"]}
@@ -96,31 +95,16 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
     try:
         entry = find_entry(wanted or _triple(str(source)))
         target = load_target(entry)
-        from pyllc.driver.session import Session
-        from pyllc.ir.reader import read_module
+        from pyllc.driver.outputs import Outputs
 
         parse.submit(source, entry.layout)
         text = parse.text()
     finally:
         parse.stop()
-    parsed = time.perf_counter()
-    session = Session(read_module(text), target, options, saved)
-    session.report.times["(start and parse)"] = parsed - start
-    session.report.times["(read the module)"] = time.perf_counter() - parsed
-    return _finish(session, target, entry.name, progress)
-
-
-def _finish(session: Session, target: Target, march: str, progress: Callable[[float], None] | None) -> Result:
-    options, report, page = session.options, session.report, ""
-    if options.html:
-        from pyllc.tools.page.recorder import Recorder
-
-        session.compiler.new_watcher = Recorder
-    gc.freeze()
-    text = session.run(march, progress)
-    output = text.encode(errors="surrogateescape")
-    if options.filetype == "obj" and not options.stops_early:
-        output = target.assemble(text, session.subtargets.cpu, session.features(), options)
+    parse_time = time.perf_counter() - start
+    output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
+    report.times = {"(start and parse)": parse_time, **report.times}
+    page = ""
     if options.html:
         from pyllc.tools.page.recorder import document
 

@@ -1,4 +1,4 @@
-"""Takes each function from its IR, or from its saved machine IR, to its text."""
+"""Takes each function from its IR, or from its saved machine IR, to its fragments."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Final
 
 from pyllc.ir import module as ir
+from pyllc.mc.fragments import Fragment, Text
+from pyllc.mc.text import TextWriter
 from pyllc.mir.function import Function
 from pyllc.mir.stages import LLVM_IR
 from pyllc.mir.text.printer import function_text
@@ -23,9 +25,12 @@ LONGEST_CAUSE: Final = 500  # Of an internal error, in characters.
 
 
 class FunctionCompiler:
-    """It keeps nothing of one function for the next, so any process can compile any of them."""
+    """It keeps nothing of one function for the next, so any process can compile any of them.
 
-    def __init__(self, module: ir.Module, subtargets: Subtargets, saved: SavedFile) -> None:
+    It packs a function's fragments for the assembler if it `encodes`, and else for the text writer.
+    """
+
+    def __init__(self, module: ir.Module, subtargets: Subtargets, saved: SavedFile, encodes: bool) -> None:
         self.module = module
         self.subtargets = subtargets
         self.target = subtargets.target
@@ -33,11 +38,19 @@ class FunctionCompiler:
         self.saved = saved
         self.route = Route(self.target, self.options, saved.settings.get("next-pass", ""))
         self.runner = PassRunner(self.route, self.options)
-        self.printer = self.target.printer(module, subtargets.default().machine)
+        self.emitter = self.target.emitter(module, subtargets.default().machine)
+        self.writer = TextWriter(self.emitter.machine.isa)
+        self._pack: Callable[[list[Fragment]], list[Fragment]] = self.writer.pack
+        if encodes or self.options.show_mc_encoding:
+            from pyllc.mc.encoder import Encoder
+
+            encoder = Encoder(self.emitter.machine.isa)
+            self.writer.describe = encoder.describe
+            self._pack = encoder.pack if encodes else self.writer.pack
         self.new_watcher: Callable[[], Watcher] | None = None
         self._step = ""  # What is under way, for the message of an internal error.
 
-    def compile(self, source: ir.Function, report: Report) -> str:
+    def compile(self, source: ir.Function, report: Report) -> list[Fragment]:
         """Whatever goes wrong, the error names the function."""
         self._step = "(read machine IR)"
         try:
@@ -52,7 +65,7 @@ class FunctionCompiler:
                 raise
             raise self._fault(source, f"{type(error).__name__}: {error}"[:LONGEST_CAUSE]) from None
 
-    def _compile(self, source: ir.Function, report: Report) -> str:
+    def _compile(self, source: ir.Function, report: Report) -> list[Fragment]:
         options, subtarget = self.options, self.subtargets.of(source.attributes)
         fn = Function(source, self.module, subtarget.machine, options.level)
         fn.verify = options.verify_machineinstrs
@@ -61,18 +74,18 @@ class FunctionCompiler:
         if is_saved:
             self._read(fn, subtarget)
         elif afresh and self.route.start and options.stops_early:  # It stays IR.
-            return ""
+            return []
         watcher = None if self.new_watcher is None else self.new_watcher()
         for step in self.route.steps(fn.stage if is_saved else LLVM_IR, fn.level, afresh):
             self._step = step.name
             self.runner.run(step, fn, subtarget, report)
             if watcher is not None:
                 watcher.after(step.name, fn)
-        text = self._print(fn, report)
+        fragments = self._emit(fn, report)
         report.warnings += [(fn.name, message) for message in fn.warnings]
         if watcher is not None:
-            report.views.append(watcher.finish(fn, self.printer, text))
-        return text
+            report.views.append(watcher.finish(fn, self.emitter))
+        return fragments
 
     def _read(self, fn: Function, subtarget: Subtarget) -> None:
         from pyllc.mir.text.parser import parse_function
@@ -82,17 +95,17 @@ class FunctionCompiler:
         self.target.upgrade(fn, saved.version)
         verify_function(fn, subtarget)
 
-    def _print(self, fn: Function, report: Report) -> str:
-        self._step, start = "(print)", time.perf_counter()
+    def _emit(self, fn: Function, report: Report) -> list[Fragment]:
+        self._step, start = "(emit)", time.perf_counter()
         if not self.options.stops_early:
-            text = self.printer.function(fn)
+            fragments = self._pack(self.emitter.function(fn))
         else:
-            text = function_text(fn) if fn.blocks else ""
+            fragments = [Text(function_text(fn))] if fn.blocks else []
         if self.options.time_passes:
             report.times[self._step] = time.perf_counter() - start
         if self.options.stats:
             report.counts.update({"functions": 1, "instructions emitted": len(fn.instrs())})
-        return text
+        return fragments
 
     def _fault(self, source: ir.Function, cause: str) -> CompileError:
         """A crash is pyllc's fault, unless the machine IR came from a file."""

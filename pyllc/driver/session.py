@@ -1,4 +1,4 @@
-"""One module's run: its functions are shared out among workers, and their texts are joined in order."""
+"""One module's run: its functions are shared out among workers, and their fragments are joined in order."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Final
 from pyllc.driver.function import FunctionCompiler
 from pyllc.ir import module as ir
 from pyllc.isel.translate.demands import check_module
+from pyllc.mc.fragments import Fragment
 from pyllc.mir.text.saved import SavedFile, file_text
 from pyllc.pipeline.features import Subtargets
 from pyllc.pipeline.report import Report
@@ -23,13 +24,17 @@ TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it
 
 
 class Session:
-    def __init__(self, module: ir.Module, target: Target, options: Options, saved: SavedFile) -> None:
+    """It gives an object file if it `encodes`, and else text."""
+
+    def __init__(self, module: ir.Module, target: Target, options: Options, saved: SavedFile, encodes: bool) -> None:
+        self.target = target
+        self.encodes = encodes
         self.module = module
         self.options = options
         self.subtargets = Subtargets(target, module, options)
         check_module(module)
         self.functions = _chosen_functions(target.functions(module), options, saved)
-        self.compiler = FunctionCompiler(module, self.subtargets, saved)
+        self.compiler = FunctionCompiler(module, self.subtargets, saved, encodes)
         self.report = Report()
         self._uncollected = 0  # The IR text that this process has compiled since it last collected garbage.
 
@@ -38,33 +43,39 @@ class Session:
         own = [self.subtargets.of(function.attributes).machine.features for function in self.functions]
         return self.subtargets.default().machine.features.union(*own)
 
-    def run(self, march: str, progress: Callable[[float], None] | None) -> str:
-        """The module's assembly, or its machine IR if the flags stop early."""
-        texts = self._compile_all(progress)
+    def run(self, march: str, progress: Callable[[float], None] | None) -> bytes:
+        """The module's assembly or object file, or its machine IR if the flags stop early."""
+        compiler, functions = self.compiler, self._compile_all(progress)
         if self.options.stops_early:
-            return file_text(self.options, march, self.compiler.route.next_pass, self.module.text, texts)
+            texts = [compiler.writer.text(fragment) for function in functions for fragment in function]
+            text = file_text(self.options, march, compiler.route.next_pass, self.module.text, texts)
+            return text.encode(errors="surrogateescape")
         start = time.perf_counter()
-        whole = self.compiler.printer.file(texts)
-        self.report.times["(join, and print data)"] = time.perf_counter() - start
-        return whole
+        fragments = compiler.emitter.file(functions, self.features())
+        if self.encodes:
+            output = self.target.object_file(fragments, self.subtargets.cpu, compiler.emitter.machine)
+        else:
+            output = compiler.writer.write(fragments).encode(errors="surrogateescape")
+        self.report.times["(join, emit data and write)"] = time.perf_counter() - start
+        return output
 
-    def _compile_all(self, progress: Callable[[float], None] | None) -> list[str]:
+    def _compile_all(self, progress: Callable[[float], None] | None) -> list[list[Fragment]]:
         """Of several errors, the one in the first function is raised, however many workers there are."""
         costs = [len(function.body) for function in self.functions]
         workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
         outcomes = map_in_parallel(self._attempt, costs, workers, progress)
-        texts = []
-        for function, (text, fields) in zip(self.functions, outcomes, strict=True):
-            if text is None:
+        compiled = []
+        for function, (fragments, fields) in zip(self.functions, outcomes, strict=True):
+            if fragments is None:
                 error = CompileError(*fields)
                 error.function = function.name
                 raise error
-            texts.append(text)
+            compiled.append(fragments)
             self.report.add(fields)
-        return texts
+        return compiled
 
-    def _attempt(self, index: int) -> tuple[str | None, object]:
-        """A function's text and the fields of its report; or None and those of its error."""
+    def _attempt(self, index: int) -> tuple[list[Fragment] | None, object]:
+        """A function's fragments and the fields of its report; or None and those of its error."""
         source, report = self.functions[index], Report()
         self._uncollected += len(source.body)
         if self._uncollected > TEXT_PER_COLLECTION:

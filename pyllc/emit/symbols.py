@@ -1,106 +1,61 @@
-"""Names and linkage in ELF assembly. Whatever a name holds, it stays a name."""
+"""The symbols of a module's items: how code refers to them, and what is said of them."""
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from pyllc.ir import module as ir
+from pyllc.mc.expressions import Ref
+from pyllc.mc.format import ObjectFormat
+from pyllc.mc.fragments import Declare, Fragment, Label, Trait
 from pyllc.mir.operands import Symbol
-from pyllc.support.errors import CompileError
 
-PLAIN_NAME: Final = re.compile(r"[A-Za-z_][\w.$]*|\.[\w.$]+", re.ASCII)
-WEAK: Final = ("weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak")
-BOUND_OTHERWISE: Final = (*WEAK, "internal", "private", "hidden", "protected", "common", "thread_local")
-UNPRINTABLE: Final = re.compile(r"[\0\n\r]")
-# The starts of the labels that pyllc and the assemblers make. A target's own labels use one of them too.
-OWN_LABEL: Final = re.compile(r"\.L(BB|CPI|JTI|func_|exception|address|entry|veneer|tmp|debug_|stub|__unnamed)")
-USUAL_SECTIONS: Final = (".", ".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".data.rel.ro")
-ESCAPES: Final = {byte: f"\\{byte:03o}" for byte in range(256) if not 32 <= byte < 127} | {34: '\\"', 92: "\\\\"}
+VISIBILITIES: Final = {"hidden": Trait.HIDDEN, "protected": Trait.PROTECTED}
 
 
-def string_literal(data: bytes) -> str:
-    return '"' + data.decode("latin-1").translate(ESCAPES) + '"'
+def block_address(format: ObjectFormat, function: ir.Global, block: str) -> str:
+    return format.label(f"address{function.number}_{block.encode(errors='surrogateescape').hex()}")
 
 
-def text_literal(text: str) -> str:
-    return string_literal(text.encode(errors="surrogateescape"))
+def function_start(format: ObjectFormat, function: ir.Global) -> str:
+    """Only a function with debug information has this label."""
+    return format.label(f"func_begin{function.number}")
 
 
-def quoted(name: str) -> str:
-    if PLAIN_NAME.fullmatch(name):
-        return name
-    if UNPRINTABLE.search(name):
-        raise CompileError(f"assembly cannot express the name {name!r}")
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+def function_end(format: ObjectFormat, function: ir.Global) -> str:
+    return format.label(f"func_end{function.number}")
 
 
-def name_of(item: ir.Global) -> str:
-    """A leading byte 1 asks for no prefix, which ELF has none of."""
-    if item.renamed:
-        return f"{'.L' if item.private else ''}__unnamed.{item.number}"
-    if item.private:
-        return f".L{item.name}"
-    return f"__unnamed_{item.name}" if item.numbered else quoted(item.name.removeprefix("\x01"))
-
-
-def local_alias(item: ir.Global) -> str:
-    """A second name, which no other library's definition can preempt."""
-    name = f".L{item.name}$local"
-    return name if PLAIN_NAME.fullmatch(name) and not OWN_LABEL.match(name) else f".L__unnamed.{item.number}$local"
-
-
-def settle_names(module: ir.Module, pic: bool) -> None:
-    """Decides which symbols of the file's own must change their names, and which get a local alias."""
-    sections = {item.attributes.get("section") for item in module.globals.values()}
-    in_library = pic and not module.flag("PIE Level")
-    for item in module.globals.values():
-        name = f".L{item.name}" if item.private else item.name.removeprefix("\x01")
-        clashes = OWN_LABEL.match(name) is not None or name in sections or name in USUAL_SECTIONS
-        if item.private:
-            item.renamed = clashes or name in module.globals or not PLAIN_NAME.fullmatch(name)
-        elif item.internal:
-            item.renamed = clashes or UNPRINTABLE.search(name) is not None
-        elif clashes:
-            raise CompileError(f"the symbol '{name}' has the name of a section, or of one of the compiler's labels")
-        item.aliased = in_library and _needs_local_alias(item)
-
-
-def _needs_local_alias(item: ir.Global) -> bool:
-    """The IR says that references bind to this definition, but a linker would think it open to preemption."""
-    words = item.attributes.words
-    if "dso_local" not in words or not item.defined or item.kind == "ifunc" or "comdat" in words:
-        return False
-    return not any([word in words for word in BOUND_OTHERWISE])
-
-
-def block_address(function: ir.Global, block: str) -> str:
-    return f".Laddress{function.number}_{block.encode(errors='surrogateescape').hex()}"
-
-
-def reference(symbol: Symbol) -> str:
+def reference(format: ObjectFormat, symbol: Symbol, implied_modifier: str = "") -> Ref:
     """How code names an address."""
     target = symbol.target
     if target is None:
-        name = quoted(symbol.name)
+        name = symbol.name
     elif symbol.block:
-        name = block_address(target, symbol.block)
+        name = block_address(format, target, symbol.block)
     else:
-        name = local_alias(target) if target.aliased else name_of(target)
-    return f"{name}{symbol.offset:+}" if symbol.offset else name
+        name = format.local_alias(target) or format.name(target)
+    return Ref(name, symbol.offset, symbol.modifier or implied_modifier)
 
 
-def labels(item: ir.Global) -> list[str]:
-    """The lines that define its names at the current place."""
-    return [f"{name_of(item)}:", f"{local_alias(item)}:"] if item.aliased else [f"{name_of(item)}:"]
+def labels(format: ObjectFormat, item: ir.Global, note: str = "") -> list[Fragment]:
+    """Defines its names at the current address."""
+    own, alias = Label(format.name(item), note), format.local_alias(item)
+    return [own, Label(alias)] if alias else [own]
 
 
-def binding(item: ir.Global) -> list[str]:
-    """The directives for its linkage and visibility."""
-    words, directives = item.attributes.words, []
-    if any([word in words for word in WEAK]):
-        directives.append("weak")
-    elif item.defined and not item.internal:
-        directives.append("globl")
-    directives += [word for word in ("hidden", "protected") if word in words]
-    return [f"\t.{directive}\t{name_of(item)}" for directive in directives]
+def linkage(format: ObjectFormat, item: ir.Global) -> list[Fragment]:
+    """Nothing for an item that is local, or that another file defines."""
+    if item.weak:
+        return [Declare(format.name(item), Trait.WEAK)]
+    if item.defined and not item.internal:
+        return [Declare(format.name(item), Trait.GLOBAL)]
+    return []
+
+
+def visibility(format: ObjectFormat, item: ir.Global) -> list[Fragment]:
+    return [Declare(format.name(item), trait) for word, trait in VISIBILITIES.items() if item.attributes.has(word)]
+
+
+def binding(format: ObjectFormat, item: ir.Global) -> list[Fragment]:
+    return linkage(format, item) + visibility(format, item)

@@ -8,6 +8,8 @@ from pyllc.ir.layout import DataLayout
 from pyllc.ir.metadata import Item, MetadataTable, Node
 from pyllc.ir.types import PTR, VOID, Type
 
+WEAK: Final = ("weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak")
+
 
 class Value:
     def __init__(self, ty: Type) -> None:
@@ -182,6 +184,11 @@ class Global:
         return self.private or self.attributes.has("internal")
 
     @property
+    def weak(self) -> bool:
+        """Whether another definition may take its place, or there may be none."""
+        return any([self.attributes.has(word) for word in WEAK])
+
+    @property
     def local(self) -> bool:
         """Whether it is sure to be in the same linked image as the code that refers to it."""
         words = self.attributes.words
@@ -241,3 +248,9 @@ class Module:
     def attached(self, item: Global, kind: str) -> Node:
         """The metadata of this kind on a function or a variable; an empty node if there is none."""
         return self.metadata[item.attributes.get(f"!{kind}")]
+
+
+def is_zero(value: Value) -> bool:
+    if isinstance(value, Aggregate):
+        return all([is_zero(item) for item in value.items])
+    return isinstance(value, Undefined) or (isinstance(value, Bits) and not value.bits)

@@ -3,9 +3,18 @@
 from __future__ import annotations
 
 from enum import Enum, auto
+from typing import Final
 
 from pyllc.ir import module as ir
 from pyllc.mc.fragments import Fragment, Section
+
+USUAL_PRIORITY: Final = 65535  # Of a constructor.
+
+
+def variable_align(module: ir.Module, item: ir.Global) -> int:
+    named = item.attributes.has("section")
+    align = module.layout.variable_align(item.type, item.align, named)
+    return align if named else module.layout.placed_align(item.type, align)
 
 
 class Attachment(Enum):

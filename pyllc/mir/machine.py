@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pyllc.mc.dialect import Dialect
+from pyllc.mc.forms import Form, FormTable
 from pyllc.mir import generic as G
 from pyllc.mir.asm import INLINE_ASM, asm_opcode, asm_size
 from pyllc.mir.code import Block, Instr, Operand, Reg
@@ -59,10 +61,11 @@ class Registers:
         return self._defaults.get((bank, ty.plain))
 
 
-class InstructionSet:
+class InstructionSet(FormTable):
     """Opcodes by name. `rules.declarations` fills one from a file."""
 
-    def __init__(self, registers: Registers) -> None:
+    def __init__(self, registers: Registers, dialect: Dialect) -> None:
+        super().__init__(dialect)
         self.registers = registers
         self.opcodes = dict(G.BY_NAME)
 
@@ -79,6 +82,11 @@ class InstructionSet:
         if opcode is None:
             raise KeyError(name)
         return opcode
+
+    def form(self, name: str) -> Form:
+        form = (self.opcodes.get(name) or self[name]).form
+        assert form is not None, f"{name} is a pseudo"
+        return form
 
 
 class Address:
@@ -115,6 +123,7 @@ class Machine:
         self.true_value = 1  # Of a scalar boolean wider than a bit: 1 or -1.
         self.instruction_size = 4
         self.longest_statement = 4  # The most bytes that the assembler makes of one.
+        self.retired_opcodes = ""  # A pattern for those that only earlier versions of saved files have.
 
     def has(self, feature: str) -> bool:
         return feature in self.features

@@ -5,6 +5,8 @@ from __future__ import annotations
 from itertools import count
 from typing import Final
 
+from pyllc.mc.forms import Form
+from pyllc.mc.kinds import Kind
 from pyllc.mir.types import LLT
 
 _NUMBERS: Final = count()
@@ -65,13 +67,14 @@ class OperandInfo:
     def __init__(self, name: str, cls: RegClass | None = None) -> None:
         self.name = name
         self.cls = cls  # None for an operand that is no register.
+        self.kind: Kind | None = None  # Of one that is declared with a kind, or of a register that the text shows.
         self.tied = -1  # For a use: the def that overwrites it.
         self.early = False  # For a def: it is written before the uses are read.
         self.takes_zero = False  # For a use: the class's zero register may stand here.
 
 
 class Opcode:
-    """A generic opcode has a `signature`, and a target instruction has `defs`, `uses` and a `syntax`.
+    """A generic opcode has a `signature`, and a target's has `defs` and `uses`, and a `form` unless it is a pseudo.
 
     A signature has a letter for each result, `=`, and one for each argument. Equal letters are equal types, a capital
     is read as a float, `i` is no register, and a final `*` repeats the last argument or, after `?`, allows any.
@@ -100,7 +103,12 @@ class Opcode:
         self.slow = "slow" in words  # May trap or take long, so it is not run ahead of its condition.
         self.defs: list[OperandInfo] = []
         self.uses: list[OperandInfo] = []
-        self.syntax = ""
+        self.reads: list[str] = []  # The registers and other state that it touches besides its operands.
+        self.writes: list[str] = []
+        self.form: Form | None = None
+        self.shown: list[int] = []  # Where each operand of the form is among `defs` and `uses` together.
+        self.pseudo = False  # Whether `expand-pseudos` replaces it.
+        self.meaning = ""  # Its `means` clause.
         self.size = 0  # In bytes, at most; 0 is the machine's usual size.
         self.tags: dict[str, str] = {}  # The `key=value` words of its declaration.
         self.constrained = False  # Whether an operand is tied or early.

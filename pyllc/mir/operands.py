@@ -8,19 +8,25 @@ from pyllc.ir.module import Global
 class Symbol:
     """An address known to the linker. `target` is None for a library function or a label of pyllc's own."""
 
-    def __init__(self, name: str, offset: int = 0, target: Global | None = None, block: str = "") -> None:
+    def __init__(
+        self, name: str, offset: int = 0, target: Global | None = None, block: str = "", modifier: str = ""
+    ) -> None:
         self.name = name
         self.offset = offset
         self.target = target
         self.block = block  # The IR name of a block in the function `name`.
+        self.modifier = modifier  # Such as `got`. Without one, the operand's kind implies it.
 
     def plus(self, offset: int) -> Symbol:
-        return Symbol(self.name, self.offset + offset, self.target, self.block)
+        return Symbol(self.name, self.offset + offset, self.target, self.block, self.modifier)
+
+    def modified(self, modifier: str) -> Symbol:
+        return Symbol(self.name, self.offset, self.target, self.block, modifier)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Symbol) and (self.name, self.offset, self.block) == (
-            other.name, other.offset, other.block,
-        )  # fmt: skip
+        if not isinstance(other, Symbol) or self.name != other.name:
+            return False
+        return self.offset == other.offset and self.block == other.block and self.modifier == other.modifier
 
     def __hash__(self) -> int:
         return hash(self.name) + self.offset

@@ -9,9 +9,10 @@ from pyllc.mir import generic as G
 from pyllc.mir.analysis.dominators import dominators
 from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
-from pyllc.mir.operands import StackObject
+from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import Stage
-from pyllc.mir.text.printer import instruction_text
+from pyllc.mir.text.printer import instruction_text, operand_text
+from pyllc.mc.kinds import Kind
 from pyllc.mir.types import LLT
 
 
@@ -22,6 +23,8 @@ def verify(fn: Function, is_legal: Callable[[Instr], bool]) -> None:
     positions = {inst: position for position, inst in enumerate(fn.instrs())}
     for inst in positions:
         fault = _placement_fault(inst, stage, blocks) or _stage_fault(inst, stage) or _operand_fault(inst, stage)
+        if not fault and inst.op.form is not None and inst.op.form.missing_feature(fn.machine.features):
+            fault = f"it needs the feature {inst.op.form.missing_feature(fn.machine.features)}"
         if not fault and stage.ssa:
             fault = _ssa_fault(inst, positions)
         if not fault and stage.legal and not stage.selected and not is_legal(inst):
@@ -58,7 +61,7 @@ def _stage_fault(inst: Instr, stage: Stage) -> str:
     op = inst.op
     if stage.selected and op.name.startswith("G_"):
         return "it is not selected"
-    is_pseudo = op.generic and op is not G.DIRECTIVE
+    is_pseudo = op.generic and op is not G.DIRECTIVE and op is not G.CFI
     if stage.expanded and (is_pseudo or any([isinstance(arg, StackObject) for arg in inst.args])):
         return "it should have gone with frame layout"
     for reg in inst.defs + inst.regs():
@@ -85,7 +88,38 @@ def _operand_fault(inst: Instr, stage: Stage) -> str:
             continue
         if operand.bank is not cls.bank or operand.regclass.size != cls.size:
             return f"{operand} is not of class {cls.name}"
-    return ""
+    if any([isinstance(arg, StackObject) for arg in inst.args]):  # Frame layout will make its offset fit.
+        return ""
+    return _range_fault(inst, declared)
+
+
+def _range_fault(inst: Instr, operands: list[Operand]) -> str:
+    """Each operand must be one that its kind accepts, and together they must satisfy the declaration's guard."""
+    op = inst.op
+    for operand, info in zip(operands, op.defs + op.uses, strict=False):
+        if info.kind is not None and not _fits(operand, info.kind, info.cls is not None):
+            return f"{operand_text(operand)} is out of range for the operand '{info.name}' ({info.kind.name})"
+    form = op.form
+    if form is None or form.guard is None:
+        return ""
+    shown = [operands[position] for position in op.shown]
+    values = [each.unit if isinstance(each, Reg) else each for each in shown if not _is_unknown(each)]
+    known = [value for value in values if isinstance(value, int | str)]
+    return "the operands do not go together" if len(known) == len(shown) and not form.compute(form.guard, known) else ""
+
+
+def _is_unknown(operand: Operand) -> bool:
+    return isinstance(operand, Reg) and not operand.physical
+
+
+def _fits(operand: Operand, kind: Kind, is_register: bool) -> bool:
+    if isinstance(operand, Reg):
+        return is_register and (not operand.physical or kind.accepts(operand.unit))
+    if isinstance(operand, int | str):
+        return not is_register and kind.accepts(operand)
+    if isinstance(operand, Symbol) and operand.modifier:
+        return operand.modifier in kind.modifiers
+    return bool(kind.modifiers)
 
 
 def _type_fault(inst: Instr) -> str:

@@ -10,6 +10,7 @@ from pyllc.codegen.frame.shrink_wrap import isolate_frame
 from pyllc.codegen.layout.block_placement import lay_out
 from pyllc.codegen.layout.branch_folder import fold_branches
 from pyllc.codegen.layout.branch_relaxation import relax_branches
+from pyllc.codegen.layout.expand_pseudos import expand_pseudos
 from pyllc.codegen.layout.tail_merge import merge_tails
 from pyllc.codegen.regalloc.redundant_moves import drop_redundant_moves
 from pyllc.codegen.regalloc.regalloc import allocate_registers
@@ -26,6 +27,8 @@ from pyllc.isel.translate.irtranslator import translate
 from pyllc.mir.function import Function
 from pyllc.mir.stages import ALLOCATED, BANKED, FRAMED, LAID_OUT, LEGALIZED, SELECTED, TRANSLATED, Stage
 from pyllc.pipeline.subtarget import Subtarget
+
+EXPAND_PSEUDOS: Final = "expand-pseudos"
 
 
 class Pass:
@@ -69,6 +72,7 @@ PASSES: Final = [
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
     Pass("block-placement", lambda fn, t: lay_out(fn), leaves=LAID_OUT),
     Pass("branch-relaxation", lambda fn, t: relax_branches(fn)),
+    Pass(EXPAND_PSEUDOS, lambda fn, t: expand_pseudos(fn, t.backend)),
 ]
 # llc's names for them.
 ALIASES: Final = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir.stages import LLVM_IR, Stage
-from pyllc.pipeline.passes import ALIASES, Pass
+from pyllc.pipeline.passes import ALIASES, EXPAND_PSEUDOS, Pass
 from pyllc.pipeline.target import Target
 from pyllc.support.errors import CompileError, unknown
 from pyllc.support.options import Options
@@ -26,7 +26,7 @@ class Route:
         stops = self._bounds(options.stop_before, options.stop_after)
         if len(starts) > 1 or len(stops) > 1 or (self.only and (starts or stops)):
             raise CompileError("give at most one -start flag and one -stop flag, or else -run-pass")
-        resumed = [len(self.passes)] if saved_next == END else self.indexes(saved_next)
+        resumed = [self._end()] if saved_next == END else self.indexes(saved_next)
         chosen = self.only or starts or resumed
         self.start = chosen[0] if chosen else None  # With none, each function starts where its stage allows.
         self.stop = stops[0] if stops else len(self.passes)
@@ -34,6 +34,10 @@ class Route:
             self.stop = self.only[-1] + 1
         elif self.start is not None and self.start > self.stop:
             raise CompileError("the pass to stop at comes before the one to start at")
+
+    def _end(self) -> int:
+        """A finished file of an earlier version still has pseudos. In any other, looking for them does no harm."""
+        return self.names.index(EXPAND_PSEUDOS) if EXPAND_PSEUDOS in self.names else len(self.passes)
 
     def _bounds(self, before: str, after: str) -> list[int]:
         return self.indexes(before) + [index + 1 for index in self.indexes(after)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Protocol
 
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
@@ -23,7 +23,7 @@ class Watcher(Protocol):
 
     def after(self, name: str, fn: Function) -> None: ...
 
-    def finish(self, fn: Function, printer: Printer, assembly: str) -> str: ...
+    def finish(self, fn: Function, emitter: Emitter) -> str: ...
 
 
 def verify_function(fn: Function, subtarget: Subtarget) -> None:

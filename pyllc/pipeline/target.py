@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
+from pyllc.mc.fragments import Fragment
 from pyllc.ir import module as ir
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import PASSES, Pass
 from pyllc.pipeline.subtarget import Subtarget
+from pyllc.support.assembler import ExternalAssembler
 from pyllc.support.errors import unknown, unsupported
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
@@ -53,7 +55,7 @@ class Target:
     def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
         raise NotImplementedError
 
-    def printer(self, module: ir.Module, machine: Machine) -> Printer:
+    def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
         raise NotImplementedError
 
     def functions(self, module: ir.Module) -> list[ir.Function]:
@@ -67,6 +69,10 @@ class Target:
     def upgrade(self, fn: Function, version: int) -> None:
         """Brings a function that has just been read from an earlier version of the `.mir` format up to date."""
 
-    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        """An object file."""
+    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+        """Raises AssemblyError for text of the user's that pyllc cannot assemble itself."""
         raise NotImplementedError
+
+    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler | None:
+        """The programs that could assemble its text, if there are any."""
+        return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.mc.dialect import Dialect
 from pyllc.mir.machine import Registers
 from pyllc.rules.declarations import DeclaredSet
 from pyllc.rules.helpers import KINDS, Helpers
@@ -72,11 +73,12 @@ def _root_opcode(rule: str) -> str:
 class RuleBook:
     """The instructions, helpers and rules of some files."""
 
-    def __init__(self, registers: Registers, files: list[str]) -> None:
+    def __init__(self, registers: Registers, dialect: Dialect, files: list[str]) -> None:
         self.helpers = Helpers()
         self.rules: dict[str, dict[str, list[Statement]]] = {stage: {} for stage in STAGES}  # Then by root opcode.
         self.later: dict[str, str] = {}  # Files that are read when a root opcode, or an unknown one, is first met.
-        self.isa = DeclaredSet(registers, self.read_all)
+        self.last: list[str] = []  # Files of instructions that only inline assembly has.
+        self.isa = DeclaredSet(registers, dialect, self.read_all)
         self._compiled: dict[Statement, list[Rule]] = {}
         self._sets: dict[str, str] = {}
         for file in files:
@@ -103,6 +105,8 @@ class RuleBook:
     def read_all(self) -> None:
         while self.later:
             self._read(self.later.popitem()[1])
+        while self.last:
+            self._read(self.last.pop(0))
 
     def compile(self, statement: Statement) -> list[Rule]:
         if statement not in self._compiled:

@@ -9,6 +9,8 @@ from typing import Final
 from pyllc.support.errors import CompileError
 
 CONTINUATIONS: Final = ("if ", "worth ", "=>", "(", '"')
+CLAUSES: Final = ("bits ", "means ")  # Of a declaration. Few runs need them, so their templates are filled in late.
+NO_CLAUSES: Final[dict[str, str]] = {}
 TOKEN: Final = re.compile(r"(?:[^\s(){}]|\{[^}]*\})+|[()]")
 
 
@@ -19,6 +21,22 @@ class Statement:
         self.text = text
         self.file = file
         self.line = line
+        self.clauses: dict[str, str] = NO_CLAUSES
+        self.bound: dict[str, str] = NO_CLAUSES  # What the templates around it bind.
+
+    def clause(self, keyword: str) -> str:
+        return self.substituted(self.clauses.get(keyword, ""))
+
+    def substituted(self, text: str) -> str:
+        first, *rest = text.split("${")
+        pieces = [first]
+        for piece in rest:
+            name, _, after = piece.partition("}")
+            if name not in self.bound:
+                raise self.error(f"no `each` around this line binds '{name}'")
+            pieces.append(self.bound[name])
+            pieces.append(after)
+        return "".join(pieces)
 
     @property
     def origin(self) -> str:
@@ -38,6 +56,7 @@ class Line:
         self.indent = indent
         self.number = number
         self.text = text
+        self.clauses: dict[str, str] = {}
 
 
 def statements(text: str, file: str, sets: dict[str, str]) -> list[Statement]:
@@ -45,7 +64,10 @@ def statements(text: str, file: str, sets: dict[str, str]) -> list[Statement]:
     lines: list[Line] = []
     for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip()
-        if lines and (line.startswith(CONTINUATIONS) or lines[-1].text.endswith(",")):
+        if lines and line.startswith(CLAUSES):
+            keyword, _, rest = line.partition(" ")
+            lines[-1].clauses[keyword] = rest
+        elif lines and (line.startswith(CONTINUATIONS) or lines[-1].text.endswith(",")):
             lines[-1].text += f" {line}"
         elif line and not line.startswith(";"):
             lines.append(Line(len(raw) - len(raw.lstrip()), number, line))
@@ -67,7 +89,9 @@ class Templates:
         while at < len(lines):
             line = lines[at]
             at += 1
-            statement = Statement(self._substituted(line, bound), self.file, line.number)
+            statement = Statement(line.text, self.file, line.number)
+            statement.clauses, statement.bound = line.clauses, bound
+            statement.text = statement.substituted(line.text)
             if statement.text.startswith("set "):
                 name, _, rows = statement.text[4:].partition(" = ")
                 self.sets[name] = rows
@@ -79,16 +103,6 @@ class Templates:
             else:
                 self.statements.append(statement)
 
-    def _substituted(self, line: Line, bound: dict[str, str]) -> str:
-        first, *rest = line.text.split("${")
-        pieces = [first]
-        for piece in rest:
-            name, _, after = piece.partition("}")
-            if name not in bound:
-                raise Statement(line.text, self.file, line.number).error(f"no `each` around this line binds '{name}'")
-            pieces.append(bound[name])
-            pieces.append(after)
-        return "".join(pieces)
 
     def _repeat(self, each: Statement, body: list[Line], bound: dict[str, str]) -> None:
         header, _, listed = each.text[5:].partition(" in ")

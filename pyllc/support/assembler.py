@@ -1,34 +1,50 @@
-"""Runs GNU as or llvm-mc for `-filetype=obj`."""
+"""Runs GNU as or llvm-mc, where the user asks for that or has assembly that pyllc cannot read."""
 
 from __future__ import annotations
 
 import os
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 from typing import Final
 
 from pyllc.support.errors import CompileError
 
 LLVM_MC: Final = ["llvm-mc-22", "llvm-mc"]
+LONGEST_MESSAGE: Final = 2000
 
 
-def run_assembler(text: str, chosen: str, gnu: list[str], mc_flags: list[str], packages: str) -> bytes:
-    """Assembles with the `chosen` program, or else with the first on PATH of the `gnu` ones and llvm-mc."""
-    names = [chosen] if chosen else [*gnu, *LLVM_MC]
-    program = next((path for path in map(shutil.which, names) if path), None)
-    if program is None:
+class ExternalAssembler:
+    """`gnu` has the names of the GNU assemblers that fit, and `packages` says where Debian has one."""
+
+    def __init__(self, gnu: list[str], mc_flags: list[str], packages: str) -> None:
+        self.gnu = gnu
+        self.mc_flags = mc_flags
+        self.packages = packages
+
+    def find(self, chosen: str) -> str:
+        """The `chosen` program, or else the first on PATH of the GNU ones and llvm-mc."""
+        import shutil
+
+        names = [chosen] if chosen else [*self.gnu, *LLVM_MC]
+        for name in names:
+            program = shutil.which(name)
+            if program is not None:
+                return program
         raise CompileError(
-            f"-filetype=obj needs an assembler, and found no {' or '.join(names)}: "
-            f"install one (on Debian, {packages}), or name it with -assembler"
+            f"found no assembler ({' or '.join(names)}): "
+            f"install one (on Debian, {self.packages}), or name it with -assembler"
         )
-    flags = [*mc_flags, "-filetype=obj"] if "llvm-mc" in os.path.basename(program) else []
-    with tempfile.TemporaryDirectory() as folder:
-        made = Path(folder, "out.o")
-        done = subprocess.run(
-            [program, *flags, "-o", str(made)], input=text.encode(errors="surrogateescape"), capture_output=True
-        )
-        if done.returncode or not made.exists():
-            raise CompileError(f"{program} failed:\n{done.stderr[:2000].decode(errors='replace').rstrip()}")
-        return made.read_bytes()
+
+    def run(self, program: str, text: str) -> bytes:
+        import subprocess
+        import tempfile
+        from pathlib import Path
+
+        flags = [*self.mc_flags, "-filetype=obj"] if "llvm-mc" in os.path.basename(program) else []
+        with tempfile.TemporaryDirectory() as folder:
+            made = Path(folder, "out.o")
+            done = subprocess.run(
+                [program, *flags, "-o", str(made)], input=text.encode(errors="surrogateescape"), capture_output=True
+            )
+            if done.returncode or not made.exists():
+                message = done.stderr[:LONGEST_MESSAGE].decode(errors="replace").rstrip()
+                raise CompileError(f"{program} failed:\n{message}")
+            return made.read_bytes()

@@ -19,6 +19,10 @@ class CompileError(Exception):
         return self.message, self.file, self.line, self.column, self.source
 
 
+class AssemblyError(CompileError):
+    """The user's assembly is wrong, or is beyond what pyllc reads. An external assembler may yet take it."""
+
+
 class CompileWarning(UserWarning):
     """The input was compiled, but something in it deserves attention. `line` and `column` are as in an error."""
 

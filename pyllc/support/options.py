@@ -21,6 +21,8 @@ class Options:
         self.use_ctors = False
         self.filetype = "asm"
         self.assembler = ""
+        self.no_integrated_as = False
+        self.show_mc_encoding = False
         self.asm_verbose = True
         self.explain = False
         self.language = ""  # `ir` or `mir`; by default, the input shows which.

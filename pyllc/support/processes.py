@@ -1,10 +1,10 @@
-"""Work in forked processes. A child inherits everything; only its result, made of plain data, travels back."""
+"""Work in forked processes. A child inherits everything; only its result travels back, pickled."""
 
 from __future__ import annotations
 
-import marshal
 import os
 import signal
+from _pickle import dumps, loads  # `pickle` itself takes milliseconds to import.
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import accumulate
@@ -30,7 +30,7 @@ class Child:
             try:
                 os.close(self._pipe)
                 with open(writer, "wb") as stream:
-                    stream.write(marshal.dumps(_outcome(work)))
+                    stream.write(dumps(_outcome(work)))
                 os._exit(0)
             finally:
                 os._exit(1)
@@ -43,7 +43,7 @@ class Child:
         status = self._reap()
         if status:
             raise ChildProcessError(signal.strsignal(-status) if status < 0 else f"exit status {status}")
-        succeeded, value = marshal.loads(data)
+        succeeded, value = loads(data)
         if not succeeded:
             raise CompileError(*value)
         return value

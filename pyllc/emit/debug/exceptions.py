@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyllc.emit.data import DIRECTIVES
-from pyllc.emit.sections import companion, section
-from pyllc.emit.symbols import name_of, quoted, reference
+from pyllc.emit.symbols import function_end
 from pyllc.ir import module as ir
+from pyllc.mc import fragments as F
+from pyllc.mc.expressions import HERE, Ref, distance
+from pyllc.mc.format import Attachment, ObjectFormat
 from pyllc.mir.code import Block, Operand
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Symbol
-from pyllc.mir.types import log2
 from pyllc.support.errors import unsupported
 
 # DWARF's encodings of a pointer.
@@ -29,39 +29,26 @@ def needs_unwinding(fn: Function) -> bool:
     return wanted or not attributes.has("nounwind")
 
 
-def personality(function: ir.Function) -> str:
-    """The name of the pointer to it."""
+def _personality(module: ir.Module, function: ir.Function) -> ir.Global:
     value = function.extras["personality"]
     if not isinstance(value, ir.Address):
         raise unsupported("a personality that is not a function's name")
-    return quoted(f"DW.ref.{value.name}")
+    return module.globals[value.name]
 
 
-def personality_pointers(module: ir.Module) -> list[str]:
-    lines = []
+def personality_pointers(module: ir.Module, format: ObjectFormat) -> list[F.Fragment]:
+    """The variables through which frames reach their personalities."""
+    out: list[F.Fragment] = []
     size = module.layout.pointer_bits() // 8
-    named = {
-        personality(each): each.extras["personality"] for each in module.definitions() if "personality" in each.extras
-    }
-    for name, value in named.items():
-        assert isinstance(value, ir.Address)
-        lines += [f"\t.hidden\t{name}", f"\t.weak\t{name}"]
-        lines += [
-            f'\t.section\t{quoted(f".data.DW.ref.{value.name}")},"awG",@progbits,{name},comdat',
-            f"\t.p2align\t{log2(size)}",
-        ]
-        lines += [
-            f"\t.type\t{name},@object",
-            f"\t.size\t{name}, {size}",
-            f"{name}:",
-            f"\t{DIRECTIVES[size]}\t{name_of(module.globals[value.name])}",
-        ]
-    return lines
+    users = [each for each in module.definitions() if "personality" in each.extras]
+    for personality in dict.fromkeys([_personality(module, user) for user in users]):
+        name = format.personality_pointer(personality)
+        out += [F.Declare(name, F.Trait.HIDDEN), F.Declare(name, F.Trait.WEAK), format.shared_section(name)]
+        out += [F.Align(size), F.Declare(name, F.Trait.OBJECT), F.Size(name, size)]
+        out += [F.Label(name), F.Value(size, Ref(format.name(personality)))]
+    return out
 
 
-def _type_name(symbol: Symbol) -> str:
-    """Never a local alias: types are told apart by the address that the whole program has for them."""
-    return reference(symbol) if symbol.target is None else name_of(symbol.target)
 
 
 def _leb_size(value: int) -> int:
@@ -69,11 +56,12 @@ def _leb_size(value: int) -> int:
 
 
 class ExceptionTable:
-    """For one function. The printer calls `site` for each call that has a landing pad, in order."""
+    """For one function. The emitter calls `site` for each call that has a landing pad, in order."""
 
-    def __init__(self, fn: Function) -> None:
+    def __init__(self, fn: Function, format: ObjectFormat) -> None:
         self.fn = fn
-        self.name = f".Lexception{fn.source.number}"
+        self.format = format
+        self.name = format.label(f"exception{fn.source.number}")
         self.pointer_size = fn.pointer.bits // 8
         self.encoding = PC_RELATIVE | SIGNED[self.pointer_size]
         self.sites: list[Block] = []  # The landing pad of each.
@@ -83,15 +71,19 @@ class ExceptionTable:
         self.types: dict[int, Symbol] = {}
         self._chains: dict[tuple[int, int], int] = {}
 
-    def directives(self) -> list[str]:
-        return [
-            f"\t.cfi_personality {INDIRECT | self.encoding}, {personality(self.fn.source)}",
-            f"\t.cfi_lsda {self.encoding}, {self.name}",
-        ]
+    def _label(self, part: object) -> str:
+        return f"{self.name}_{part}"
 
-    def site(self, pad: Block, call: str) -> str:
+    def start(self) -> list[F.Fragment]:
+        """For the top of the function."""
+        pointer = self.format.personality_pointer(_personality(self.fn.module, self.fn.source))
+        personality = F.Cfi("personality", [INDIRECT | self.encoding, Ref(pointer)])
+        return [personality, F.Cfi("lsda", [self.encoding, Ref(self.name)]), F.Label(self._label(0))]
+
+    def site(self, pad: Block, call: F.Fragment) -> list[F.Fragment]:
         self.sites.append(pad)
-        return f"{self.name}_{2 * len(self.sites) - 1}:\n{call}\n{self.name}_{2 * len(self.sites)}:"
+        end = 2 * len(self.sites)
+        return [F.Label(self._label(end - 1)), call, F.Label(self._label(end))]
 
     def _number(self, clause: Operand) -> int:
         """A clause in an action: a type's number, 0 for a cleanup, or below zero, the offset of a filter."""
@@ -119,40 +111,48 @@ class ExceptionTable:
             following = self._chains[key]
         return following
 
-    def lines(self, label: Callable[[Function, Block], str]) -> list[str]:
+    def fragments(self, label: Callable[[Function, Block], str]) -> list[F.Fragment]:
         """The header, the call sites, the actions and the types."""
-        name = self.name
         actions = {pad: self._action(pad) for pad in dict.fromkeys(self.sites)}
         typed = bool(self.fn.type_ids or self.filters)
-        lines = [self._section(".gcc_except_table"), "\t.p2align\t2", f"{name}:"]
-        lines.append(f"\t.byte\t{OMITTED}, {INDIRECT | self.encoding if typed else OMITTED}")
+        out: list[F.Fragment] = [self.format.attached_section(self.fn.source, Attachment.EXCEPTIONS), F.Align(4)]
+        out += [F.Label(self.name), F.Value(1, OMITTED), F.Value(1, INDIRECT | self.encoding if typed else OMITTED)]
         if typed:
-            lines += [f"\t.uleb128 {name}_types-{name}_base", f"{name}_base:"]
-        lines += [f"\t.byte\t{ULEB128}", f"\t.uleb128 {name}_actions-{name}_sites", f"{name}_sites:"]
-        lines += self._call_sites(label, actions)
-        lines += [f"{name}_actions:", *[f"\t.sleb128 {number}, {link}" for number, link in self.actions]]
-        return lines + self._type_table() if typed else lines
+            out += self._length("base", "types")
+        out += [F.Value(1, ULEB128), *self._length("sites", "actions"), *self._call_sites(label, actions)]
+        out.append(F.Label(self._label("actions")))
+        for number, link in self.actions:
+            out += [F.Leb(number, signed=True), F.Leb(link, signed=True)]
+        return out + self._type_table() if typed else out
 
-    def _section(self, usual: str) -> str:
-        return section(self.fn.module, companion(self.fn.source), usual, self.fn.machine.options.function_sections)
+    def _length(self, start: str, end: str) -> list[F.Fragment]:
+        """The bytes from just after it, which gets the label `start`, to another label."""
+        return [F.Leb(distance(self._label(start), self._label(end))), F.Label(self._label(start))]
 
-    def _call_sites(self, label: Callable[[Function, Block], str], actions: dict[Block, int]) -> list[str]:
+    def _call_sites(self, label: Callable[[Function, Block], str], actions: dict[Block, int]) -> list[F.Fragment]:
         """The stretches between the sites may unwind too, to the caller, so every second record has no pad."""
-        start, lines = f"{self.name}_0", []
-        edges = [f"{self.name}_{n}" for n in range(2 * len(self.sites) + 1)] + [f".Lfunc_end{self.fn.source.number}"]
+        edges = [self._label(n) for n in range(2 * len(self.sites) + 1)] + [function_end(self.format, self.fn.source)]
+        out: list[F.Fragment] = []
         for n in range(len(edges) - 1):
-            pad = self.sites[n // 2] if n % 2 else None
-            way = "0, 0" if pad is None else f"{label(self.fn, pad)}-{start}, {actions[pad]}"
-            lines.append(f"\t.uleb128 {edges[n]}-{start}, {edges[n + 1]}-{edges[n]}, {way}")
-        return lines
+            out += [F.Leb(distance(edges[0], edges[n])), F.Leb(distance(edges[n], edges[n + 1]))]
+            if n % 2:
+                pad = self.sites[n // 2]
+                out += [F.Leb(distance(edges[0], label(self.fn, pad))), F.Leb(actions[pad])]
+            else:
+                out += [F.Leb(0), F.Leb(0)]
+        return out
 
-    def _type_table(self) -> list[str]:
+    def _type_table(self) -> list[F.Fragment]:
         """The types count down to the table's end, and the filters follow it. A type is reached through a slot."""
-        name, word = self.name, f"\t{DIRECTIVES[self.pointer_size]}\t"
-        lines = ["\t.p2align\t2"]
+        size = self.pointer_size
+        out: list[F.Fragment] = [F.Align(4)]
         for number in range(len(self.fn.type_ids), 0, -1):
-            lines.append(f"{word}{name}_type{number}-." if number in self.types else f"{word}0")
-        lines += [f"{name}_types:", *[f"\t.uleb128 {number}" for number in self.filters]]
+            out.append(F.Value(size, distance(HERE, self._label(f"type{number}")) if number in self.types else 0))
+        out += [F.Label(self._label("types")), *[F.Leb(number) for number in self.filters]]
         if self.types:
-            lines += [self._section(".data.rel.ro"), f"\t.p2align\t{log2(self.pointer_size)}"]
-        return lines + [f"{name}_type{n}:\n{word}{_type_name(symbol)}" for n, symbol in self.types.items()]
+            out += [self.format.attached_section(self.fn.source, Attachment.POINTERS), F.Align(size)]
+        for number, symbol in self.types.items():
+            # Never a local alias: types are told apart by the address that the whole program has for them.
+            name = symbol.name if symbol.target is None else self.format.name(symbol.target)
+            out += [F.Label(self._label(f"type{number}")), F.Value(size, Ref(name))]
+        return out

@@ -13,6 +13,8 @@ from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.function import Function
 from pyllc.mir.inserter import UNDEFINED, note_constant
 from pyllc.mir.memory import ORDERINGS, AliasTags, Memory
+from pyllc.mir.opcodes import Opcode
+from pyllc.mir.text.saved import VERSION
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import STAGES
 from pyllc.mir.text.facts import restore_fact
@@ -206,6 +208,14 @@ class Parser(Scanner):
         block = self.string() if self.accept(":") else ""
         return Symbol(symbol.name, self.integer() if self.peek().startswith(("+", "-")) else 0, symbol.target, block)
 
+    def _modified_symbol(self) -> Symbol:
+        """Such as `got(@table)`."""
+        modifier = self.take()
+        self.expect("(")
+        symbol = self._symbol()
+        self.expect(")")
+        return symbol.modified(modifier)
+
     def _list(self) -> list[Operand]:
         self.expect("[")
         items: list[Operand] = []
@@ -232,6 +242,8 @@ class Parser(Scanner):
             return self._tuple()
         if word.lstrip("+-")[:1].isdigit():
             return self.integer()
+        if word.isidentifier() and self.tokens[self.at + 1] == "(":
+            return self._modified_symbol()
         if word.startswith('"') or word.isidentifier() or not word:
             return self.string()
         if "." not in word:
@@ -293,6 +305,8 @@ class Parser(Scanner):
             flags |= FLAG_NAMES[self.take()]
         name = self.take()
         op = isa.find(name)
+        if op is None and self.version < VERSION and re.fullmatch(self.fn.machine.retired_opcodes, name):
+            op = Opcode(name)  # `Target.upgrade` replaces it.
         if op is None:
             raise self.error(f"unknown opcode '{name}'{suggestion(name, isa.names())}", 1)
         inst = Instr(op, defs, [], self.fn.blocks[-1])

@@ -30,7 +30,8 @@ def _name(name: str) -> str:
 def _symbol_text(symbol: Symbol) -> str:
     block = f":{_string(symbol.block)}" if symbol.block else ""
     offset = f"{symbol.offset:+}" if symbol.offset else ""
-    return _name(symbol.name) + block + offset
+    text = _name(symbol.name) + block + offset
+    return f"{symbol.modifier}({text})" if symbol.modifier else text
 
 
 def _list_text(items: Sequence[Operand]) -> str:

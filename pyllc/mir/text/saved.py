@@ -8,7 +8,7 @@ from typing import Final
 from pyllc.support.errors import CompileError, unknown
 from pyllc.support.options import Options
 
-VERSION: Final = 2
+VERSION: Final = 3
 SETTINGS: Final = ("march", "mtriple", "mcpu", "mattr", "relocation-model", "frame-pointer")
 DEFINITION: Final = r'^\s*(?:define|declare)\b[^@]*@("[^"]*"|[-\w.$]+)'
 FUNCTION: Final = r'function\s+@("(?:\\.|[^"\\])*"|[-\w.$]+)'

@@ -8,7 +8,9 @@ from html import escape
 from pathlib import Path
 from typing import Final
 
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
+from pyllc.mc.fragments import Placeholder
+from pyllc.mc.text import TextWriter
 from pyllc.ir.syntax import name_of
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
@@ -61,13 +63,13 @@ class Recorder:
         self.texts = texts
         self.listing = listing
 
-    def finish(self, fn: Function, printer: Printer, assembly: str) -> str:
+    def finish(self, fn: Function, emitter: Emitter) -> str:
         """The function's section of the page."""
         columns = [_column("input", _code(_input_lines(fn)), "input"), _column("control flow", self.picture, "graph")]
         columns += [_column(name, _code(lines), "pass") for name, lines in self.columns]
-        if not printer.options.stops_early:
-            columns.append(_column("assembly", _code(self._assembly(fn, printer, assembly)), "output"))
-            columns += [_column(title, _table(rows), "groups") for title, rows in printer.tables(fn).items()]
+        if not emitter.options.stops_early:
+            columns.append(_column("assembly", _code(self._assembly(fn, emitter)), "output"))
+            columns += [_column(title, _table(rows), "groups") for title, rows in emitter.tables(fn).items()]
         return f'<section data-name="{escape(fn.name)}">{"".join(columns)}</section>'
 
     def _differences(self, fn: Function, texts: dict[Instr, str]) -> list[Line]:
@@ -105,14 +107,18 @@ class Recorder:
             values.setdefault(reg.name, value)
         return values
 
-    def _assembly(self, fn: Function, printer: Printer, assembly: str) -> list[Line]:
+    def _assembly(self, fn: Function, emitter: Emitter) -> list[Line]:
         """The lines of the assembly. Each has the values of the next instruction whose text starts as it does."""
         waiting: dict[str, deque[Instr]] = {}
+        writer = TextWriter(fn.machine.isa)
         for inst in fn.instrs():
-            for text in printer.instruction(fn, inst).split("\n"):
+            fragment = emitter.instruction(fn, inst)
+            if isinstance(fragment, Placeholder):
+                continue
+            for text in writer.text(fragment).split("\n"):
                 waiting.setdefault(_first_words(text), deque()).append(inst)
         lines = []
-        for text in printer.code([assembly]).split("\n"):
+        for text in writer.write(emitter.code([emitter.function(fn)])).split("\n"):
             candidates = waiting.get(_first_words(text))
             values = self._values(candidates.popleft()) if candidates else {}
             lines.append(Line(text.expandtabs(), values))

@@ -9,19 +9,14 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.emit.symbols import name_of, quoted
+from pyllc.mc.elf.names import name_of
+from pyllc.mc.elf.section import NO_SYMBOL, ElfSection, standard_kind
+from pyllc.mc.format import variable_align
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.metadata import GlobalName
 from pyllc.support.errors import CompileError
 
-# By the start of a section's name: its flags and type.
-KINDS: Final = {
-    ".text": ("ax", "progbits"), ".rodata": ("a", "progbits"), ".data": ("aw", "progbits"), ".bss": ("aw", "nobits"),
-    ".tdata": ("awT", "progbits"), ".tbss": ("awT", "nobits"), ".init_array": ("aw", "init_array"),
-    ".fini_array": ("aw", "fini_array"), ".preinit_array": ("aw", "preinit_array"),
-    ".ctors": ("aw", "progbits"), ".dtors": ("aw", "progbits"), ".gcc_except_table": ("a", "progbits"),
-}  # fmt: skip
 # These names decide the flags and the type, whatever is in the section.
 DECIDING_NAMES: Final = [
     (re.compile(r"\.s?bss(\.|$)|\.(gnu|llvm)\.linkonce\.s?b\."), ("aw", "nobits")),
@@ -40,16 +35,8 @@ PRAGMAS: Final = {
 FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
 
 
-def is_zero(value: ir.Value) -> bool:
-    if isinstance(value, ir.Aggregate):
-        return all([is_zero(item) for item in value.items])
-    return isinstance(value, ir.Undefined) or (isinstance(value, ir.Bits) and not value.bits)
 
 
-def variable_align(module: ir.Module, item: ir.Global) -> int:
-    named = item.attributes.has("section")
-    align = module.layout.variable_align(item.type, item.align, named)
-    return align if named else module.layout.placed_align(item.type, align)
 
 
 def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
@@ -57,7 +44,7 @@ def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
     value = item.value
     if value is None:
         return ".text"
-    zero = is_zero(value) and item.kind != "constant" and not item.attributes.has("section")
+    zero = ir.is_zero(value) and item.kind != "constant" and not item.attributes.has("section")
     if item.attributes.has("thread_local"):
         return ".tbss" if zero else ".tdata"
     if item.kind != "constant":
@@ -108,7 +95,7 @@ def _is_string(value: ir.Value) -> bool:
     if isinstance(value, ir.Data):
         return value.data.find(0) == len(value.data) - 1
     if isinstance(value, ir.Aggregate):
-        return is_zero(value.items[-1]) and not any([is_zero(item) for item in value.items[:-1]])
+        return ir.is_zero(value.items[-1]) and not any([ir.is_zero(item) for item in value.items[:-1]])
     return ty.count == 1 and isinstance(value, ir.Bits)
 
 
@@ -124,14 +111,12 @@ def settle_sections(module: ir.Module, pic: bool) -> None:
         if not name:
             continue
         kind = _chosen_kind(item, name, usual)
-        if kind[1] == "nobits" and (item.value is None or not is_zero(item.value)):
+        if kind[1] == "nobits" and (item.value is None or not ir.is_zero(item.value)):
             raise CompileError(f"'{item.name}' is not all zeros, so it cannot go in the section {name}")
-        known = variants.setdefault(name, {_standard_kind(name) or kind: 0})
+        known = variants.setdefault(name, {standard_kind(name) or kind: 0})
         item.section_variant = known.setdefault(kind, FIRST_OWN_SECTION + item.number)
 
 
-def _standard_kind(name: str) -> tuple[str, str] | None:
-    return KINDS.get("." + name[1:].partition(".")[0]) if name.startswith(".") else None
 
 
 def _chosen_name(item: ir.Global, usual: str) -> str:
@@ -145,8 +130,8 @@ def _chosen_kind(item: ir.Global, name: str, usual: str) -> tuple[str, str]:
     for pattern, kind in DECIDING_NAMES:
         if pattern.match(name):
             return kind
-    flags, section_type = _standard_kind(usual) or ("a", "progbits")
-    standard = _standard_kind(name)
+    flags, section_type = standard_kind(usual) or ("a", "progbits")
+    standard = standard_kind(name)
     if name.startswith(".note"):
         section_type = "note"
     elif standard is not None and standard[1].endswith("_array"):
@@ -155,11 +140,11 @@ def _chosen_kind(item: ir.Global, name: str, usual: str) -> tuple[str, str]:
 
 
 def _linked(module: ir.Module, item: ir.Global) -> str:
-    """The symbol of `!associated`, with which the linker keeps or drops the section; `0` if it is not defined."""
+    """The symbol of `!associated`, with which the linker keeps or drops the section."""
     for named in module.attached(item, "associated").items:
         if isinstance(named, GlobalName):
             linked = module.globals[named.name]
-            return name_of(linked) if linked.defined else "0"
+            return name_of(linked) if linked.defined else NO_SYMBOL
     return ""
 
 
@@ -179,7 +164,7 @@ def _stands_alone(module: ir.Module, item: ir.Global) -> bool:
     return item.attributes.has("retained") or bool(_linked(module, item))
 
 
-def section_name(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
+def _section_name(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
     """`separate` asks for a section of its own, which mergeable data does not need."""
     chosen = _chosen_name(item, usual)
     if chosen:
@@ -187,36 +172,27 @@ def section_name(module: ir.Module, item: ir.Global, usual: str, separate: bool)
     temperature = _temperature(module, item)
     name = f"{usual}.{temperature}" if temperature else usual
     if item.attributes.get("comdat") or _stands_alone(module, item) or (separate and not MERGEABLE.match(usual)):
-        own = name_of(item) if item.private or item.renamed or item.numbered else item.name.removeprefix("\x01")
-        return f"{name}.{own}"
+        return f"{name}.{name_of(item)}"
     return f"{name}." if temperature else name
 
 
-def section(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> str:
-    """The directive that opens the item's section."""
-    name, group = section_name(module, item, usual, separate), item.attributes.get("comdat")
-    chosen = bool(_chosen_name(item, usual))
-    linked = _linked(module, item)
-    unique = FIRST_OWN_SECTION + item.number if _stands_alone(module, item) else item.section_variant
-    if name in (".text", ".data", ".bss") and not group and not unique:
-        return f"\t{name}"
-    flags, section_type = _chosen_kind(item, name, usual) if chosen else _standard_kind(usual) or ("a", "progbits")
-    fields = [f"@{section_type}"]
+def section(module: ir.Module, item: ir.Global, usual: str, separate: bool) -> ElfSection:
+    name, chosen = _section_name(module, item, usual, separate), bool(_chosen_name(item, usual))
+    flags, kind = _chosen_kind(item, name, usual) if chosen else standard_kind(usual) or ("a", "progbits")
+    found = ElfSection(name, flags, kind, 0, _linked(module, item), item.attributes.get("comdat"))
+    found.unique = FIRST_OWN_SECTION + item.number if _stands_alone(module, item) else item.section_variant
     mergeable = None if chosen else MERGEABLE.match(usual)
     if mergeable is not None:
-        flags += "MS" if mergeable[1] == "str" else "M"
-        fields.append(mergeable[2])
-    if linked:
-        flags += "o"
-        fields.append(linked)
-    if group:
-        flags += "G"
-        fields.append(quoted(group) if module.comdats.get(group) == "nodeduplicate" else f"{quoted(group)},comdat")
+        found.flags += "MS" if mergeable[1] == "str" else "M"
+        found.entry_size = int(mergeable[2])
+    if found.linked:
+        found.flags += "o"
+    if found.group:
+        found.flags += "G"
+        found.comdat = module.comdats.get(found.group) != "nodeduplicate"
     if item.attributes.has("retained"):
-        flags += "R"
-    if unique:
-        fields.append(f"unique,{unique}")
-    return f'\t.section\t{quoted(name)},"{flags}",{",".join(fields)}'
+        found.flags += "R"
+    return found
 
 
 def companion(function: ir.Global) -> ir.Global:

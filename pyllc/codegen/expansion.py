@@ -1,0 +1,49 @@
+"""What a target builds a pseudo's instructions with."""
+
+from __future__ import annotations
+
+from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.function import Function
+
+
+class Expansion:
+    """Collects instructions and labels. `finish` then puts them in the pseudo's place."""
+
+    def __init__(self, fn: Function, pseudo: Instr) -> None:
+        self.fn = fn
+        self.pseudo = pseudo
+        self.made: list[Instr] = []
+        self._labels: list[Block] = []  # In the order in which they are bound.
+
+    def emit(self, name: str, defs: list[Reg], *args: Operand) -> Instr:
+        pseudo = self.pseudo
+        inst = Instr(self.fn.machine.isa[name], defs, list(args), self._labels[-1] if self._labels else pseudo.block)
+        inst.flags, inst.debug_loc, inst.origin = pseudo.flags, pseudo.debug_loc, pseudo.origin
+        if inst.op.loads or inst.op.stores:
+            inst.mem = pseudo.mem
+        self.made.append(inst)
+        return inst
+
+    def label(self) -> Block:
+        """Something to branch to, which must be bound sooner or later."""
+        return self.fn.new_block()
+
+    def bind(self, label: Block) -> Block:
+        """Puts a label ahead of the next instruction."""
+        self._labels.append(label)
+        return label
+
+    def finish(self) -> list[Block]:
+        """Gives the new blocks, in order. The last takes over what followed the pseudo."""
+        pseudo, head = self.pseudo, self.pseudo.block
+        for inst in self.made:
+            inst.block.insert(inst, pseudo if inst.block is head else None)
+        if self._labels:
+            tail = self._labels[-1]
+            while pseudo.next is not None:
+                pseudo.next.move(tail, None)
+            tail.falls_through = head.falls_through
+            for block in [head, *self._labels[:-1]]:
+                block.falls_through = block.last is None or block.last is pseudo or not block.last.op.barrier
+        pseudo.erase()
+        return self._labels

@@ -1,0 +1,1 @@
+"""ELF: the names of symbols and sections, and the object file."""
