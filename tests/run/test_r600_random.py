@@ -20,6 +20,10 @@ FUNCTIONS = 12  # For each seed.
 GLOBAL, LDS = 1, 3
 
 
+def name_of(text):
+    return re.search(r"define .*@(f\d+)\(", text)[1]
+
+
 def suitable_functions(seed, folder):
     """Each text, with the host's build of it. llc crashes on a few, which are left out."""
     for number in range(20 * FUNCTIONS):
@@ -31,13 +35,13 @@ def suitable_functions(seed, folder):
         except AssertionError:
             continue
         run("gcc", "-shared", code, "-o", library)
-        yield text, ctypes.CDLL(str(library))[generator.name_of(text)]
+        yield text, ctypes.CDLL(str(library))[name_of(text)]
 
 
 def kernel(text, space):
     """Each work-item runs the function on its own round's memory, or on a copy of it in LDS."""
     pointer, size = f"ptr addrspace({space})", f"i32 {MEMORY_SIZE}, i1 false"
-    call = f"call void @{generator.name_of(text)}({pointer} %{'own' if space == GLOBAL else 'copy'})"
+    call = f"call void @{name_of(text)}({pointer} %{'own' if space == GLOBAL else 'copy'})"
     if space == LDS:
         call = f"""%copy = getelementptr [{MEMORY_SIZE} x i8], {pointer} @shared, i32 %id
             call void @llvm.memcpy({pointer} align 4 %copy, ptr addrspace(1) align 4 %own, {size})

@@ -65,7 +65,7 @@ REFUSED = {
         "r600",
         KERNEL.replace(") {", ") !kernel_arg_base_type !0 {") + '!0 = !{!"image2d_t", !"int"}',
     ),
-    "result of an atomic": (
+    "result of atomicrmw add": (
         "r600",
         kernel("%o = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic\nstore i32 %o, ptr addrspace(1) %p"),
     ),

@@ -6,6 +6,7 @@ import pytest
 
 import pyllc
 from harness.tools import run
+from pyllc.support.triple import Triple
 from pyllc.targets.xtensa import cpus
 
 GNU_AS = "xtensa-lx106-elf-as"
@@ -48,7 +49,7 @@ def test_an_unknown_cpu_is_refused_unless_a_flag_replaces_it():
     ],
 )
 def test_a_triple_names_its_core(triple, cpu):
-    assert cpus.core_in(triple) == cpu
+    assert cpus.core_in(Triple(triple)) == cpu
     assert ("\tentry" in compiled(SAME.format(attributes=""), mtriple=triple)) == cpu.startswith("esp32")
 
 

@@ -9,7 +9,7 @@ from pyllc.mir.text.saved import symbol_name
 from pyllc.support.errors import CompileError, suggestion
 
 TOKEN: Final = re.compile(
-    r'[#;].*|@?"(?:\\.|[^"\\])*"|::|INLINEASM\S*|@[\w.$]+|[-+]?\d[\w.]*(?:-\d+)?|[%$!]?[\w.]+(?:-[a-z]+)?|\S'
+    r'[#;].*|@?"(?:\\.|[^"\\])*"|::|INLINEASM\S*|@[\w.$]+|[-+]?\d[\w.]*(?:-\d+)?|[%$!]?[\w.]+(?:-[a-z]+)*|\S'
 )
 
 

@@ -5,8 +5,7 @@
 
 define amdgpu_kernel void @on_float(ptr addrspace(1) %out, float %x) {
 ; SELECTED-LABEL: function @on_float
-; SELECTED:       fact lds = 0
-; SELECTED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; SELECTED:       stack.0 = local, size 4, align 4, offset 0
 ; SELECTED-NEXT:  bb.0:
 ; SELECTED-NEXT:  %8:r(s32) = MOVI "KC0[2].Y"
 ; SELECTED-NEXT:  %10:r(s32) = MOVI "KC0[2].Z"
@@ -23,9 +22,7 @@ define amdgpu_kernel void @on_float(ptr addrspace(1) %out, float %x) {
 ; SELECTED-NEXT:  bb.2:
 ; SELECTED-NEXT:  RETURN
 ; STRUCTURED-LABEL: function @on_float
-; STRUCTURED:       fact lds = 0
-; STRUCTURED-NEXT:  fact variables = 1
-; STRUCTURED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; STRUCTURED:       stack.0 = local, size 4, align 4, offset 0
 ; STRUCTURED-NEXT:  bb.0:
 ; STRUCTURED-NEXT:  PRED_SETNE "KC0[2].Z", 0
 ; STRUCTURED-NEXT:  IF
@@ -58,8 +55,7 @@ end:
 
 define amdgpu_kernel void @break_on_the_false_edge(ptr addrspace(1) %out, i32 %n) {
 ; SELECTED-LABEL: function @break_on_the_false_edge
-; SELECTED:       fact lds = 0
-; SELECTED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; SELECTED:       stack.0 = local, size 4, align 4, offset 0
 ; SELECTED-NEXT:  bb.0:
 ; SELECTED-NEXT:  %10:r(s32) = MOVI "KC0[2].Y"
 ; SELECTED-NEXT:  %12:r(s32) = MOVI "KC0[2].Z"
@@ -78,9 +74,7 @@ define amdgpu_kernel void @break_on_the_false_edge(ptr addrspace(1) %out, i32 %n
 ; SELECTED-NEXT:  bb.2:
 ; SELECTED-NEXT:  RETURN
 ; STRUCTURED-LABEL: function @break_on_the_false_edge
-; STRUCTURED:       fact lds = 0
-; STRUCTURED-NEXT:  fact variables = 1
-; STRUCTURED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; STRUCTURED:       stack.0 = local, size 4, align 4, offset 0
 ; STRUCTURED-NEXT:  bb.0:
 ; STRUCTURED-NEXT:  %14:r(s32) = LSHR "KC0[2].Y", 2
 ; STRUCTURED-NEXT:  %26:r(s32) = MOV 0
@@ -124,8 +118,7 @@ end:
 
 define amdgpu_kernel void @short_branch(ptr addrspace(1) %out, i32 %n) {
 ; SELECTED-LABEL: function @short_branch
-; SELECTED:       fact lds = 0
-; SELECTED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; SELECTED:       stack.0 = local, size 4, align 4, offset 0
 ; SELECTED-NEXT:  bb.0:
 ; SELECTED-NEXT:  %10:r(s32) = MOVI "KC0[2].Y"
 ; SELECTED-NEXT:  %12:r(s32) = MOVI "KC0[2].Z"
@@ -137,9 +130,7 @@ define amdgpu_kernel void @short_branch(ptr addrspace(1) %out, i32 %n) {
 ; SELECTED-NEXT:  STORE_32 %16, %17 :: (4, align 4, addrspace 1)
 ; SELECTED-NEXT:  RETURN
 ; STRUCTURED-LABEL: function @short_branch
-; STRUCTURED:       fact lds = 0
-; STRUCTURED-NEXT:  fact variables = 1
-; STRUCTURED-NEXT:  stack.0 = local, size 4, align 4, offset 0
+; STRUCTURED:       stack.0 = local, size 4, align 4, offset 0
 ; STRUCTURED-NEXT:  bb.0:
 ; STRUCTURED-NEXT:  %6:r(s32) = MULLO_INT "KC0[2].Z", "KC0[2].Z"
 ; STRUCTURED-NEXT:  %17:r(s32) = CNDGT_INT "KC0[2].Z", %6, 5
