@@ -9,9 +9,9 @@ from pathlib import Path
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
-COMPILED = ["ir", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
-# These load before the core does, or need numpy, or are too seldom run to be worth their time in the build.
-PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "text.py", "encode.py", "elf.py"}
+COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
+# These load before the core does, or need numpy.
+PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator"}
 
 
 class ParallelBuild(build_ext):

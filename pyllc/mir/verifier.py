@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
+from pyllc.mc.kinds import Kind
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.dominators import dominators
 from pyllc.mir.code import Block, Instr, Operand, Reg
@@ -12,7 +13,6 @@ from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import Stage
 from pyllc.mir.text.printer import instruction_text, operand_text
-from pyllc.mc.kinds import Kind
 from pyllc.mir.types import LLT
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyllc.emit.emitter import Emitter
-from pyllc.mc.fragments import Fragment
 from pyllc.ir import module as ir
+from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import PASSES, Pass

@@ -103,7 +103,6 @@ class Templates:
             else:
                 self.statements.append(statement)
 
-
     def _repeat(self, each: Statement, body: list[Line], bound: dict[str, str]) -> None:
         header, _, listed = each.text[5:].partition(" in ")
         names = header.split()

@@ -49,8 +49,6 @@ def personality_pointers(module: ir.Module, format: ObjectFormat) -> list[F.Frag
     return out
 
 
-
-
 def _leb_size(value: int) -> int:
     return max(value, ~value).bit_length() // 7 + 1
 

@@ -17,7 +17,9 @@ class NoValue(Exception):
 class Sum:
     """`number + plus - minus`. The modifier is that of `plus`."""
 
-    def __init__(self, number: int, plus: Symbol | None = None, minus: Symbol | None = None, modifier: str = "") -> None:
+    def __init__(
+        self, number: int, plus: Symbol | None = None, minus: Symbol | None = None, modifier: str = ""
+    ) -> None:
         self.number = number
         self.plus = plus
         self.minus = minus

@@ -9,12 +9,12 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from pyllc.mc.elf.names import name_of
-from pyllc.mc.elf.section import NO_SYMBOL, ElfSection, standard_kind
-from pyllc.mc.format import variable_align
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.metadata import GlobalName
+from pyllc.mc.elf.names import name_of
+from pyllc.mc.elf.section import NO_SYMBOL, ElfSection, standard_kind
+from pyllc.mc.format import variable_align
 from pyllc.support.errors import CompileError
 
 # These names decide the flags and the type, whatever is in the section.
@@ -33,10 +33,6 @@ PRAGMAS: Final = {
     ".data.rel.ro": '"relro-section"',
 }  # fmt: skip
 FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
-
-
-
-
 
 
 def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
@@ -115,8 +111,6 @@ def settle_sections(module: ir.Module, pic: bool) -> None:
             raise CompileError(f"'{item.name}' is not all zeros, so it cannot go in the section {name}")
         known = variants.setdefault(name, {standard_kind(name) or kind: 0})
         item.section_variant = known.setdefault(kind, FIRST_OWN_SECTION + item.number)
-
-
 
 
 def _chosen_name(item: ir.Global, usual: str) -> str:

@@ -11,7 +11,7 @@ from pyllc.mc.parse.tokens import NAME, BadSyntax, Names, Tokens
 
 HEAD: Final = re.compile(rf"(?:(?:{NAME}|\d+)\s*:\s*)*(\.?\w*)\s*(.*)", re.ASCII | re.S)
 REFERENCE: Final = re.compile(r"\\(?:\(\)|(@|\w+))")
-PARAMETER: Final = re.compile(rf'(\w+)(?::(req|vararg))?(?:\s*=\s*({STRING}|[^\s,]*))?')
+PARAMETER: Final = re.compile(rf"(\w+)(?::(req|vararg))?(?:\s*=\s*({STRING}|[^\s,]*))?")
 ARGUMENT_PIECE: Final = re.compile(rf"{STRING}|\s+|[\w.$]+|.", re.S)
 OPERATORS: Final = frozenset("+-*/%<>=&|^")
 REPEATS: Final = (".rept", ".irp", ".irpc")

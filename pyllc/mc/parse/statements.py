@@ -17,7 +17,9 @@ class Statement:
 
 def statements(text: str, comment: str) -> list[Statement]:
     """A newline or a `;` ends one. `comment` and `//` start a comment anywhere, and `#` does at a statement's start."""
-    pieces = re.finditer(rf"(?P<comment>/\*.*?\*/|(?:{re.escape(comment)}|//)[^\n]*)|{STRING}|{CHARACTER}|\w+|.", text, re.S)
+    pieces = re.finditer(
+        rf"(?P<comment>/\*.*?\*/|(?:{re.escape(comment)}|//)[^\n]*)|{STRING}|{CHARACTER}|\w+|.", text, re.S
+    )
     found: list[Statement] = []
     current, line, in_comment = "", 1, False
     for piece in pieces:

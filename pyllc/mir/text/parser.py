@@ -14,11 +14,11 @@ from pyllc.mir.function import Function
 from pyllc.mir.inserter import UNDEFINED, note_constant
 from pyllc.mir.memory import ORDERINGS, AliasTags, Memory
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.text.saved import VERSION
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import STAGES
 from pyllc.mir.text.facts import restore_fact
 from pyllc.mir.text.migrations import upgrade
+from pyllc.mir.text.saved import VERSION
 from pyllc.mir.text.scanner import Scanner
 from pyllc.mir.types import LLT, UNTYPED, pointer, vector
 from pyllc.support.errors import CompileError, suggestion

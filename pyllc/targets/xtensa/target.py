@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
 from pyllc.ir.module import Module
 from pyllc.isel.rulebook import rule_book
+from pyllc.mc.elf.format import ElfFormat
+from pyllc.mc.fragments import Fragment
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import Pass, inserted
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
+from pyllc.support.assembler import ExternalAssembler
 from pyllc.support.errors import unknown, unsupported
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
@@ -22,12 +25,14 @@ from pyllc.targets.xtensa.codegen.inline_asm import prepare_statements
 from pyllc.targets.xtensa.codegen.islands import add_islands
 from pyllc.targets.xtensa.codegen.loops import align_loops, make_loops, mark_counters
 from pyllc.targets.xtensa.codegen.narrow import narrow_branches, narrow_instructions
-from pyllc.targets.xtensa.emit.printer import XtensaPrinter
+from pyllc.targets.xtensa.emit.emitter import XtensaEmitter
 from pyllc.targets.xtensa.isel.lowering import XtensaLowering
 from pyllc.targets.xtensa.machine import XtensaMachine
+from pyllc.targets.xtensa.mc.dialect import DIALECT
 from pyllc.targets.xtensa.registers import REGISTERS
 
-BOOK: Final = rule_book(REGISTERS, "xtensa", ["helpers.rules", "integer.rules", "float.rules", "branches.rules"])
+FILES: Final = ["helpers.rules", "integer.rules", "float.rules", "branches.rules"]
+BOOK: Final = rule_book(REGISTERS, DIALECT, "xtensa", FILES, last=["system.rules"])
 
 
 class Xtensa(Target):
@@ -53,31 +58,32 @@ class Xtensa(Target):
         machine = XtensaMachine(BOOK.isa, triple, features, options)
         return Subtarget(machine, XtensaLowering(BOOK, features), XtensaBackend("windowed" in features))
 
-    def printer(self, module: Module, machine: Machine) -> Printer:
-        return XtensaPrinter(module, machine.options)
+    def emitter(self, module: Module, machine: Machine) -> Emitter:
+        return XtensaEmitter(module, machine, ElfFormat(module, machine.options))
 
-    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        from pyllc.support.assembler import run_assembler
+    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+        from pyllc.targets.xtensa.mc.elf import XtensaElf
 
+        return XtensaElf(machine.isa).object_file(fragments)
+
+    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler:
         gnu, flags = cpus.gnu_assemblers(cpu, features), cpus.llvm_mc_flags(features)
-        return run_assembler(text, options.assembler, gnu, flags, "binutils-xtensa-lx106 or llvm-22")
+        return ExternalAssembler(gnu, flags, "binutils-xtensa-lx106 or llvm-22")
 
     def passes(self) -> list[Pass]:
-        return [
-            *inserted(
-                [
-                    ("shrink-wrap", Pass("xtensa-expand-selects", lambda fn, t: expand_selects(fn))),
-                    ("shrink-wrap", Pass("xtensa-counters", lambda fn, t: mark_counters(fn), optional=True)),
-                    ("regalloc", Pass("xtensa-inline-asm", lambda fn, t: prepare_statements(fn))),
-                    ("regalloc", Pass("xtensa-frame-pointer", lambda fn, t: free_frame_pointer(fn))),
-                    ("branch-relaxation", Pass("xtensa-islands", lambda fn, t: add_islands(fn))),
-                    ("branch-relaxation", Pass("xtensa-loops", lambda fn, t: make_loops(fn), optional=True)),
-                    ("branch-relaxation", Pass("xtensa-narrow", lambda fn, t: narrow_instructions(fn))),
-                ]
-            ),
-            Pass("xtensa-narrow-branches", lambda fn, t: narrow_branches(fn)),
-            Pass("xtensa-align-loops", lambda fn, t: align_loops(fn), optional=True),
-        ]
+        return inserted(
+            [
+                ("shrink-wrap", Pass("xtensa-expand-selects", lambda fn, t: expand_selects(fn))),
+                ("shrink-wrap", Pass("xtensa-counters", lambda fn, t: mark_counters(fn), optional=True)),
+                ("regalloc", Pass("xtensa-inline-asm", lambda fn, t: prepare_statements(fn))),
+                ("regalloc", Pass("xtensa-frame-pointer", lambda fn, t: free_frame_pointer(fn))),
+                ("branch-relaxation", Pass("xtensa-islands", lambda fn, t: add_islands(fn))),
+                ("branch-relaxation", Pass("xtensa-loops", lambda fn, t: make_loops(fn), optional=True)),
+                ("branch-relaxation", Pass("xtensa-narrow", lambda fn, t: narrow_instructions(fn))),
+                ("expand-pseudos", Pass("xtensa-narrow-branches", lambda fn, t: narrow_branches(fn))),
+                ("expand-pseudos", Pass("xtensa-align-loops", lambda fn, t: align_loops(fn), optional=True)),
+            ]
+        )
 
 
 TARGET: Final = Xtensa(cpus.CPUS, " ".join(cpus.FEATURES), {"fp": "bool"})

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Final
 
 from pyllc.emit.emitter import Emitter
+from pyllc.ir.syntax import name_of
 from pyllc.mc.fragments import Placeholder
 from pyllc.mc.text import TextWriter
-from pyllc.ir.syntax import name_of
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.text.printer import block_header, instruction_text

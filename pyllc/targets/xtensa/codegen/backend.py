@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.codegen.expansion import Expansion
 from pyllc.codegen.target import Backend, Frame
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Reg
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, FrameCode, emit
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
+from pyllc.targets.xtensa.codegen.pseudos import EXPANSIONS
 from pyllc.targets.xtensa.registers import AR, FR, PAIR, REGISTERS, SP, WINDOWED_ORDER, WINDOWED_PAIR_ORDER, A
 
 CALLEE_SAVED: Final = [REGISTERS[f"a{n}"] for n in range(12, 16)]
@@ -55,3 +57,6 @@ class XtensaBackend(Backend):
         code = FrameCode(fn, frame, self.windowed)
         code.insert()
         frame.total = code.size
+
+    def expand(self, e: Expansion, pseudo: Instr) -> None:
+        EXPANSIONS[pseudo.op.name](e, pseudo)

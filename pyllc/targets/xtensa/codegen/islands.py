@@ -55,5 +55,5 @@ def _fill(fn: Function) -> None:
             inst.op = fn.machine.isa[inst.op.tags["far"]]
         if inst.op.name == "POOL":
             pool = inst
-        elif pool is not None and inst.op.syntax.startswith("l32r"):
+        elif pool is not None and "literal" in inst.op.tags:
             pool.args[0] = pool.imm(0) + 4

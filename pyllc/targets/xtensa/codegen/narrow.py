@@ -5,15 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.layout.offsets import Offsets
+from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
+from pyllc.mir.opcodes import Opcode
 
-# What the last operand must be.
-OPERANDS: Final = {
-    "MOVI_N": frozenset(range(-32, 96)),
-    "ADDI_N": frozenset((-1, *range(1, 16))),
-    "L32I_N": frozenset(range(0, 64, 4)),
-    "S32I_N": frozenset(range(0, 64, 4)),
-}
 SHORT_REACH: Final = 67
 
 
@@ -23,8 +18,15 @@ def narrow_instructions(fn: Function) -> None:
         return
     for inst in fn.instrs():
         name = inst.op.tags.get("narrow")
-        if name is not None and (name not in OPERANDS or inst.args[-1] in OPERANDS[name]):
+        if name is not None and _has_room(fn.machine.isa[name], inst):
             inst.op = fn.machine.isa[name]
+
+
+def _has_room(narrow: Opcode, inst: Instr) -> bool:
+    """Whether the two-byte form takes the last operand, which is the only one that may be a number."""
+    last = inst.args[len(narrow.uses) - 1] if narrow.uses else None
+    kind = narrow.uses[-1].kind if narrow.uses else None
+    return kind is None or not isinstance(last, int) or kind.accepts(last)
 
 
 def narrow_branches(fn: Function) -> None:

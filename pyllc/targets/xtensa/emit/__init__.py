@@ -1,1 +1,1 @@
-"""The output of Xtensa: instructions, literals and veneers."""
+"""Xtensa's functions as fragments, with their literals and veneers."""

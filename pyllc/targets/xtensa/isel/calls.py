@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.sections import section
-from pyllc.emit.symbols import WEAK
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel.convention import Assignment, Convention, Parameter
+from pyllc.mc.elf.placement import section
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
@@ -33,10 +32,10 @@ def shares_section(fn: Function, callee: Symbol) -> bool:
     target = callee.target
     if target is None or target.kind != "function" or not target.defined or callee.offset:
         return False
-    if any([target.attributes.has(word) for word in WEAK]):
+    if target.weak:
         return False
     separate = fn.machine.options.function_sections
-    return section(fn.module, target, ".text", separate) == section(fn.module, fn.source, ".text", separate)
+    return section(fn.module, target, ".text", separate).key == section(fn.module, fn.source, ".text", separate).key
 
 
 def _slot_align(align: int) -> int:
