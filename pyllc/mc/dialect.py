@@ -56,9 +56,16 @@ class Dialect:
         if isinstance(term, Ref):
             return self.reference(term)
         if isinstance(term, Binary):
-            return f"{self._factor(term.left)}{term.operator}{self._factor(term.right)}"
+            is_sum = term.operator in ("+", "-") and _is_sum(term.left)
+            left = self.term(term.left) if is_sum else self._factor(term.left)
+            return f"{left}{term.operator}{self._factor(term.right)}"
         return "?" if isinstance(term, Expr) else str(term)  # Only the page shows one that is deferred.
 
     def _factor(self, term: Term) -> str:
         is_one_word = (isinstance(term, Ref) and not term.addend) or (isinstance(term, int) and term >= 0)
         return self.term(term) if is_one_word else f"({self.term(term)})"
+
+
+def _is_sum(term: Term) -> bool:
+    """Whether it needs no parentheses ahead of a `+` or a `-`."""
+    return not isinstance(term, Binary) or term.operator in ("+", "-")

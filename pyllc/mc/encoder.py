@@ -8,7 +8,7 @@ from typing import Final
 
 from pyllc.mc.expressions import Expr
 from pyllc.mc.forms import Form, FormTable
-from pyllc.mc.fragments import Code, Comment, Composite, Fragment, Instruction, Operand, Text
+from pyllc.mc.fragments import Code, Comment, Composite, Fragment, Instruction, Operand, Text, Value
 from pyllc.support.errors import CompileError
 
 WORD: Final = re.compile(r"\{[^}]*\}:\d+|\S+")
@@ -114,24 +114,47 @@ class Encoder:
         """The same for the assembler, with as many instructions encoded as can be. This much a worker does."""
         packed: list[Fragment] = []
         run: list[bytes] = []
-        for fragment in fragments:
+        for fragment in _plain(fragments):
             if isinstance(fragment, Instruction) and is_known(fragment):
                 run.append(self.encoding(fragment.name).encode(fragment.operands))
-            elif not isinstance(fragment, Comment) and not isinstance(fragment, Text):
+            elif isinstance(fragment, Code):
+                run.append(fragment.data)
+            else:
                 if run:
                     packed.append(Code(b"".join(run)))
                     run = []
-                packed += fragment.parts() if isinstance(fragment, Composite) else [fragment]
+                packed.append(fragment)
         if run:
             packed.append(Code(b"".join(run)))
         return packed
 
-    def describe(self, instruction: Instruction) -> str:
+    def describe(self, code: Instruction | Composite) -> str:
         """As llc's `-show-mc-encoding` does. `A` stands for what layout or the linker fills in."""
-        encoding = self.encoding(instruction.name)
-        unknown = encoding.unknown_bits(instruction.operands).to_bytes(encoding.size, "little")
-        data = encoding.encode(instruction.operands)
-        return f"encoding: [{','.join([_byte_text(byte, mask) for byte, mask in zip(data, unknown, strict=True)])}]"
+        texts = [text for part in _plain([code]) for text in self._byte_texts(part)]
+        return f"encoding: [{','.join(texts)}]" if texts else ""
+
+    def _byte_texts(self, part: Fragment) -> list[str]:
+        if isinstance(part, Code):
+            return [_byte_text(byte, 0) for byte in part.data]
+        if isinstance(part, Value):
+            if isinstance(part.term, int):
+                return [_byte_text(byte, 0) for byte in part.term.to_bytes(part.size, "little")]
+            return ["A"] * part.size
+        assert isinstance(part, Instruction)
+        encoding = self.encoding(part.name)
+        unknown = encoding.unknown_bits(part.operands).to_bytes(encoding.size, "little")
+        return [_byte_text(byte, mask) for byte, mask in zip(encoding.encode(part.operands), unknown, strict=True)]
+
+
+def _plain(fragments: list[Fragment]) -> list[Fragment]:
+    """Without what is only for the text, and with each composite as its parts."""
+    plain: list[Fragment] = []
+    for fragment in fragments:
+        if isinstance(fragment, Composite):
+            plain += fragment.parts()
+        elif not isinstance(fragment, Comment) and not isinstance(fragment, Text):
+            plain.append(fragment)
+    return plain
 
 
 def _byte_text(byte: int, unknown: int) -> str:

@@ -60,7 +60,10 @@ class Assembly(Fragment):
 
 
 class Composite(Fragment):
-    """A target's own fragment, for code whose text is not one line for each run of bits."""
+    """A target's own fragment, for code that no declaration's syntax and bits describe. `note` becomes a comment."""
+
+    def __init__(self, note: str) -> None:
+        self.note = note
 
     def text(self) -> str:
         raise NotImplementedError
@@ -100,7 +103,7 @@ class Leb(Fragment):
 
 
 class Align(Fragment):
-    """Pads to a multiple of `size` bytes, unless that takes more than `most`. By default, code is padded with no-ops."""
+    """Pads to a multiple of `size` bytes, unless that takes more than `most`. Code is padded with no-ops."""
 
     def __init__(self, size: int, fill: int | None = None, most: int | None = None) -> None:
         self.size = size

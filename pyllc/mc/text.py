@@ -17,7 +17,7 @@ class TextWriter:
     def __init__(self, forms: FormTable) -> None:
         self.forms = forms
         self.dialect = forms.dialect
-        self.describe: Callable[[F.Instruction], str] | None = None  # Gives a comment for each instruction.
+        self.describe: Callable[[F.Instruction | F.Composite], str] | None = None  # Gives a comment for each.
         self._writers: dict[type, Callable[[Any], str]] = {
             F.Label: lambda label: self._noted(f"{quoted(label.name)}:", label.note),
             F.Text: lambda lines: lines.text,
@@ -49,7 +49,7 @@ class TextWriter:
         if isinstance(fragment, F.Section):
             return fragment.directive()
         if isinstance(fragment, F.Composite):
-            return fragment.text()
+            return self._described(fragment.text(), fragment)
         return self._writers[type(fragment)](fragment)
 
     def pack(self, fragments: list[F.Fragment]) -> list[F.Fragment]:
@@ -79,11 +79,13 @@ class TextWriter:
     def _noted(self, text: str, note: str) -> str:
         return f"{text}\t{self.dialect.comment} {note}" if note else text
 
-    def _instruction(self, instruction: F.Instruction) -> str:
-        text = self.forms.form(instruction.name).text(instruction.operands, self.dialect)
+    def _described(self, text: str, code: F.Instruction | F.Composite) -> str:
         if self.describe is not None:
-            text = self._noted(text, self.describe(instruction))
-        return self._noted(text, instruction.note)
+            text = self._noted(text, self.describe(code))
+        return self._noted(text, code.note)
+
+    def _instruction(self, instruction: F.Instruction) -> str:
+        return self._described(self.forms.form(instruction.name).text(instruction.operands, self.dialect), instruction)
 
     def _assembly(self, assembly: F.Assembly) -> str:
         if not assembly.function:

@@ -8,9 +8,9 @@ import numpy as np
 import pyllc
 from harness.cases import host_object, module
 from harness.tools import run
-from pyllc.targets.r600.emit.text import read
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.simulator.launch import launch, load
+from pyllc.targets.r600.simulator.reader import read
 
 LANES, BYTES = 48, 256
 

@@ -9,9 +9,9 @@ import pytest
 import pyllc
 from harness import gpu
 from harness.tools import run
-from pyllc.targets.r600.emit.text import read
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.simulator.launch import load
+from pyllc.targets.r600.simulator.reader import read
 
 LOOK_UP = "%at = getelementptr i32, ptr addrspace(4) @TABLE, i32 %a\n%result = load i32, ptr addrspace(4) %at"
 TABLE = "addrspace(4) constant [3 x i32] [i32 11, i32 22, i32 33]\n"
@@ -41,12 +41,14 @@ def object_of(ir, folder):
     data = pyllc.compile_object(ir, march="r600", mcpu="cypress")
     (folder / "k.o").write_bytes(data)
     assert not run("llvm-readelf-22", "-S", "-r", folder / "k.o").stderr
-    (table,), (count,) = struct.unpack_from("<I", data, 32), struct.unpack_from("<H", data, 48)
+    (table,), (count, names) = struct.unpack_from("<I", data, 32), struct.unpack_from("<2H", data, 48)
     headers = [struct.unpack_from("<10I", data, table + 40 * n) for n in range(count)]
     contents = [data[header[4] : header[4] + header[5]] for header in headers]
-    by_name = {contents[1][header[0] :].split(b"\0")[0]: each for header, each in zip(headers, contents, strict=True)}
+    by_name = {
+        contents[names][header[0] :].split(b"\0")[0]: each for header, each in zip(headers, contents, strict=True)
+    }
     symbols = {
-        contents[1][name:].split(b"\0")[0]: (offset, "global" if info >> 4 else "local")
+        contents[names][name:].split(b"\0")[0]: (offset, "global" if info >> 4 else "local")
         for name, offset, _, info, _, _ in struct.iter_unpack("<3I2BH", by_name[b".symtab"])
     }
     return by_name[b".text"], symbols

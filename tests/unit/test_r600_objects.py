@@ -9,9 +9,8 @@ import pyllc
 from harness import corpus, gpu, graphs, operations
 from harness.samples import KERNEL, output, refusal
 from harness.tools import run
-from pyllc.targets.r600.emit.encode import encode
-from pyllc.targets.r600.emit.text import read, terms
 from pyllc.targets.r600.gpus import GPUS
+from pyllc.targets.r600.simulator.reader import read, terms
 
 OPERATIONS = re.compile(
     r"(add|sub|mul|udiv|ashr|smin|umax|ctlz|ctpop|fshr|select_icmp_sgt|br_icmp_eq|sext_to_i32)_i(8|32)$|"
@@ -35,7 +34,7 @@ def test_encoder_agrees_with_llc(name):
         text = run("llc-22", "-mtriple=r600", f"-mcpu={name}", "-show-mc-encoding", input=module).stdout
         text = re.sub(r"(STORE_DWORD T\d+)(,.*0x30,0xc0)", r"\1.XY\2", text)  # llc prints these as the wider ones.
         right = re.findall(r"0x(..)|A", "".join(re.findall(r"encoding: \[(.*)\]", text)))
-        words = [word for kernel in read(text, GPUS[name]).kernels.values() for word in encode(kernel, GPUS[name])]
+        words = [word for kernel in read(text, GPUS[name]).kernels.values() for word in kernel.encoded(GPUS[name])]
         ours = b"".join((terms(str(word))[1] % 2**32).to_bytes(4, "little") for word in words)
         assert ours.hex(" ", 8).split() == bytes.fromhex("".join(byte or "00" for byte in right)).hex(" ", 8).split()
         seen |= set(re.findall(r"^\s+([A-Z]\w+)", text, re.MULTILINE))
@@ -47,7 +46,7 @@ def test_object_has_symbols_and_relocations(tmp_path):
     report = run("llvm-readelf-22", "-r", "-s", tmp_path / "k.o")
     assert not report.stderr
     assert re.search(r"R_AMDGPU_ABS32 +0+ +\.text", report.stdout)
-    assert re.search(r"00 +\d+ FUNC +GLOBAL .* 2 copies", report.stdout)
+    assert re.search(r"00 +\d+ FUNC +GLOBAL .* 1 copies", report.stdout)
 
 
 def test_run_kernel_command(tmp_path):

@@ -118,7 +118,8 @@ def _added(left: Sum, right: Sum) -> Sum:
 def _neighbour(symbol: Symbol, others: list[Symbol]) -> Symbol | None:
     """One of the others that is in the symbol's section."""
     for other in others:
-        if symbol.location is not None and other.location is not None:
-            if other.location.contents is symbol.location.contents:
-                return other
+        if symbol.location is None or other.location is None:
+            continue
+        if other.location.contents is symbol.location.contents:
+            return other
     return None

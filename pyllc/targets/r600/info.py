@@ -1,4 +1,4 @@
-"""What the passes find out about a kernel, for the printer to declare in `.AMDGPU.config`."""
+"""What the passes find out about a kernel, for the emitter to declare in `.AMDGPU.config`."""
 
 from __future__ import annotations
 

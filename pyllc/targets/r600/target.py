@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.target import Backend
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
 from pyllc.isel.rulebook import rule_book
+from pyllc.mc.dialect import Dialect
+from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.stages import FRAMED, LAID_OUT, ORDERED, OUT_OF_SSA
@@ -22,7 +24,7 @@ from pyllc.targets.r600.codegen.fold_operands import fold_operands
 from pyllc.targets.r600.codegen.schedule.schedule import schedule_and_allocate
 from pyllc.targets.r600.codegen.structurizer import structurize
 from pyllc.targets.r600.codegen.variables import make_variables
-from pyllc.targets.r600.emit.printer import R600Printer
+from pyllc.targets.r600.emit.emitter import R600Emitter
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.info import kernel_info
 from pyllc.targets.r600.isel.address_spaces import assign_spaces
@@ -32,7 +34,7 @@ from pyllc.targets.r600.isel.lowering import R600Lowering
 from pyllc.targets.r600.machine import R600Machine
 from pyllc.targets.r600.registers import REGISTERS
 
-BOOK: Final = rule_book(REGISTERS, "r600", ["instructions.rules", "helpers.rules", "select.rules"])
+BOOK: Final = rule_book(REGISTERS, Dialect(";", []), "r600", ["instructions.rules", "helpers.rules", "select.rules"])
 OLDER_GPUS: Final = ["r600", "r630", "rs880", "rv670", "rv710", "rv730", "rv770"]
 
 
@@ -53,8 +55,8 @@ class R600(Target):
         backend.splits_edges = False  # A block on an edge becomes an arm of an `if`, with a clause of its own.
         return Subtarget(R600Machine(BOOK.isa, triple, features, options), R600Lowering(BOOK, features), backend)
 
-    def printer(self, module: ir.Module, machine: Machine) -> Printer:
-        return R600Printer(module, machine.options)
+    def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
+        return R600Emitter(module, machine)
 
     def functions(self, module: ir.Module) -> list[ir.Function]:
         return kernels_of(module)
@@ -92,10 +94,10 @@ class R600(Target):
         elif fn.stage is LAID_OUT and kernel_info(fn).saved_as_virtual:
             fn.stage = ORDERED
 
-    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        from pyllc.targets.r600.emit.elf import object_file
+    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+        from pyllc.targets.r600.mc.elf import R600Elf
 
-        return object_file(text, GPUS["cayman" if "cayman" in features else cpu])
+        return R600Elf(machine.isa, GPUS["cayman" if machine.has("cayman") else cpu]).object_file(fragments)
 
 
 TARGET: Final = R600()

@@ -1,1 +1,1 @@
-"""Assembly text, and the object file that is made by reading that text back."""
+"""Kernels and constant tables as fragments."""

@@ -12,8 +12,8 @@ import click
 from pyllc.support.diagnostics import reporting
 from pyllc.support.errors import CompileError, suggestion
 from pyllc.support.flags import LlcCommand
-from pyllc.targets.r600.emit.text import read
 from pyllc.targets.r600.gpus import GPUS
+from pyllc.targets.r600.simulator.reader import read
 
 FORMATS: Final = dict(zip("i8 u8 i16 u16 i32 u32 i64 u64 f16 f32".split(), "bBhHiIqQef", strict=True))
 

@@ -10,9 +10,8 @@ from typing import Final
 import numpy as np
 
 from pyllc.support.errors import CompileError
-from pyllc.targets.r600.emit.elf import fill
-from pyllc.targets.r600.emit.text import Program
 from pyllc.targets.r600.simulator.opcodes import Lanes
+from pyllc.targets.r600.simulator.reader import Program
 from pyllc.targets.r600.simulator.rules import check
 from pyllc.targets.r600.simulator.wavefront import ARGUMENTS, CODE, GLOBAL, Memories, Wavefront
 
@@ -40,7 +39,7 @@ def _array(data: bytes) -> Lanes:
 def load(program: Program) -> None:
     """Once, before any launch: checks the hardware's rules, and makes the image that an object file would hold."""
     check(program)
-    fill(program)
+    program.fill()
 
 
 def launch(

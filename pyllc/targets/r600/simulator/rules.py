@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from pyllc.support.errors import CompileError
-from pyllc.targets.r600.emit.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
-from pyllc.targets.r600.emit.text import Alu, Fetch, Flow, Group, Kernel, Program
 from pyllc.targets.r600.gpus import Gpu
 from pyllc.targets.r600.limits import TRANS_CYCLES, VECTOR_CYCLES
+from pyllc.targets.r600.mc.codes import MULTIPLIES, TRANSCENDENTALS, VECTOR_ONLY
+from pyllc.targets.r600.mc.instructions import Alu, Fetch, Flow
 from pyllc.targets.r600.memories import MOST_LDS_BYTES
 from pyllc.targets.r600.registers import MOST_GPRS, TRANS
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS
+from pyllc.targets.r600.simulator.reader import Group, Kernel, Program
 
 REGISTERS: Final = ("T", "relative")
 CONSTANTS: Final = ("KC0", "KC1", "literal", "inline")

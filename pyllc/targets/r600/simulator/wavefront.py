@@ -8,8 +8,9 @@ from typing import Final
 import numpy as np
 
 from pyllc.support.errors import CompileError
-from pyllc.targets.r600.emit.text import Alu, AsmOperand, Fetch, Flow, Group, Kernel
+from pyllc.targets.r600.mc.instructions import Alu, AsmOperand, Fetch, Flow
 from pyllc.targets.r600.simulator.opcodes import ALU, LDS, ONES, RAT, SIGN, Lanes
+from pyllc.targets.r600.simulator.reader import Group, Kernel
 
 GLOBAL: Final = 1
 CODE: Final = 2

@@ -1,12 +1,12 @@
-"""A kernel's bytes."""
+"""The instructions as words of 32 bits."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from pyllc.targets.r600.emit.codes import ALU_CODES, ALU_FLOW, FLOW_CODES, LDS_CODES, RAT_CODES, THREE_SOURCES
-from pyllc.targets.r600.emit.text import INLINE, Alu, AsmOperand, Fetch, Flow, Kernel
 from pyllc.targets.r600.gpus import Gpu
+from pyllc.targets.r600.mc.codes import ALU_CODES, ALU_FLOW, FLOW_CODES, LDS_CODES, RAT_CODES, THREE_SOURCES
+from pyllc.targets.r600.mc.instructions import INLINE, Alu, AsmOperand, Fetch, Flow
 from pyllc.targets.r600.registers import TRANS
 
 SELECTORS: Final = {"KC0": 128, "KC1": 160, "OQAP": 221, "literal": 253, "previous": 254}
@@ -76,12 +76,7 @@ def _flow(flow: Flow, gpu: Gpu) -> list[int]:
     ]
 
 
-def encode(kernel: Kernel, gpu: Gpu) -> list[int | str]:
-    """Words of 32 bits; a literal stays an expression."""
-    words: list[int | str] = [word for flow in kernel.flow for word in _flow(flow, gpu)]
-    for start in kernel.clause_order:
-        words += [word for fetch in kernel.fetches.get(start, []) for word in _fetch(fetch, gpu)]
-        for group in kernel.alu.get(start, []):
-            words += [word for alu in group.instructions for word in _alu(alu)]
-            words += group.literals
-    return words
+def words(instruction: Alu | Fetch | Flow, gpu: Gpu) -> list[int]:
+    if isinstance(instruction, Alu):
+        return _alu(instruction)
+    return _fetch(instruction, gpu) if isinstance(instruction, Fetch) else _flow(instruction, gpu)

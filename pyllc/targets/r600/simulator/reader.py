@@ -1,4 +1,4 @@
-"""Reads R600 assembly, pyllc's or llc's, for the encoder and the simulator."""
+"""Reads R600 assembly, pyllc's or llc's, for the simulator."""
 
 from __future__ import annotations
 
@@ -7,50 +7,29 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from pyllc.support.errors import CompileError, unsupported
-from pyllc.targets.r600.emit.codes import ALU_CODES, ALU_FLOW, LDS_CODES, RAT_CODES, TRANS_ONLY
 from pyllc.targets.r600.gpus import Gpu
+from pyllc.targets.r600.mc.codes import ALU_CODES, ALU_FLOW, LDS_CODES, RAT_CODES, TRANS_ONLY
+from pyllc.targets.r600.mc.encode import words
+from pyllc.targets.r600.mc.instructions import (
+    INLINE,
+    LDS_DWORDS,
+    OF_LOOPS,
+    RESOURCES,
+    SWIZZLES,
+    WITH_POPS,
+    Alu,
+    AsmOperand,
+    Fetch,
+    Flow,
+    operand_named,
+)
 from pyllc.targets.r600.registers import CHANNELS, TRANS
 
-RESOURCES: Final = 0x288D4
-SHADER_CONTROL: Final = 0x2880C
-LDS_DWORDS: Final = 0x288E8
-INLINE: Final = {"0.0": 0, "1.0": 0x3F800000, "1": 1, "-1": 0xFFFFFFFF, "0.5": 0x3F000000}
-SWIZZLES: Final = ["", "BS:VEC_021/SCL_122", "BS:VEC_120/SCL_212", "BS:VEC_102/SCL_221", "BS:VEC_201", "BS:VEC_210"]
 DATA_SIZES: Final = {".byte": 1, ".short": 2, ".long": 4, ".quad": 8}
 QUOTED: Final = r'"(?:\\.|[^"\\])*"'
 NAME: Final = rf"{QUOTED}|[\w.$]+"
 NUMBER: Final = r"0x[\da-fA-F]+|0|[1-9]\d*"
 ESCAPES: Final = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f"}
-OPERANDS: Final = {
-    "T": r"T(\d+)\.([XYZW])",
-    "relative": r"T\((\d+) \+ AR\.x\)\.([XYZW])\+",
-    "KC0": r"KC0\[(\d+)\]\.([XYZW])",
-    "KC1": r"KC1\[(\d+)\]\.([XYZW])",
-    "previous": r"PV()\.([XYZW])",
-    "literal": r"literal()\.([xyzw])",
-}
-
-
-@dataclass(frozen=True)
-class AsmOperand:
-    kind: str  # One of `OPERANDS`, or inline, OQAP, AR.x or PredicateBit.
-    index: int = 0
-    channel: int = 0
-    negated: bool = False
-    absolute: bool = False
-
-
-@dataclass
-class Alu:
-    text: str
-    op: str
-    destination: AsmOperand | None
-    sources: list[AsmOperand]
-    last: bool
-    masked: bool
-    sets_mask: bool
-    swizzle: int
-    slot: int = 0
 
 
 @dataclass
@@ -61,31 +40,6 @@ class Group:
     @property
     def words(self) -> int:
         return len(self.instructions) + len(self.literals) // 2
-
-
-@dataclass
-class Fetch:
-    text: str
-    size: int
-    destinations: list[AsmOperand]
-    address: AsmOperand
-    offset: int
-    buffer: int
-
-
-@dataclass
-class Flow:
-    """A control-flow instruction."""
-
-    text: str
-    op: str
-    target: int = 0
-    count: int = 0
-    pops: int = 0
-    locks: dict[str, range] = field(default_factory=dict)  # The constants that KC0 and KC1 show.
-    data: list[AsmOperand] = field(default_factory=list)
-    address: AsmOperand | None = None
-    ends: bool = False
 
 
 @dataclass
@@ -103,6 +57,16 @@ class Kernel:
         groups = sum([group.words for clause in self.alu.values() for group in clause])
         return len(self.flow) + groups + 2 * sum([len(clause) for clause in self.fetches.values()])
 
+    def encoded(self, gpu: Gpu) -> list[int | str]:
+        """Words of 32 bits; a literal stays an expression."""
+        found: list[int | str] = [word for flow in self.flow for word in words(flow, gpu)]
+        for start in self.clause_order:
+            found += [word for fetch in self.fetches.get(start, []) for word in words(fetch, gpu)]
+            for group in self.alu.get(start, []):
+                found += [word for alu in group.instructions for word in words(alu, gpu)]
+                found += group.literals
+        return found
+
 
 @dataclass
 class Program:
@@ -114,8 +78,6 @@ class Program:
     image: bytearray = field(default_factory=bytearray)
     numbers: list[tuple[int, int, str]] = field(default_factory=list)
     symbols: dict[str, int] = field(default_factory=dict)
-    sizes: dict[str, int] = field(default_factory=dict)
-    directives: set[tuple[str, str]] = field(default_factory=set)  # Such as `.globl`, with their symbols.
 
     def value(self, expression: str) -> int:
         """A symbol counts as its offset in `.text`, as nothing links or relocates a program."""
@@ -125,6 +87,15 @@ class Program:
                 raise unsupported(f"the address of '{name}', which is not a constant that the module defines,")
             number += sign * self.symbols[name]
         return number
+
+    def fill(self) -> None:
+        """Puts the code, the numbers and the symbols' offsets in the image."""
+        numbers = list(self.numbers)
+        for name, kernel in self.kernels.items():
+            numbers += [(self.symbols[name] + 4 * n, 4, str(word)) for n, word in enumerate(kernel.encoded(self.gpu))]
+        for offset, size, expression in numbers:
+            self.image[offset : offset + size] = (self.value(expression) % 256**size).to_bytes(size, "little")
+        self.image += bytes(-len(self.image) % 4)
 
 
 def parts(pattern: str, text: str) -> list[str]:
@@ -163,18 +134,9 @@ def terms(expression: str) -> tuple[list[tuple[int, str]], int]:
 
 def _operand(text: str) -> AsmOperand:
     if text in INLINE:
-        return AsmOperand("inline", INLINE[text])
-    if text.startswith(("-", "|")):
-        negated = text.startswith("-")
-        inner = _operand(text[1:] if negated else "".join(parts(r"\|([^-].*)\|(\+?)", text)))
-        return AsmOperand(inner.kind, inner.index, inner.channel, negated, inner.absolute or not negated)
-    if text in ("OQAP", "AR.x", "PredicateBit"):
-        return AsmOperand(text)
-    for kind, pattern in OPERANDS.items():
-        if match := re.fullmatch(pattern, text):
-            return AsmOperand(kind, int(match[1] or "0"), CHANNELS.index(match[2].upper()))
-    parts("PS", text)
-    return AsmOperand("previous", 0, TRANS)
+        return operand_named(text)
+    sign, bar, name = parts(r"(-?)(\|?)(.+?)\2\+?", text)
+    return operand_named(name).modified(bool(sign), bool(bar))
 
 
 def _registers(number: str, channels: str) -> list[AsmOperand]:
@@ -185,16 +147,19 @@ def _alu(line: str) -> Alu:
     op, last, mask, rest, swizzle = parts(
         r"(\w+)\s*(\*?)\s*(ExecMask,)?(.*?)\s*(BS:\S+)?", line.replace(" NON-IEEE", "")
     )
-    words = [word.strip() for word in rest.split(",") if word.strip()]
+    operands = [word.strip() for word in rest.split(",") if word.strip()]
     destination, masked = None, ""
     if op in ALU_CODES and op != "GROUP_BARRIER":
-        name, masked, relative = parts(r"(.*?)( \(MASKED\))?(\+?)", words.pop(0))
+        name, masked, relative = parts(r"(.*?)( \(MASKED\))?(\+?)", operands.pop(0))
         destination = _operand(name + relative)
-    elif op not in ALU_CODES and (op not in LDS_CODES or (op.endswith("_RET") and words.pop(0) != "OQAP")):
+    elif op not in ALU_CODES and (op not in LDS_CODES or (op.endswith("_RET") and operands.pop(0) != "OQAP")):
         raise ValueError(line)
-    sources = [_operand(word) for word in words]
-    ends = bool(last) or op == "GROUP_BARRIER"
-    return Alu(line, op, destination, sources, ends, bool(masked), bool(mask), SWIZZLES.index(swizzle))
+    alu = Alu(op, destination, [_operand(word) for word in operands])
+    alu.last = bool(last) or op == "GROUP_BARRIER"
+    alu.masked = bool(masked)
+    alu.sets_mask = bool(mask)
+    alu.swizzle = SWIZZLES.index(swizzle)
+    return alu
 
 
 def _add_to_clause(clause: list[Group], line: str, gpu: Gpu) -> None:
@@ -226,7 +191,7 @@ def _fetch(line: str) -> Fetch:
     bits, register, channels, address, offset, buffer = parts(pattern, line)
     if not len(channels) == len(set(channels)) == max(1, int(bits) // 32):
         raise ValueError(line)
-    return Fetch(line, int(bits) // 8, _registers(register, channels), _operand(address), int(offset), int(buffer))
+    return Fetch(int(bits) // 8, _registers(register, channels), _operand(address), int(offset), int(buffer))
 
 
 def _store(line: str, gpu: Gpu) -> Flow:
@@ -241,7 +206,11 @@ def _store(line: str, gpu: Gpu) -> Flow:
     else:
         pattern = r"MEM_RAT_CACHELESS STORE_RAW T(\d+)\.(X|XY|XYZW), (T\d+\.X), ([01])"
         register, channels, address, ends = parts(pattern, line)
-    return Flow(line, op, data=_registers(register, channels or CHANNELS), address=_operand(address), ends=ends == "1")
+    flow = Flow(op)
+    flow.data = _registers(register, channels or CHANNELS)
+    flow.address = _operand(address)
+    flow.ends = ends == "1"
+    return flow
 
 
 def _flow(line: str, gpu: Gpu) -> Flow:
@@ -249,18 +218,18 @@ def _flow(line: str, gpu: Gpu) -> Flow:
     if op in ALU_FLOW:
         lock = r"\[(?:CB0:(\d+)-(\d+))?\]"
         n = [int(word or "0") for word in parts(rf"\w+ (\d+), @(\d+), KC0{lock}, KC1{lock}", line)]
-        return Flow(line, op, n[1], n[0] + 1, locks={"KC0": range(n[2], n[3]), "KC1": range(n[4], n[5])})
+        flow = Flow(op, n[1], n[0] + 1)
+        flow.locks = {"KC0": range(n[2], n[3]), "KC1": range(n[4], n[5])}
+        return flow
     if op == "TEX":
         count, target = parts(r"\w+ (\d+) @(\d+)", line)
-        return Flow(line, op, int(target), int(count) + 1)
-    if op in ("JUMP", "ELSE", "PUSH", "POP"):
+        return Flow(op, int(target), int(count) + 1)
+    if op in WITH_POPS:
         target, pops = parts(r"\w+ @(\d+) POP:([0-7])", line)
-        return Flow(line, op, int(target), pops=int(pops))
-    if op in ("LOOP_START_DX10", "END_LOOP", "LOOP_BREAK", "CONTINUE"):
-        return Flow(line, op, int(parts(r"\w+ @(\d+)", line)[0]))
-    return (
-        _store(line, gpu) if op.startswith("MEM_RAT") else Flow(line, parts("(CF_END|PAD)", line)[0], ends=op != "PAD")
-    )
+        return Flow(op, int(target), pops=int(pops))
+    if op in OF_LOOPS:
+        return Flow(op, int(parts(r"\w+ @(\d+)", line)[0]))
+    return _store(line, gpu) if op.startswith("MEM_RAT") else Flow(parts("(CF_END|PAD)", line)[0])
 
 
 class Reader:
@@ -299,12 +268,11 @@ class Reader:
 
     def _describe(self, word: str, name: str, rest: str) -> None:
         program = self.program
-        program.directives.add((word, name))
         if word == ".type" and rest.endswith("@function"):
             self.function = name
         elif word == ".size":
             program.image += bytes(0 if self.kernel is None else 8 * self.kernel.words)
-            program.sizes[name], self.kernel = len(program.image) - program.symbols[name], None
+            self.kernel = None
 
     def _code(self, kernel: Kernel, line: str) -> None:
         if match := re.fullmatch(r"(ALU|Fetch) clause starting at (\d+):", line):
@@ -334,7 +302,7 @@ class Reader:
         elif word == ".comm":
             name, size, align = parts(rf"({NAME}),(\d+),([1-9]\d*)", rest)
             image += bytes(-len(image) % int(align))
-            self.program.symbols[_name(name)], self.program.sizes[_name(name)] = len(image), int(size)
+            self.program.symbols[_name(name)] = len(image)
             image += bytes(int(size))
         elif word not in (".file", ".ident", ".local", ".set"):
             raise ValueError(word)
