@@ -63,6 +63,8 @@ CONSTANTS: Final = {
     "experimental.widenable.condition": 1,
 }  # fmt: skip
 PLAIN_HANDLERS: Final = {**ARITHMETIC_HANDLERS, **VECTOR_HANDLERS, **LOOP_HANDLERS}  # These need only the builder.
+# LLVM's verifier lets these take and give vectors, to which the language reference gives no meaning.
+SCALAR_ONLY: Final = ("memcpy", "memmove", "memset", "convert.to.fp16", "convert.from.fp16")
 TRANSFERS: Final = {"memcpy": G.MEMCPY, "memmove": G.MEMMOVE, "memset": G.MEMSET}
 
 
@@ -70,6 +72,10 @@ def is_ignored(i: ir.Instruction) -> bool:
     """Whether it is a hint, with no effect on what the program does."""
     callee = i.operands[0] if i.signature is not None else None
     return isinstance(callee, ir.Address) and callee.name.startswith(IGNORED)
+
+
+def _has_vector(call: ir.Instruction) -> bool:
+    return call.type.kind == types.VECTOR or any(operand.type.kind == types.VECTOR for operand in call.operands[1:])
 
 
 class Intrinsics:
@@ -92,6 +98,8 @@ class Intrinsics:
             return translate_predicated(values, name, i, self.translate)
         if own is None and name not in HANDLERS and name not in PLAIN_HANDLERS:
             raise unsupported(f"the intrinsic llvm.{full_name}")
+        if name.startswith(SCALAR_ONLY) and _has_vector(i):
+            raise unsupported(f"llvm.{name} with a vector")
         args = [
             reg for operand in i.operands[1:] if not isinstance(operand, ir.Metadata) for reg in values.all(operand)
         ]

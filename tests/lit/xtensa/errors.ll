@@ -34,3 +34,17 @@ define void @must_jump() {
   musttail call void @must_jump()
   ret void
 }
+
+; RUN: not pyllc -march=xtensa -only-function=vector_length < %s 2>&1 | FileCheck %s --check-prefix=LENGTH
+; LENGTH: error: in function 'vector_length': llvm.memcpy with a vector is not supported
+define void @vector_length(ptr %to, ptr %from, <2 x i32> %length) {
+  call void @llvm.memcpy.p0.p0.v2i32(ptr %to, ptr %from, <2 x i32> %length, i1 false)
+  ret void
+}
+
+; RUN: not pyllc -march=xtensa -only-function=vector_from_half < %s 2>&1 | FileCheck %s --check-prefix=HALF
+; HALF: error: in function 'vector_from_half': llvm.convert.from.fp16 with a vector is not supported
+define <2 x float> @vector_from_half(i16 %bits) {
+  %wide = call <2 x float> @llvm.convert.from.fp16.v2f32(i16 %bits)
+  ret <2 x float> %wide
+}
