@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.opcodes import OperandInfo
 
 
 class Expansion:
@@ -13,16 +14,34 @@ class Expansion:
         self.fn = fn
         self.pseudo = pseudo
         self.made: list[Instr] = []
+        self.in_place = False
         self._labels: list[Block] = []  # In the order in which they are bound.
 
     def emit(self, name: str, defs: list[Reg], *args: Operand) -> Instr:
-        pseudo = self.pseudo
-        inst = Instr(self.fn.machine.isa[name], defs, list(args), self._labels[-1] if self._labels else pseudo.block)
+        """Each register is taken as the class that the declaration has for it: `x17` may become `w17`."""
+        pseudo, op = self.pseudo, self.fn.machine.isa[name]
+        inst = Instr(op, list(defs), list(args), self._labels[-1] if self._labels else pseudo.block)
+        for index, info in enumerate(op.defs):
+            inst.defs[index] = self._view(inst.defs[index], info)
+        for index, info in enumerate(op.uses):
+            arg = inst.args[index]
+            if isinstance(arg, Reg):
+                inst.args[index] = self._view(arg, info)
         inst.flags, inst.debug_loc, inst.origin = pseudo.flags, pseudo.debug_loc, pseudo.origin
         if inst.op.loads or inst.op.stores:
             inst.mem = pseudo.mem
         self.made.append(inst)
         return inst
+
+    def _view(self, reg: Reg, info: OperandInfo) -> Reg:
+        if info.cls is None or info.cls is reg.cls:
+            return reg
+        return self.fn.machine.registers.physical(info.cls, reg.unit)
+
+    def become(self, name: str) -> None:
+        """The whole expansion is one instruction, with the pseudo's own operands."""
+        self.pseudo.op = self.fn.machine.isa[name]
+        self.in_place = True
 
     def label(self) -> Block:
         """Something to branch to, which must be bound sooner or later."""
@@ -35,6 +54,8 @@ class Expansion:
 
     def finish(self) -> list[Block]:
         """Gives the new blocks, in order. The last takes over what followed the pseudo."""
+        if self.in_place:
+            return []
         pseudo, head = self.pseudo, self.pseudo.block
         for inst in self.made:
             inst.block.insert(inst, pseudo if inst.block is head else None)

@@ -87,7 +87,7 @@ class Emitter:
             return str(-operand)
         if modifier not in ("", "c", "l"):
             return None
-        return operand.name if isinstance(operand, Reg) else self.dialect.term(self.term(fn, operand))
+        return operand.name if isinstance(operand, Reg) else self.dialect.operand(self.term(fn, operand))
 
     def _asm_text(self, fn: Function, inst: Instr) -> str:
         self._statements += 1

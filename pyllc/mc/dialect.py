@@ -42,6 +42,10 @@ class Dialect:
         """For the operand `n:cls+variant`, which the syntax writes as `{n:style}`. `names` are those of the class."""
         return Register(cls, (len(names) - 1).bit_length(), dict(enumerate(names)))
 
+    def bits(self, declared: str) -> str:
+        """A `bits` clause, with any words of the target's own replaced."""
+        return declared
+
     def dwarf_register(self, number: int) -> str:
         """As a CFI directive names it."""
         return str(number)
@@ -51,6 +55,10 @@ class Dialect:
         if symbol.modifier:
             text += f"@{symbol.modifier}"
         return f"{text}{symbol.addend:+}" if symbol.addend else text
+
+    def operand(self, term: Term) -> str:
+        """An expression in an instruction."""
+        return self.term(term)
 
     def term(self, term: Term) -> str:
         if isinstance(term, Ref):

@@ -6,6 +6,7 @@ import re
 from types import CodeType
 from typing import Final
 
+from pyllc.mc.dialect import Dialect
 from pyllc.mc.expressions import Expr
 from pyllc.mc.forms import Form, FormTable
 from pyllc.mc.fragments import Code, Comment, Composite, Fragment, Instruction, Operand, Text, Value
@@ -30,12 +31,12 @@ class Slice:
 class Encoding:
     """The bits of one form, which are declared from the highest down, and stored from the lowest byte up."""
 
-    def __init__(self, form: Form) -> None:
+    def __init__(self, form: Form, dialect: Dialect) -> None:
         self.form = form
         self.fixed = 0
         self.slices: list[Slice] = []
         self._width = 0
-        for word in reversed(WORD.findall(form.bits)):
+        for word in reversed(WORD.findall(dialect.bits(form.bits))):
             self._prepend(word)
         if self._width % 8:
             raise CompileError(f"the declaration of {form.name} has {self._width} bits")
@@ -107,7 +108,7 @@ class Encoder:
     def encoding(self, name: str) -> Encoding:
         found = self._encodings.get(name)
         if found is None:
-            found = self._encodings[name] = Encoding(self.forms.form(name))
+            found = self._encodings[name] = Encoding(self.forms.form(name), self.forms.dialect)
         return found
 
     def pack(self, fragments: list[Fragment]) -> list[Fragment]:

@@ -66,7 +66,7 @@ class Form:
                 operand = operands[index]
                 if isinstance(operand, Expr):
                     parts[-1] = parts[-1].removesuffix("#")  # It marks only numbers.
-                    parts.append(dialect.term(operand))
+                    parts.append(dialect.operand(operand))
                 elif stretch.in_hex[position] and isinstance(operand, int):
                     parts.append(hex(operand))
                 else:

@@ -24,6 +24,7 @@ class Kind:
         self.name = name
         self.width = width
         self.modifiers: list[str] = []
+        self.needs = ""  # A feature without which no instruction has such an operand.
 
     def values(self) -> Sequence[int | str]:
         """All that it accepts."""
@@ -122,7 +123,7 @@ class Register(Kind):
     def __init__(self, name: str, width: int, names: dict[int, str]) -> None:
         super().__init__(name, width)
         self.names = names
-        self.aliases: dict[str, int] = {}  # Other names, which are read but not written.
+        self.numbers = {name: number for number, name in names.items()}  # It may have more names, which are only read.
 
     def values(self) -> Sequence[int | str]:
         return list(self.names)
@@ -139,11 +140,7 @@ class Register(Kind):
         return self.names[value]
 
     def parse(self, tokens: Tokens) -> Operand | None:
-        word = tokens.take().lower()
-        for number, name in self.names.items():
-            if name == word:
-                return number
-        return self.aliases.get(word)
+        return self.numbers.get(tokens.take().lower())
 
 
 def plain_number(name: str) -> Number | None:

@@ -69,7 +69,7 @@ class Declaration:
         form = opcode.form = self._form(opcode, rest[::2])
         form.bits = self.statement.clause("bits")
         form.guard = compile(guard.strip(), opcode.name, "eval") if guard else None
-        form.needs = _listed(opcode, "needs")
+        form.needs = list(dict.fromkeys(_listed(opcode, "needs") + [kind.needs for kind in form.kinds if kind.needs]))
         return opcode
 
     def _pseudo(self, text: str) -> Opcode:

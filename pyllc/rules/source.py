@@ -8,7 +8,7 @@ from typing import Final
 
 from pyllc.support.errors import CompileError
 
-CONTINUATIONS: Final = ("if ", "worth ", "=>", "(", '"')
+CONTINUATIONS: Final = ("if ", "worth ", "=>", "(", '"', ": ")
 CLAUSES: Final = ("bits ", "means ")  # Of a declaration. Few runs need them, so their templates are filled in late.
 NO_CLAUSES: Final[dict[str, str]] = {}
 TOKEN: Final = re.compile(r"(?:[^\s(){}]|\{[^}]*\})+|[()]")

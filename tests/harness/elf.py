@@ -38,6 +38,10 @@ class Elf:
             fields = rest if wide else rest[2:] + rest[:2]
             self.symbols.append(Symbol(self._string(self.sections[table.link], name), *fields))
 
+    def contents(self, name):
+        """The bytes of all sections of this name."""
+        return b"".join(self._contents(section) for section in self.sections if section.name == name)
+
     def _contents(self, section):
         return self.data[section.offset : section.offset + section.size]
 

@@ -120,8 +120,9 @@ class ElfWriter:
         location = symbol.location
         if location is not None and not symbol.exported and Trait.INDIRECT_FUNCTION not in symbol.traits:
             # A linker finds a merged constant by the symbol's offset, and adds the addend afterwards.
-            is_merged = "M" in elf_section(location.contents).flags and relocation.addend != 0
-            if symbol.name == HERE or (modifier in self.machine.address_modifiers and not is_merged):
+            flags = elf_section(location.contents).flags
+            is_needed = "T" in flags or ("M" in flags and relocation.addend != 0)
+            if symbol.name == HERE or (modifier in self.machine.address_modifiers and not is_needed):
                 return location.contents
         if modifier in self.machine.thread_local_modifiers and Trait.THREAD_LOCAL not in symbol.traits:
             symbol.traits.insert(0, Trait.THREAD_LOCAL)

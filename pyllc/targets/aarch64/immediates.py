@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import struct
 from typing import Final
 
 from pyllc.ir.floats import IEEE_FORMATS
-from pyllc.mir.types import is_low_mask, ones, signed, trailing_zeros
+from pyllc.mir.types import is_low_mask, ones, trailing_zeros
 
 LANE_LETTERS: Final = {8: "b", 16: "h", 32: "s", 64: "d"}
 LOW_TWELVE_BITS: Final = 0xFFF  # The immediate of `add`, and the scaled offset of a load or a store.
@@ -15,7 +14,6 @@ PAIR_REACH: Final = 64  # The offset of `ldp` and `stp` has seven, and counts in
 FMOV_FRACTION_BITS: Final = 4
 FMOV_LEAST_EXPONENT: Final = -3
 FMOV_GREATEST_EXPONENT: Final = 4
-STRUCT_FORMATS: Final = {16: ">e", 32: ">f", 64: ">d"}
 
 
 def is_arithmetic(value: int) -> bool:
@@ -28,12 +26,17 @@ def _is_run(value: int) -> bool:
     return value > 0 and is_low_mask(value >> trailing_zeros(value))
 
 
+def period(value: int, bits: int) -> int:
+    """The fewest bits, a power of two and at least 2, that give a value when they are repeated."""
+    while bits > 2 and (value >> (bits // 2) ^ value) & ones(bits // 2) == 0:
+        bits //= 2
+    return bits
+
+
 def is_logical(value: int, bits: int) -> bool:
     """Whether `and`, `orr` and `eor` take it: a rotated run of ones, repeated to fill the register."""
+    bits = period(value, bits)
     value &= ones(bits)
-    while bits > 2 and value >> (bits // 2) == value & ones(bits // 2):
-        bits //= 2
-        value &= ones(bits)
     return value != 0 and value != ones(bits) and (_is_run(value) or _is_run(value ^ ones(bits)))
 
 
@@ -44,12 +47,6 @@ def is_float(value: int, bits: int) -> bool:
         return False
     exponent = ((value & (form.sign - 1)) >> form.fraction_bits) - form.bias
     return FMOV_LEAST_EXPONENT <= exponent <= FMOV_GREATEST_EXPONENT
-
-
-def float_text(value: int, bits: int) -> str:
-    """The immediate of `fmov`, in decimal."""
-    number = struct.unpack(STRUCT_FORMATS[bits], value.to_bytes(bits // 8, "big"))[0]
-    return f"{number:.8f}"
 
 
 def fits_unscaled(offset: int) -> bool:
@@ -67,7 +64,7 @@ def fits_pair_offset(offset: int, size: int) -> bool:
     return offset % size == 0 and -PAIR_REACH <= offset // size < PAIR_REACH
 
 
-def _repeated(element: int, size: int, bits: int) -> int:
+def repeated(element: int, size: int, bits: int) -> int:
     """The low `size` bits of an element, over and over, in `bits` bits."""
     return (element & ones(size)) * (ones(bits) // ones(size))
 
@@ -99,8 +96,8 @@ def move_sequence(value: int, bits: int) -> MoveSequence:
         return best
 
     # `orr` may set several at once, where the value nearly repeats.
-    patterns = [_repeated(each, 16, 64) for each in halfwords]
-    patterns += [_repeated(value, 32, 64), _repeated(value >> 32, 32, 64)]
+    patterns = [repeated(each, 16, 64) for each in halfwords]
+    patterns += [repeated(value, 32, 64), repeated(value >> 32, 32, 64)]
     for pattern in patterns:
         if is_logical(pattern, 64):
             other = MoveSequence(value, bits, pattern)
@@ -119,54 +116,70 @@ def is_one_move(value: int, bits: int) -> bool:
     return value < 1 << 16 or move_count(value, bits if value >> 32 else 32) == 1
 
 
-def vector_moves(value: int, bits: int) -> list[str]:
-    """One or two instructions, with `{}` for the register, that make a vector; or none if it must be loaded."""
-    lane_sizes = [size for size in LANE_LETTERS if value == _repeated(value, size, bits)]
-    if lane_sizes and all([(value >> shift) & 0xFF in (0, 0xFF) for shift in range(0, 64, 8)]):
-        return [f"movi\t{{}}.2d, #{value & ones(64):#018x}"]
+def is_wide(value: int, bits: int) -> bool:
+    """Whether `movz` makes it: all but one of its halfwords are zero."""
+    return len([shift for shift in range(0, bits, 16) if halfword(value, shift)]) <= 1
+
+
+def is_byte_mask(value: int) -> bool:
+    """Whether each of its eight bytes is all zeros or all ones."""
+    return all([(value >> shift) & 0xFF in (0, 0xFF) for shift in range(0, 64, 8)])
+
+
+class Splat:
+    """An instruction that fills each lane of a vector. `through_scratch`: its operand must be put in x17 first."""
+
+    def __init__(self, opcode: str, operands: list[int], through_scratch: bool = False) -> None:
+        self.opcode = opcode
+        self.operands = operands
+        self.through_scratch = through_scratch
+
+
+def splat_for(value: int, bits: int) -> Splat | None:
+    """How to make a vector; None if it must be loaded."""
+    lane_sizes = [size for size in LANE_LETTERS if value == repeated(value, size, bits)]
+    if lane_sizes and is_byte_mask(value):
+        return Splat("MOVIv2s64", [value & ones(64)])
     for size in lane_sizes:
-        move = _splat_of_immediate(value & ones(size), size, bits)
-        if move:
-            return [move]
+        splat = _splat_of_immediate(value & ones(size), size, bits)
+        if splat is not None:
+            return splat
     for size in lane_sizes:
         lane = value & ones(size)
-        scratch_bits = max(size, 32)
-        if size < bits and move_count(lane, scratch_bits) == 1:
-            scratch = "x17" if size == 64 else "w17"
-            return [f"mov\t{scratch}, #{signed(lane, scratch_bits)}", f"dup\t{_arranged(size, bits)}, {scratch}"]
-    return []
+        if size < bits and move_count(lane, max(size, 32)) == 1:
+            return Splat(f"DUPv{bits // size}s{size}gpr", [lane], through_scratch=True)
+    return None
 
 
 def vector_move_count(value: int, bits: int) -> int:
     """How many instructions make a constant in a vector register; 0 if it must be loaded."""
-    return len(vector_moves(value, bits))
+    splat = splat_for(value, bits)
+    if splat is None:
+        return 0
+    return 2 if splat.through_scratch else 1
 
 
-def _arranged(size: int, bits: int) -> str:
-    """Such as `{}.4s`."""
-    return f"{{}}.{bits // size}{LANE_LETTERS[size]}"
-
-
-def _splat_of_immediate(lane: int, size: int, bits: int) -> str:
-    """The `movi`, `mvni` or `fmov` that fills each lane of `size` bits, or nothing."""
-    register = _arranged(size, bits)
+def _splat_of_immediate(lane: int, size: int, bits: int) -> Splat | None:
+    """The `movi`, `mvni` or `fmov` that fills each lane of `size` bits."""
+    ty = f"v{bits // size}s{size}"
+    if size == 8:
+        return Splat(f"MOVI{ty}", [lane])
     if size < 64:
-        for mnemonic, pattern in (("movi", lane), ("mvni", lane ^ ones(size))):
-            operand = _shifted_byte(pattern, size)
-            if operand:
-                return f"{mnemonic}\t{register}, {operand}"
+        splat = _shifted_byte(f"MOVI{ty}", lane, size) or _shifted_byte(f"MVNI{ty}", lane ^ ones(size), size)
+        if splat is not None:
+            return splat
     if 32 <= size < bits and is_float(lane, size):
-        return f"fmov\t{register}, #{float_text(lane, size)}"
-    return ""
+        return Splat(f"FMOV{ty}i", [lane])
+    return None
 
 
-def _shifted_byte(pattern: int, size: int) -> str:
-    """A lane as the operand of `movi`: a byte, shifted left over zeros (`lsl`) or over ones (`msl`); or nothing."""
+def _shifted_byte(opcode: str, pattern: int, size: int) -> Splat | None:
+    """For a lane that is one byte, shifted left over zeros (`lsl`) or over ones (`msl`)."""
     for shift in range(0, size, 8):
         byte = pattern >> shift
         rest = pattern & ~(0xFF << shift)
         if not rest:
-            return f"#{byte}, lsl #{shift}" if shift else f"#{byte}"
+            return Splat(opcode, [byte, shift])
         if size == 32 and shift in (8, 16) and rest == ones(shift):
-            return f"#{byte}, msl #{shift}"
-    return ""
+            return Splat(f"{opcode}msl", [byte, shift])
+    return None

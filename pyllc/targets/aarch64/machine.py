@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from pyllc.mir.code import Block, Instr
-from pyllc.mir.machine import Address, Machine, TargetInfo
+from pyllc.mir.machine import Address, InstructionSet, Machine, TargetInfo
+from pyllc.support.options import Options
+from pyllc.support.triple import Triple
 from pyllc.targets.aarch64.condition_codes import OPPOSITE
 from pyllc.targets.aarch64.function_info import AArch64FunctionInfo
+from pyllc.targets.aarch64.upgrade import RETIRED_OPCODES
 
 
 class AArch64Machine(Machine):
+    def __init__(self, isa: InstructionSet, triple: Triple, features: frozenset[str], options: Options) -> None:
+        super().__init__(isa, triple, features, options)
+        self.retired_opcodes = RETIRED_OPCODES
+
     def new_function_info(self) -> TargetInfo:
         return AArch64FunctionInfo()
 

@@ -7,6 +7,7 @@ from typing import Final
 from pyllc.mir.function import Function
 
 # These instructions are printed as hints with these numbers, which an older CPU ignores.
+XPACLRI: Final = 7
 PACIASP: Final = 25
 PACIBSP: Final = 27
 AUTIASP: Final = 29

@@ -5,12 +5,16 @@ from __future__ import annotations
 import os
 from typing import Final
 
-from pyllc.emit.printer import Printer
+from pyllc.emit.emitter import Emitter
 from pyllc.ir.module import Module
+from pyllc.mc.elf.format import ElfFormat
+from pyllc.mc.fragments import Fragment
+from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import Pass, inserted
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
+from pyllc.support.assembler import ExternalAssembler
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 from pyllc.targets.aarch64.codegen.backend import AArch64Backend
@@ -20,12 +24,13 @@ from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.peephole import peephole
 from pyllc.targets.aarch64.emit.cfi import describe_frame
-from pyllc.targets.aarch64.emit.printer import AArch64Printer
+from pyllc.targets.aarch64.emit.emitter import AArch64Emitter
 from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
 from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
 from pyllc.targets.aarch64.machine import AArch64Machine
 from pyllc.targets.aarch64.platforms import Platform, refuse_foreign
 from pyllc.targets.aarch64.rules.book import BOOK
+from pyllc.targets.aarch64.upgrade import upgrade
 
 
 class AArch64(Target):
@@ -40,17 +45,23 @@ class AArch64(Target):
         machine = AArch64Machine(BOOK.isa, triple, features, options)
         return Subtarget(machine, AArch64Lowering(features, Platform(triple)), AArch64Backend())
 
-    def printer(self, module: Module, machine: Machine) -> Printer:
-        return AArch64Printer(module, machine)
+    def emitter(self, module: Module, machine: Machine) -> Emitter:
+        return AArch64Emitter(module, machine, ElfFormat(module, machine.options))
 
-    def assemble(self, text: str, cpu: str, features: frozenset[str], options: Options) -> bytes:
-        from pyllc.support.assembler import run_assembler
+    def upgrade(self, fn: Function, version: int) -> None:
+        if version < 3:
+            upgrade(fn)
 
+    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+        from pyllc.targets.aarch64.mc.elf import AArch64Elf
+
+        return AArch64Elf(machine.isa).object_file(fragments)
+
+    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler:
         gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as"]
         if os.uname().machine == "aarch64":
             gnu.append("as")
-        flags = ["-triple=aarch64-linux-gnu"]
-        return run_assembler(text, options.assembler, gnu, flags, "binutils-aarch64-linux-gnu or llvm-22")
+        return ExternalAssembler(gnu, ["-triple=aarch64-linux-gnu"], "binutils-aarch64-linux-gnu or llvm-22")
 
     def passes(self) -> list[Pass]:
         return inserted(

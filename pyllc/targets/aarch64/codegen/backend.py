@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.codegen.expansion import Expansion
 from pyllc.codegen.target import Backend, Frame
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Reg
+from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.targets.aarch64.codegen.frame import emit, finish_frame
+from pyllc.targets.aarch64.codegen.pseudos import expand
 from pyllc.targets.aarch64.protection import signs_return, uses_shadow_stack
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, GPR, REGISTERS, D, Q, S, W, X, size_letter
+from pyllc.targets.aarch64.registers import CALLEE_SAVED, GPR, REGISTERS, SP, D, Q, S, W, X, size_letter
 
 BASE_POINTER: Final = REGISTERS["x19"]  # Kept from the allocator where sp moves, to point at the stack objects.
 GENERAL_BY_SIZE: Final = {4: W, 8: X}
@@ -21,6 +23,7 @@ MOVES: Final = {
     (W, W): "MOVWr", (X, X): "MOVXr", (S, S): "FMOVS", (D, D): "FMOVD", (Q, Q): "MOVQ",
     (W, S): "FMOVWS", (S, W): "FMOVSW", (X, D): "FMOVXD", (D, X): "FMOVDX",
 }  # fmt: skip
+MOVES_OF_STACK: Final = {"MOVWr": "MOVWsp", "MOVXr": "MOVXsp"}
 
 
 def _low_part(reg: Reg, size: int) -> Reg:
@@ -48,7 +51,9 @@ class AArch64Backend(Backend):
     def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
         size = min(dest.regclass.size, source.regclass.size)
         dest, source = _low_part(dest, size), _low_part(source, size)
-        emit(b, MOVES[dest.regclass, source.regclass], [dest], source)
+        is_of_stack = SP.first_unit in (dest.first_unit, source.first_unit)
+        name = MOVES[dest.regclass, source.regclass]
+        emit(b, MOVES_OF_STACK[name] if is_of_stack else name, [dest], source)
 
     def spill(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
         emit(b, f"STR{size_letter(reg)}i", [], reg, slot, offset)
@@ -61,3 +66,6 @@ class AArch64Backend(Backend):
 
     def finish_frame(self, fn: Function, frame: Frame) -> None:
         finish_frame(fn, frame)
+
+    def expand(self, e: Expansion, pseudo: Instr) -> None:
+        expand(e, pseudo)

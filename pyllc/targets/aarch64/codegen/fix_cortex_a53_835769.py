@@ -12,6 +12,8 @@ from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
 
 ACCUMULATES: Final = frozenset(("MADDX", "MSUBX", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"))
+# These pseudos end in an access that no pass needs to order, so they declare none.
+SILENT_ACCESSES: Final = frozenset(("LOADgot", "TLSgot", "POOLD", "POOLQ", "PROBE", "PRFM"))
 # Inline assembly that may begin with one, by name or by number. A needless `nop` does no harm.
 MAY_ACCUMULATE: Final = re.compile(r"madd|msub|\.inst|\.word|\.long|\.4byte", re.IGNORECASE)
 
@@ -23,10 +25,7 @@ def _accumulates(inst: Instr) -> bool:
 
 
 def _may_end_in_access(inst: Instr) -> bool:
-    """Whether its last instruction may access memory. Prefetches, and loads from the GOT or a pool, declare none."""
-    op = inst.op
-    last_line = op.syntax.rpartition("\\n")[2]
-    return op.loads or op.stores or last_line.startswith(("ldr", "prfm"))
+    return inst.op.loads or inst.op.stores or inst.op.name in SILENT_ACCESSES
 
 
 def separate_multiplies(fn: Function) -> None:

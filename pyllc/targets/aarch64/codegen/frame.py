@@ -31,16 +31,20 @@ def _add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
     """Emits `dest = source + offset`, in no instructions, one or two."""
     name = "SUBXri" if offset < 0 else "ADDXri"
     size = abs(offset)
+    is_of_stack = dest is SP or source is SP
     if size >= TOO_FAR_TO_ADD:
         emit(b, "MOVXi", [SCRATCH], offset)
-        emit(b, "ADDXrr", [dest], source, SCRATCH)
+        if is_of_stack:
+            emit(b, "ADDXsp", [dest], source, SCRATCH, 0)
+        else:
+            emit(b, "ADDXrr", [dest], source, SCRATCH)
     elif not is_arithmetic(size):
         emit(b, name, [dest], source, size & ~LOW_TWELVE_BITS)
         emit(b, name, [dest], dest, size & LOW_TWELVE_BITS)
     elif size:
         emit(b, name, [dest], source, size)
     elif dest is not source:
-        emit(b, "MOVXr", [dest], source)
+        emit(b, "MOVXsp" if is_of_stack else "MOVXr", [dest], source)
 
 
 def finish_frame(fn: Function, frame: Frame) -> None:
@@ -74,10 +78,10 @@ def _prologue(b: Builder, layout: FrameLayout) -> None:
         else:
             emit(b, f"STP{letter}i" if is_pair else f"STR{letter}i", [], *save.regs, SP, save.offset)
     if layout.has_frame_pointer:
-        emit(b, "MOVXr", [FP], SP)
+        emit(b, "MOVXsp", [FP], SP)
     _lower_stack(b, layout)
     if layout.base is not FP and layout.base is not SP:
-        emit(b, "MOVXr", [layout.base], SP)
+        emit(b, "MOVXsp", [layout.base], SP)
 
 
 def _lower_stack(b: Builder, layout: FrameLayout) -> None:
@@ -96,7 +100,7 @@ def _lower_stack(b: Builder, layout: FrameLayout) -> None:
 
 def _epilogue(b: Builder, layout: FrameLayout) -> None:
     if layout.variable:
-        emit(b, "MOVXr", [SP], FP)
+        emit(b, "MOVXsp", [SP], FP)
     else:
         _add_offset(b, SP, SP, layout.lower_size)
     for save in reversed(layout.saves):
@@ -121,7 +125,7 @@ def _replace_stack_objects(b: Builder, layout: FrameLayout) -> None:
             if isinstance(arg, StackObject):
                 base, offset = layout.address_of(arg)
                 took_scratch = _set_address(b, inst, index, base, offset + inst.imm(index + 1))
-        if inst in scratch_is_taken and (took_scratch or "17" in inst.op.syntax):
+        if inst in scratch_is_taken and (took_scratch or SCRATCH.name in inst.op.writes):
             raise unsupported("an operand of inline assembly in x17, beside code that needs it as a scratch register,")
 
 

@@ -1,7 +1,8 @@
-"""The directives that tell an assembler which extensions of the architecture to accept."""
+"""The directives that tell an external assembler which extensions of the architecture to accept."""
 
 from __future__ import annotations
 
+from pyllc.mc.fragments import Fragment, Text
 from pyllc.targets.aarch64.features import EXTENSIONS, LEAST_LEVELS, LEVELS, NEWER_EXTENSIONS, OWN_EXTENSIONS
 
 
@@ -16,7 +17,7 @@ def _extension_lines(table: dict[str, str], features: frozenset[str]) -> list[st
     return [f"\t.arch_extension {name}" for name in names]
 
 
-def extension_directives(features: frozenset[str], for_inline_asm: bool) -> list[str]:
+def extension_directives(features: frozenset[str], for_inline_asm: bool) -> list[Fragment]:
     """Those that allow what pyllc's own code uses or, for inline assembly, all that the features have."""
     if not for_inline_asm:
         features = features.intersection(OWN_EXTENSIONS)
@@ -30,4 +31,4 @@ def extension_directives(features: frozenset[str], for_inline_asm: bool) -> list
             for_llvm_only.insert(0, _arch_line(newest))
     if for_llvm_only:
         lines += ["\t.ifndef .gasversion.", *for_llvm_only, "\t.endif"]  # Only GNU as defines that symbol.
-    return lines + _extension_lines(EXTENSIONS, features)
+    return [Text(line) for line in lines + _extension_lines(EXTENSIONS, features)]

@@ -20,6 +20,7 @@ SAVED_LINK_OFFSET: Final = 8  # x29 points at the caller's x29, and x30 follows 
 ROUNDING_SHIFT: Final = 22  # Of the rounding mode in FPCR.
 ROUNDING_MASK: Final = 3
 FULL_SYSTEM: Final = 15  # The option `sy` of a barrier.
+LAST_HINT: Final = 127
 CACHES: Final = ["l1", "l2", "l3", "slc"]
 CACHE_FOR_LOCALITY: Final = ["l1", "l3", "l2", "l1"]  # With the locality 0, the data only streams through.
 
@@ -136,6 +137,8 @@ def _barrier(mnemonic: str) -> IntrinsicHandler:
         if args and not args[0].constant:
             raise CompileError(f"llvm.aarch64.{mnemonic} needs a constant operand")
         option = args[0].value if args else FULL_SYSTEM
+        if option > (LAST_HINT if mnemonic == "hint" else FULL_SYSTEM):
+            raise CompileError(f"the operand of llvm.aarch64.{mnemonic} is out of range")
         b.emit(b.machine.isa["BARRIER"], [], [mnemonic, f"#{option}"])
         return []
 

@@ -35,7 +35,7 @@ class Structure:
         self.one_lane = match[4] == "lane"
 
     def arrangement(self) -> str:
-        """The printer's style for each register, such as `4s`; or `vs` for one lane."""
+        """The style of each register, such as `4s`; or `vs` for one lane."""
         letter = LANE_LETTERS[self.ty.lane_bits]
         return f"v{letter}" if self.one_lane else f"{self.ty.lanes}{letter}"
 

@@ -69,7 +69,7 @@ class XtensaDialect(Dialect):
     def register_kind(self, cls: str, names: list[str], variant: str, style: str) -> Kind:
         kind = Register(cls, 4, dict(enumerate(names)))
         if cls == "a":
-            kind.aliases["sp"] = 1
+            kind.numbers["sp"] = 1
         return kind
 
 
