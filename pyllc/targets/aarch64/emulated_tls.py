@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.sections import is_zero
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.support.errors import unsupported
@@ -52,7 +51,7 @@ def replace_variables(module: ir.Module) -> None:
         if variable.defined and variable.value is not None:
             size = module.layout.size(variable.type)
             align = variable.align or module.layout.align(variable.type)
-            template = NULL if is_zero(variable.value) else _add_template(module, variable, align)
+            template = NULL if ir.is_zero(variable.value) else _add_template(module, variable, align)
             control.value = ir.Aggregate(CONTROL_BLOCK, [ir.Bits(WORD, size), ir.Bits(WORD, align), NULL, template])
         module.globals[variable.name] = ir.Global(variable.name, "global", ir.Attributes())
 

@@ -36,8 +36,8 @@ def property_note(module: ir.Module) -> list[F.Fragment]:
     version = module.flags().get("aarch64-elf-pauthabi-version")
     properties = _words(FEATURES_PROPERTY, 4, bits, 0) if bits else []
     size = 4 * len(properties)
-    if platform is not None and version is not None:
-        properties += [*_words(PAUTH_PROPERTY, 16), F.Value(8, int(platform)), F.Value(8, int(version))]
+    if isinstance(platform, int) and isinstance(version, int):
+        properties += [*_words(PAUTH_PROPERTY, 16), F.Value(8, platform), F.Value(8, version)]
         size += 24
     if not properties:
         return []
