@@ -33,7 +33,6 @@ class Dialect:
     def __init__(self, comment: str, kinds: list[Kind]) -> None:
         self.comment = comment
         self.kinds = {kind.name: kind for kind in kinds}
-        self.nop = b"\0"  # What code is padded with.
 
     def kind(self, name: str) -> Kind | None:
         return self.kinds.get(name) or plain_number(name)
@@ -45,6 +44,10 @@ class Dialect:
     def bits(self, declared: str) -> str:
         """A `bits` clause, with any words of the target's own replaced."""
         return declared
+
+    def padding(self, size: int) -> bytes:
+        """What code is aligned with: no-ops, as far as they fit."""
+        return bytes(size)
 
     def dwarf_register(self, number: int) -> str:
         """As a CFI directive names it."""

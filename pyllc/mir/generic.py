@@ -23,7 +23,7 @@ REG_SEQUENCE: Final = _op("REG_SEQUENCE", "a=?*")
 REG_SPLIT: Final = _op("REG_SPLIT", "?=?")
 SPILL: Final = _op("SPILL", "=?i", "stores")
 RELOAD: Final = _op("RELOAD", "a=i", "loads")
-DIRECTIVE: Final = _op("DIRECTIVE", "=i", "effects")  # A line of assembly.
+DIRECTIVE: Final = _op("DIRECTIVE", "=i", "effects")  # A line of assembly. Only files of versions 1 and 2 have it.
 CFI: Final = _op("CFI", "=i*", "effects")  # A step of call-frame information, and its numbers.
 
 # A constant holds the bits of an integer, a float or a whole vector, lane 0 lowest.

@@ -155,4 +155,4 @@ class Machine:
         op = inst.op
         if op.inline:
             return asm_size(inst.word(0), self.longest_statement)
-        return 0 if op.generic else op.size or self.instruction_size
+        return 0 if op.generic or op.marker else op.size or self.instruction_size

@@ -110,6 +110,7 @@ class Opcode:
         self.pseudo = False  # Whether `expand-pseudos` replaces it.
         self.meaning = ""  # Its `means` clause.
         self.size = 0  # In bytes, at most; 0 is the machine's usual size.
+        self.marker = False  # It is declared with `size=0`: it has no bytes, only a relocation.
         self.tags: dict[str, str] = {}  # The `key=value` words of its declaration.
         self.constrained = False  # Whether an operand is tied or early.
         self.inline = False  # Whether it is inline assembly.

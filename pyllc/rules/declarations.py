@@ -88,6 +88,7 @@ class Declaration:
         opcode = Opcode(head[0], " ".join(words))
         opcode.tags = {word.partition("=")[0]: word.partition("=")[2] for word in words if "=" in word}
         opcode.size = int(opcode.tags.get("size", "0"))
+        opcode.marker = opcode.tags.get("size") == "0"
         opcode.reads, opcode.writes = _listed(opcode, "reads"), _listed(opcode, "writes")
         opcode.meaning = self.statement.clause("means")
         roles = opcode.defs

@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 
 from harness.elf import Elf
-from harness.tools import need
+from harness.tools import need, run
 from pyllc.mc.expressions import HERE, Ref
 from pyllc.mc.fragments import Assembly
 from pyllc.mc.kinds import Distance, Register
@@ -17,6 +17,7 @@ from pyllc.targets.xtensa.mc.elf import XtensaElf
 BOOKS = {"aarch64": "pyllc.targets.aarch64.rules.book", "xtensa": "pyllc.targets.xtensa.target"}
 WRITERS = {"aarch64": AArch64Elf, "xtensa": XtensaElf}
 SLOT = 8  # Each instruction is assembled at a multiple of this many bytes.
+CORES = ["de233_fpu", "dc233c"]
 TRIES = 3000  # To find operands that a guard admits.
 FEW = 300  # A choice of up to this many words is tried in full.
 
@@ -89,14 +90,32 @@ def assemble(target, text, features=None):
     return WRITERS[target](instruction_set(target)).object_file([Assembly(text, features)])
 
 
-def assemble_elsewhere(command, lines, folder, head=""):
+def assemble_elsewhere(command, lines, folder):
     """By each line that the assembler takes, the bytes of its slot."""
     source, made = folder / "lines.s", folder / "lines.o"
     while True:
-        source.write_text(in_slots(lines, head))
+        source.write_text(in_slots(lines))
         done = subprocess.run([need(command[0]), *command[1:], source, "-o", made], capture_output=True, text=True)
         if not done.returncode:
             return dict(zip(lines, slots_of(made), strict=True))
         refused = {int(number) - 2 for number in re.findall(r"lines\.s:(\d+):(?:\d+:)? [eE]rror", done.stderr)}
         assert refused, done.stderr[-2000:]
         lines = [line for index, line in enumerate(lines) if index not in refused]
+
+
+def disassemble_in_qemu(codes, folder):
+    """For the bytes of each Xtensa instruction, its text on each core. QEMU logs that before it tries to run it."""
+    mark, program = b"instruct", folder / "program"
+    run("xtensa-lx106-elf-as", "-o", folder / "a.o", input=f'.global _start\n_start: .ascii "{mark.decode()}"\n')
+    run("xtensa-lx106-elf-ld", "-z", "noexecstack", folder / "a.o", "-o", program)
+    image = program.read_bytes()
+    for code in codes:
+        program.write_bytes(image.replace(mark, code))
+        yield [_first_instruction(core, program) for core in CORES]
+
+
+def _first_instruction(core, program):
+    command = [need("qemu-xtensa"), "-cpu", core, "-d", "in_asm", program]
+    log = subprocess.run(command, capture_output=True, text=True, cwd=program.parent, timeout=60).stderr
+    text = " ".join(re.search(r"^0x\w+: (.*)", log, re.MULTILINE)[1].split())
+    return re.sub(r"0x\w+", lambda number: str(int(number[0], 16)), text)

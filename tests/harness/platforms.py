@@ -34,6 +34,11 @@ class Platform:
         (folder / f"{name}.s").write_text(text, errors="surrogateescape")
         return self.assemble(folder / f"{name}.s")
 
+    def build_object(self, ir, folder, **options):
+        """The same with no assembler."""
+        (folder / "ours.o").write_bytes(pyllc.compile_object(ir, **{"verify": True, **self.options, **options}))
+        return folder / "ours.o"
+
     def build_uncombined(self, ir, folder):
         """Without the combiner that runs before the legalizer."""
         mir = run("pyllc", *self.flags, "-stop-before=prelegalize-combiner", input=ir).stdout
@@ -132,8 +137,9 @@ class Esp8266(Platform):
             run(LX106 + "gcc", "-print-libgcc-file-name").stdout.strip(),
         ]
 
-    def link(self, objects, folder):
-        command = [LX106 + "ld", "-T", RUNTIME / "xtensa/link.ld", "--no-relax", "--gc-sections", "-z", "noexecstack"]
+    def link(self, objects, folder, relax=False):
+        command = [LX106 + "ld", "-T", RUNTIME / "xtensa/link.ld", "--gc-sections", "-z", "noexecstack"]
+        command += [] if relax else ["--no-relax"]
         run(*command, *objects, "--start-group", *self.runtime(), "--end-group", "-o", folder / "program")
         return folder / "program"
 
@@ -162,7 +168,7 @@ class Esp32(Esp8266):
             self.to_ir(source, "-fno-jump-tables", *flags), folder, source.stem, "-mattr=-mul32high"
         )
 
-    def link(self, objects, folder):
+    def link(self, objects, folder, relax=False):
         bridged = sorted((symbols("U", *objects) - symbols("TW", *objects)) & symbols("TW", *self.runtime()))
         thunk = ".literal .L{0}, {0}\n.global __w_{0}\n.p2align 2\n__w_{0}:\nentry a1, 32\nl32r a8, .L{0}\nj __w2c\n"
         (folder / "thunks.glue.s").write_text("".join(".text\n" + thunk.format(name) for name in bridged))
@@ -173,7 +179,7 @@ class Esp32(Esp8266):
             built(RUNTIME / "xtensa/windowed.s", ".glue.o", *self.assembler),
             self.assemble(folder / "thunks.glue.s"),
         ]
-        return super().link(["-u", "__sigill", *glue, *(f"{code}.w" for code in objects)], folder)
+        return super().link(["-u", "__sigill", *glue, *(f"{code}.w" for code in objects)], folder, relax)
 
     def emulator(self):
         return ["qemu-xtensa", "-cpu", "de233_fpu"]

@@ -117,10 +117,11 @@ def differences(case, ours, theirs):
 
 
 def compile_both(ir, flags, folder):
-    """pyllc's assembly and llc's object."""
+    """pyllc's assembly and object, and llc's object."""
     run("pyllc", *flags, "-o", folder / "ours.s", input=ir)
+    run("pyllc", *flags, "-filetype=obj", "-o", folder / "own.o", input=ir)
     run("llc-22", *flags, "-filetype=obj", "-o", folder / "llc.o", input=ir)
-    return folder / "ours.s", folder / "llc.o"
+    return folder / "ours.s", folder / "own.o", folder / "llc.o"
 
 
 def link(case, code, linker, folder):
@@ -142,7 +143,7 @@ def link(case, code, linker, folder):
 
 @pytest.fixture(scope="module", params=AARCH64_CASES, ids=str)
 def compiled(request, tmp_path_factory):
-    """An AArch64 case, with pyllc's assembly and llc's object."""
+    """An AArch64 case, with pyllc's assembly and object, and llc's object."""
     case = request.param
     for_clang, model, _ = IMAGES[case.image]
     flags = ["-mtriple=aarch64-linux-gnu", model, *case.flags.split()]
@@ -150,22 +151,23 @@ def compiled(request, tmp_path_factory):
 
 
 def test_aarch64_object(compiled, tmp_path):
-    case, text, theirs = compiled
+    case, text, own, theirs = compiled
     run(*LLVM_MC, text, "-o", tmp_path / "mc.o")
-    for ours in (tmp_path / "mc.o", AARCH64.assemble(text)):
+    for ours in (own, tmp_path / "mc.o", AARCH64.assemble(text)):
         found = differences(case, ours, theirs)
         assert not found, "\n".join([ours.name, *found])
 
 
 @pytest.mark.parametrize("linker", LINKERS)
 def test_aarch64_links_and_runs(compiled, linker, tmp_path):
-    case, text, _ = compiled
-    program = link(case, AARCH64.assemble(text), linker, tmp_path)
+    case, text, own, _ = compiled
     expected = PRINTS.get(case.source, "")
     if "-use-ctors" in case.flags and "lld" in linker:
         expected = "5 "  # Only GNU ld moves .ctors to .init_array, and glibc runs nothing else. So it is with llc.
-    if case.runs:
-        assert run(*AARCH64.emulator(), program).stdout == expected
+    for code in (own, AARCH64.assemble(text)):
+        program = link(case, code, linker, tmp_path)
+        if case.runs:
+            assert run(*AARCH64.emulator(), program).stdout == expected
 
 
 @pytest.mark.parametrize("case", XTENSA_CASES, ids=str)
@@ -181,6 +183,9 @@ def test_xtensa_object(case, tmp_path):
 @pytest.mark.parametrize("flags", ["", SEPARATE])
 @pytest.mark.parametrize("source", ["placement.c", "constants.ll", "names.ll", "metadata.ll"])
 def test_xtensa_links_and_runs(source, flags, tmp_path):
-    """With GNU as and ld, as lld has no Xtensa."""
-    run("pyllc", *ESP8266.flags, *flags.split(), "-o", tmp_path / "ours.s", input=Case(source).ir(ESP8266))
-    assert ESP8266.execute([ESP8266.assemble(tmp_path / "ours.s")], tmp_path) == PRINTS.get(source, "")
+    """With GNU ld, as lld has no Xtensa."""
+    command, ir = ["pyllc", *ESP8266.flags, *flags.split()], Case(source).ir(ESP8266)
+    run(*command, "-o", tmp_path / "ours.s", input=ir)
+    run(*command, "-filetype=obj", "-o", tmp_path / "own.o", input=ir)
+    for code in (tmp_path / "own.o", ESP8266.assemble(tmp_path / "ours.s")):
+        assert ESP8266.execute([code], tmp_path) == PRINTS.get(source, "")

@@ -2,6 +2,8 @@
 
 import copy
 import os
+import re
+from functools import cache
 
 import pytest
 
@@ -11,35 +13,52 @@ from pyllc.mc.encoder import Encoder
 from pyllc.mc.forms import stretches
 
 SEED = int(os.environ.get("SEED", "1"))
-# Each command, with the text that goes ahead of the instructions. A later one gets what the earlier ones refuse.
+# A later one gets what the earlier ones refuse. GNU as only warns of a write to a register that can only be read.
 ASSEMBLERS = {
-    "aarch64": [(["llvm-mc-22", "-triple=aarch64", "-mattr=+all", "-filetype=obj"], "")],
+    "aarch64": [
+        ["llvm-mc-22", "-triple=aarch64", "-mattr=+all", "-filetype=obj"],
+        ["aarch64-linux-gnu-as", "-march=armv8.6-a"],
+    ],
     "xtensa": [
-        (["llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"], ""),
-        (["xtensa-lx106-elf-as", "--no-transform"], ""),
+        ["llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"],
+        ["xtensa-lx106-elf-as", "--no-transform"],
     ],
 }
 EXACTLY = {"aarch64": "", "xtensa": ".begin no-transform"}
-# Neither assembler has these.
-UNCHECKED = {"aarch64": set(), "xtensa": set()}
+# No assembler takes all of the numbers that these may have for a register.
+BY_NUMBER = {"RSR", "WSR", "XSR", "RUR", "WUR"}
+# No assembler has these, and no core of QEMU's.
+UNCHECKED = {"aarch64": set(), "xtensa": {"RFME", "RFUE"}}
 
 
-def spelled_by(form, syntax):
-    """The same form, which writes this syntax."""
-    other = copy.copy(form)
-    other.written = stretches(syntax, form.names)
-    return other
+def yields_to_scaled(form, operands):
+    """AArch64's `ldur` may be written `ldr` only with an offset that the scaled instruction cannot have."""
+    return re.match("(LD|ST|PRF)U", form.name) and operands[-1] >= 0
 
 
+def spellings(form, operands):
+    """Each syntax that can express the operands, as a form that writes it. One that a syntax leaves out is 0."""
+    for syntax in form.syntaxes:
+        other = copy.copy(form)
+        other.written = stretches(syntax, form.names)
+        shown = {index for stretch in other.written for index in stretch.operands}
+        if syntax != form.syntaxes[0] and yields_to_scaled(form, operands):
+            continue
+        if all(index in shown or operand == 0 for index, operand in enumerate(operands)):
+            yield other
+
+
+@cache
 def lines_of(target):
-    """By each line of text, its declaration's name and the bytes of its slot."""
+    """By each line of text, its declaration's name and its bytes."""
     isa, lines = instructions.instruction_set(target), {}
     encoder = Encoder(isa)
     for form in instructions.forms(target):
         for operands in instructions.samples(form, SEED):
             code = encoder.encoding(form.name).encode(operands).ljust(SLOT, b"\0")
-            text = form.text(instructions.as_written(form, operands), isa.dialect)
-            assert lines.setdefault(text, (form.name, code))[1] == code, f"{form.name} and {lines[text][0]}: {text}"
+            for spelling in spellings(form, operands):
+                text = spelling.text(instructions.as_written(form, operands), isa.dialect)
+                assert lines.setdefault(text, (form.name, code))[1] == code, f"{form.name}, {lines[text][0]}: {text}"
     return lines
 
 
@@ -51,11 +70,13 @@ def differences(lines, slots):
 @pytest.mark.parametrize("target", ASSEMBLERS)
 def test_bytes_are_those_of_other_assemblers(target, tmp_path):
     lines, slots = lines_of(target), {}
-    for command, head in ASSEMBLERS[target]:
-        slots |= instructions.assemble_elsewhere(command, [line for line in lines if line not in slots], tmp_path, head)
+    for command in ASSEMBLERS[target]:
+        slots |= instructions.assemble_elsewhere(command, [line for line in lines if line not in slots], tmp_path)
     assert differences(lines, slots) == []
-    refused = [line for line in lines if line not in slots]
-    print("\n".join(refused))
+    refused = [line for line in lines if line not in slots and lines[line][0] not in BY_NUMBER]
+    if target == "xtensa":
+        decoded = instructions.disassemble_in_qemu([lines[line][1] for line in refused], tmp_path)
+        refused = [line for line, texts in zip(refused, decoded, strict=True) if " ".join(line.split()) not in texts]
     assert {lines[line][0] for line in refused} == UNCHECKED[target]
 
 

@@ -159,8 +159,11 @@ class Assembler:
             self._end_chunk(number, 1)
 
     def _align(self, padding: F.Align | F.Padding) -> None:
+        here = self.current.end()
         self.current.align = max(self.current.align, padding.size)
         self._end_chunk(padding, 0)
+        if self.lines and self.lines[-1][0].chunk is here.chunk and self.lines[-1][0].offset == here.offset:
+            self.lines[-1] = (self.current.end(), self.lines[-1][1])  # The line is that of the code after the padding.
 
     # Symbols.
 

@@ -97,8 +97,7 @@ class Layout:
         if isinstance(tail, F.Align) and tail.fill is not None:
             return bytes([tail.fill]) * size
         if isinstance(tail, F.Align) and chunk.contents.section.executable:
-            nop = self.encoder.forms.dialect.nop
-            return bytes(size % len(nop)) + nop * (size // len(nop))
+            return self.encoder.forms.dialect.padding(size)
         if isinstance(tail, F.Relaxable):
             offset = len(chunk.data)
             for instruction in [tail.short] if size == self._size([tail.short]) else tail.long:

@@ -11,7 +11,7 @@ from pyllc.mc.fragments import Instruction, Operand
 from pyllc.mc.kinds import Kind
 from pyllc.mc.parse.tokens import TOKEN, BadSyntax, Tokens
 
-DOT: Final = re.compile(r"(?<=.)(\.)")
+DOT: Final = re.compile(r"(\.)")
 NUMBER_MARK: Final = "#"  # It is never needed, so it is dropped from the syntax and the text alike.
 
 
@@ -20,17 +20,25 @@ def _mnemonic_words(mnemonic: str) -> list[str]:
     return [word for word in DOT.split(mnemonic.lower()) if word]
 
 
+def _stem(mnemonic: str) -> str:
+    """Up to its first dot, other than a directive's leading one."""
+    return mnemonic[0].lower() + mnemonic[1:].lower().partition(".")[0]
+
+
 class Pattern:
     """A stretch of syntax: tokens to find, and the numbers of operands to read."""
 
     def __init__(self, stretch: Stretch, is_first: bool) -> None:
         self.optional = stretch.optional
         self.steps: list[str | int] = []
+        in_mnemonic = is_first
         for index, piece in enumerate(stretch.pieces):
-            words: list[str] = TOKEN.findall(piece.lower())
-            if is_first and not index:
-                words[:1] = _mnemonic_words(words[0])
-            self.steps += [word for word in words if word != NUMBER_MARK]
+            rest = piece
+            if in_mnemonic:
+                mnemonic, space, rest = piece.partition(" ")
+                self.steps += _mnemonic_words(mnemonic)
+                in_mnemonic = not space
+            self.steps += [word for word in TOKEN.findall(rest.lower()) if word != NUMBER_MARK]
             self.steps += stretch.operands[index : index + 1]
 
 
@@ -49,14 +57,14 @@ class Matcher:
         return self._patterns[stem]
 
     def knows(self, mnemonic: str) -> bool:
-        return bool(self._candidates(_mnemonic_words(mnemonic)[0]))
+        return bool(self._candidates(_stem(mnemonic)))
 
     def readings(self, tokens: Tokens) -> list[Instruction]:
         """Each way to read the statement, in the order of the declarations. Its operands may be out of range."""
         mnemonic, *rest = tokens.words
         tokens.words = _mnemonic_words(mnemonic) + [word for word in rest if word != NUMBER_MARK]
         found = []
-        for form, patterns in self._candidates(tokens.words[0]):
+        for form, patterns in self._candidates(_stem(mnemonic)):
             tokens.at = 0
             operands: dict[int, Operand] = {}
             if all(_match_or_skip(pattern, form, tokens, operands) for pattern in patterns) and not tokens.peek():

@@ -19,6 +19,7 @@ REGISTER_LIKE: Final = re.compile(
     re.IGNORECASE,
 )
 FIRST_VECTOR_IN_DWARF: Final = 64
+NOP: Final = b"\x1f\x20\x03\xd5"
 LANE_BYTES: Final = {"b": 1, "h": 2, "s": 4, "d": 8, "q": 16}
 CONDITIONS: Final = "eq ne hs lo mi pl vs vc hi ls ge lt gt le al nv".split()
 CONDITION_CODES: Final[dict[int | str, int]] = {word: code for code, word in enumerate(CONDITIONS)}
@@ -133,7 +134,6 @@ def _field(name: str, style: str) -> str:
 class AArch64Dialect(Dialect):
     def __init__(self) -> None:
         super().__init__("//", KINDS)
-        self.nop = b"\x1f\x20\x03\xd5"
         self._registers: dict[tuple[str, str, str], Kind] = {}
 
     def kind(self, name: str) -> Kind | None:
@@ -150,6 +150,9 @@ class AArch64Dialect(Dialect):
 
     def bits(self, declared: str) -> str:
         return re.sub(r"(\w+)\.(\w+)", lambda word: _field(word[1], word[2]), declared)
+
+    def padding(self, size: int) -> bytes:
+        return bytes(size % len(NOP)) + NOP * (size // len(NOP))
 
     def dwarf_register(self, number: int) -> str:
         """By its smallest view, as llc has it."""

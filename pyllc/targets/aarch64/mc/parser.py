@@ -3,6 +3,7 @@
 add x0, x1, #-8       sub x0, x1, #8
 bic x0, x1, #15       and x0, x1, #~15
 beq label             b.eq label
+ldxr x0, [x1, #0]     ldxr x0, [x1]
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ REGISTER: Final = re.compile(r"[xw](?:[12]?[0-9]|30|zr)|w?sp|v[0-9]+\..*", re.IG
 WITH_CONSTANT: Final = re.compile(r"(ADDS?|SUBS?|CMP|CMN)([WX]ri)")
 FOR_NEGATED: Final = {"ADD": "SUB", "SUB": "ADD", "ADDS": "SUBS", "SUBS": "ADDS", "CMP": "CMN", "CMN": "CMP"}
 FOR_INVERTED: Final = {"bic": "and", "bics": "ands", "orn": "orr", "eon": "eor"}
+ZERO_OFFSETS: Final = ([",", "0", "]"], [",", "#", "0", "]"])
 # By the name of an extension in a directive.
 FEATURES: Final = {name: feature for feature, name in (NEWER_EXTENSIONS | EXTENSIONS).items()} | {
     "fp": "fp-armv8",
@@ -92,6 +94,9 @@ class AArch64Parser(Parser):
 
     def instruction(self, tokens: Tokens) -> list[F.Fragment]:
         mnemonic = tokens.words[0].lower()
+        for ending in ZERO_OFFSETS:
+            if tokens.words[-len(ending) :] == ending:
+                tokens.words[-len(ending) :] = ["]"]
         if mnemonic.startswith("b") and mnemonic[1:] in CONDITION_CODES:
             tokens.words[0] = f"b.{mnemonic[1:]}"
         elif mnemonic in FOR_INVERTED and _has_general_constant(tokens.words):

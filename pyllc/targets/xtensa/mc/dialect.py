@@ -8,6 +8,9 @@ from pyllc.mc.dialect import Dialect
 from pyllc.mc.kinds import Distance, Kind, Number, Register, listed
 from pyllc.targets.xtensa.immediates import SIGNED_TESTS, UNSIGNED_TESTS
 
+NOP: Final = b"\xf0\x20\x00"
+SHORT_PADDING: Final = [b"", b"\0", b"\x3d\xf0"]  # No instruction has one byte, and `nop.n` has two.
+
 
 def _numbered(prefix: str, first: int, count: int, start: int = 0) -> dict[int | str, int]:
     return {f"{prefix}{start + n}": first + n for n in range(count)}
@@ -71,6 +74,9 @@ class XtensaDialect(Dialect):
         if cls == "a":
             kind.numbers["sp"] = 1
         return kind
+
+    def padding(self, size: int) -> bytes:
+        return NOP * (size // len(NOP)) + SHORT_PADDING[size % len(NOP)]
 
 
 DIALECT: Final = XtensaDialect("#", KINDS)

@@ -21,6 +21,7 @@ from pyllc.mc.parse.directives import align_by_bytes, checked_value, values
 from pyllc.mc.parse.parser import Parser
 from pyllc.mc.parse.tokens import BadSyntax, Tokens
 from pyllc.targets.xtensa.immediates import addmi_part, fits_addmi
+from pyllc.targets.xtensa.mc.dialect import NOP
 from pyllc.targets.xtensa.mc.sections import literal_section
 
 NARROW: Final = {
@@ -39,7 +40,6 @@ LOOPS: Final = ("LOOP", "LOOPNEZ", "LOOPGTZ")
 CALL_STEPS: Final = {"CALL0": 0, "CALL4": 4, "CALL8": 8, "CALL12": 12}  # The register for the return address.
 MODES: Final = {"transform": True, "longcalls": False, "schedule": True, "density": True}  # With their defaults.
 PAST_A_JUMP: Final = Ref(HERE, 6)
-NOP: Final = b"\xf0\x20\x00"
 
 
 class LoopPadding(F.Padding):
