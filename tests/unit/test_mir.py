@@ -59,8 +59,10 @@ def test_kernels_round_trip():
         assert results[0] == results[1] != bytes(32)
 
 
-def in_version_2(text):
-    """What the functions of a version 1 file should read as, by the table in docs/mir.md."""
+def in_current_version(text):
+    """What the functions of an earlier file should read as, by the tables in docs/mir.md."""
+    text = text.replace("I_sqadd_", "SQADD").replace("FPTOSI_SAT", "FPTOSI")
+    text = re.sub(r".*\$sp.*", lambda line: line[0].replace("MOVXr", "MOVXsp"), text)
     text = re.sub(r"nsw (G_MEMCPY|G_MEMSET)", r"inline \1", text)
     if "fact variables = 1" in text:
         text = text.replace(" framed {", " out-of-ssa {").replace(" laid-out {", " ordered {")
@@ -78,8 +80,8 @@ def test_files_of_released_versions_open_whole(path):
     """Never regenerate these: they are what users have on disk."""
     text = path.read_text()
     following = re.search(r"^next-pass (.*)", text, re.MULTILINE)[1]
-    converted = compiled(text, stop_before=following)
-    assert facts_and_code(functions(converted)) == facts_and_code(in_version_2(functions(text)))
+    converted = compiled(text, stop_before="expand-pseudos" if following == "end" and "r600" not in text else following)
+    assert facts_and_code(functions(converted)) == facts_and_code(in_current_version(functions(text)))
     assert ".size\tsample" in compiled(text.replace("\n", "\r\n"))
     assert compiled(converted) == compiled(text)
 
@@ -111,6 +113,8 @@ def test_saved_function_with_a_dynamic_frame_runs(path, tmp_path):
     (tmp_path / "caller.c").write_text(CALLER)
     objects = [platform.assemble(tmp_path / "sample.s"), platform.build_with_gcc(tmp_path / "caller.c", tmp_path)]
     assert platform.execute(objects, tmp_path) == "1286 7 9"
+    objects[0].write_bytes(compile_input(path.read_bytes(), Options(jobs=1, filetype="obj")).output)
+    assert platform.execute(objects, tmp_path) == "1286 7 9"
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("v*-r600-kernel-*.mir")), ids=lambda path: path.name)
@@ -123,14 +127,14 @@ def test_saved_kernel_runs(path):
     assert list(struct.unpack("<8i", out)) == [item + (item % 4) ** 2 for item in range(8)]
 
 
-def function(*lines, stage="translated", version=2):
+def function(*lines, stage="translated", version=3):
     return "\n".join([f"pyllc-mir {version}", "march aarch64", f"function @f {stage} {{", *lines, "}"])
 
 
 @pytest.mark.parametrize(
     "text, line, message",
     [
-        ("pyllc-mir 3", 1, "up to version 2, not version 3"),
+        ("pyllc-mir 4", 1, "up to version 3, not version 4"),
         (function("fact outgone = 16", "RET"), 4, "unknown fact 'outgone'"),
         (function("%0(s32) = G_ADDD %0, %0"), 4, "did you mean 'G_ADD'"),
         (function("$w0 = COPY %1", "RET"), 4, "%1 is not defined"),
@@ -140,6 +144,7 @@ def function(*lines, stage="translated", version=2):
         (function("%0(s32) = COPY $w0", "%1(s64) = G_ADD %0, %0", "RET"), 3, "its types do not agree"),
         (function("%0(s8) = G_IMPLICIT_DEF", "%1(s8) = G_ADD %0, %0", "RET", stage="legalized"), 3, "it is not legal"),
         (function("%1(s32) = G_ADD %0, %0", "%0(s32) = COPY $w0", "RET"), 3, "does not dominate"),
+        (function("$x0 = ADDXri $x0, 4097", "RET", stage="allocated"), 3, "4097 is out of range"),
         (function("RET")[:-1], 5, "ends before"),
     ],
 )
@@ -157,7 +162,7 @@ def test_facts_round_trip():
 
 def test_version_1_may_have_any_fact():
     text = compiled(function("fact outgone = 16", "fact outgoing = 32", "RET", version=1), stop_before="legalizer")
-    assert text.startswith("pyllc-mir 2\n")
+    assert text.startswith("pyllc-mir 3\n")
     assert re.findall(r"fact (.*)", text) == ["outgoing = 32"]
 
 

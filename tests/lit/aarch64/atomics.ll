@@ -24,10 +24,11 @@ define void @release(ptr %p, i8 %x) nounwind {
 define i64 @add(ptr %p, i64 %x) nounwind {
 ; LOOP-LABEL: add:
 ; LOOP:       // %bb.0:
+; LOOP-NEXT:  .LBB2_1:
 ; LOOP-NEXT:  ldaxr x8, [x0]
 ; LOOP-NEXT:  add x9, x8, x1
 ; LOOP-NEXT:  stlxr w17, x9, [x0]
-; LOOP-NEXT:  cbnz w17, .-12
+; LOOP-NEXT:  cbnz w17, .LBB2_1
 ; LOOP-NEXT:  mov x0, x8
 ; LOOP-NEXT:  ret
 ; LSE-LABEL: add:
@@ -41,11 +42,13 @@ define i64 @add(ptr %p, i64 %x) nounwind {
 define i32 @compare_and_swap(ptr %p, i32 %expected, i32 %new) nounwind {
 ; LOOP-LABEL: compare_and_swap:
 ; LOOP:       // %bb.0:
+; LOOP-NEXT:  .LBB3_2:
 ; LOOP-NEXT:  ldaxr w8, [x0]
 ; LOOP-NEXT:  eor w17, w8, w1
-; LOOP-NEXT:  cbnz w17, .+12
+; LOOP-NEXT:  cbnz w17, .LBB3_1
 ; LOOP-NEXT:  stxr w17, w2, [x0]
-; LOOP-NEXT:  cbnz w17, .-16
+; LOOP-NEXT:  cbnz w17, .LBB3_2
+; LOOP-NEXT:  .LBB3_1:
 ; LOOP-NEXT:  mov w0, w8
 ; LOOP-NEXT:  ret
 ; LSE-LABEL: compare_and_swap:

@@ -55,13 +55,13 @@ define void @odd_length(ptr %p, ptr %q) nounwind {
 ; CHECK-LABEL: odd_length:
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  ldr q0, [x0]
-; CHECK-NEXT:  ldr q1, [x0, #15]
+; CHECK-NEXT:  ldur q1, [x0, #15]
 ; CHECK-NEXT:  ext v1.16b, v1.16b, v1.16b, #1
 ; CHECK-NEXT:  add v0.16b, v0.16b, v0.16b
 ; CHECK-NEXT:  add v1.16b, v1.16b, v1.16b
 ; CHECK-NEXT:  str q0, [x1]
 ; CHECK-NEXT:  ext v0.16b, v0.16b, v1.16b, #15
-; CHECK-NEXT:  str q0, [x1, #15]
+; CHECK-NEXT:  stur q0, [x1, #15]
 ; CHECK-NEXT:  ret
   %v = load <31 x i8>, ptr %p, align 1
   %w = add <31 x i8> %v, %v

@@ -71,11 +71,11 @@ define void @stack_guard() nounwind sspreq {
 ; FUCHSIA:       // %bb.0:
 ; FUCHSIA-NEXT:  str x30, [sp, #-16]!
 ; FUCHSIA-NEXT:  mrs x8, TPIDR_EL0
-; FUCHSIA-NEXT:  ldr x8, [x8, #-16]
+; FUCHSIA-NEXT:  ldur x8, [x8, #-16]
 ; FUCHSIA-NEXT:  str x8, [sp, #8]
 ; FUCHSIA-NEXT:  ldr x8, [sp, #8]
 ; FUCHSIA-NEXT:  mrs x9, TPIDR_EL0
-; FUCHSIA-NEXT:  ldr x9, [x9, #-16]
+; FUCHSIA-NEXT:  ldur x9, [x9, #-16]
 ; FUCHSIA-NEXT:  cmp x8, x9
 ; FUCHSIA-NEXT:  b.ne .LBB2_1
 ; FUCHSIA-NEXT:  // %bb.2:

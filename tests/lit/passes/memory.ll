@@ -6,8 +6,8 @@ define void @small_copy(ptr %p, ptr %q) nounwind {
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  ldp q0, q1, [x1]
 ; CHECK-NEXT:  stp q0, q1, [x0]
-; CHECK-NEXT:  ldr x8, [x1, #31]
-; CHECK-NEXT:  str x8, [x0, #31]
+; CHECK-NEXT:  ldur x8, [x1, #31]
+; CHECK-NEXT:  stur x8, [x0, #31]
 ; CHECK-NEXT:  ret
   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 39, i1 false)
   ret void

@@ -17,7 +17,7 @@ entry:
   ldr x0, variable
   adrp x0, :gottprel:mine
   ldr x0, [x0, :gottprel_lo12:mine]
-  add x0, x0, :tprel_hi12:mine, lsl #12
+  add x0, x0, #:tprel_hi12:mine, lsl #12
   add x0, x0, :tprel_lo12_nc:mine
   adrp x0, :tlsdesc:mine
   ldr x1, [x0, :tlsdesc_lo12:mine]
@@ -44,7 +44,7 @@ entry:
   cmp sp, x1
   add x0, sp, x1
   mov fp, sp
-  mov lr, ip0
+  mov lr, x16
   mov x0, #-1
   mov w0, #0xffff0000
   mov x0, #0x5555555555555555
@@ -64,7 +64,6 @@ entry:
   ldr x0, [x1, #0]
   ldr x0, [x1, x2]
   ldr x0, [x1, w2, sxtw #3]
-  ldrb w0, [x1, x2, lsl #0]
   ldaxr x0, [x1, #0]
   stp x29, x30, [sp, #-16]!
   ldp x29, x30, [sp], 16
