@@ -119,7 +119,8 @@ def lanes(b: Builder) -> None:
     else:
         index = I32.constant(b.random.randrange(ty.lanes))
         if b.chance(0.4):
-            index = b.binary("urem", b.variable(b.scalar_type(at_least=4, at_most=64)), ty.lanes)
+            # In fewer bits, 16 lanes would be a divisor of 0.
+            index = b.binary("urem", b.variable(b.scalar_type(at_least=5, at_most=64)), ty.lanes)
         b.keep(insert_or_extract(b, vector, index))
 
 
