@@ -88,7 +88,7 @@ def struct(fields: list[Type], packed: bool = False) -> Type:
     return found
 
 
-I1: Final = integer(1)
-I32: Final = integer(32)
-PTR: Final = pointer()
-BFLOAT: Final = SIMPLE["bfloat"]
+I1: Final[Type] = integer(1)
+I32: Final[Type] = integer(32)
+PTR: Final[Type] = pointer()
+BFLOAT: Final[Type] = SIMPLE["bfloat"]

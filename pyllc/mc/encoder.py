@@ -36,7 +36,8 @@ class Encoding:
         self.fixed = 0
         self.slices: list[Slice] = []
         self._width = 0
-        for word in reversed(WORD.findall(dialect.bits(form.bits))):
+        words: list[str] = WORD.findall(dialect.bits(form.bits))
+        for word in reversed(words):
             self._prepend(word)
         if self._width % 8:
             raise CompileError(f"the declaration of {form.name} has {self._width} bits")

@@ -54,7 +54,8 @@ class Frame:
         if cfi.step in ("personality", "lsda"):
             encoding, address = cfi.operands
             assert isinstance(encoding, int)
-            if encoding & 0x60 or not 0 <= encoding < 256 or encoding & 0x0F not in (0, *POINTER_SIZES):
+            has_size = encoding & 0x0F == 0 or encoding & 0x0F in POINTER_SIZES
+            if encoding & 0x60 or not 0 <= encoding < 256 or not has_size:
                 raise failure(source, "this encoding of a pointer is not supported")
             self.pointers[cfi.step] = encoding, address
         elif cfi.step in AUGMENTATIONS:
