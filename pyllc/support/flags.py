@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import shlex
-from pathlib import Path
 from typing import Final
 
 import click
@@ -26,7 +25,8 @@ def _expanded(args: list[str], depth: int = 0) -> list[str]:
         if depth == DEEPEST_RESPONSE:
             raise CompileError("this response file includes itself", arg[1:])
         try:
-            found += _expanded(shlex.split(Path(arg[1:]).read_text("utf-8-sig")), depth + 1)
+            with open(arg[1:], encoding="utf-8-sig") as stream:
+                found += _expanded(shlex.split(stream.read()), depth + 1)
         except ValueError as error:
             raise CompileError(f"a response file must be UTF-8 text with matching quotes ({error})", arg[1:]) from None
     return found

@@ -1,6 +1,5 @@
 """Every declared instruction: its bytes are another assembler's, and its text reads back as the same bytes."""
 
-import copy
 import os
 import re
 from functools import cache
@@ -10,7 +9,7 @@ import pytest
 from harness import instructions
 from harness.instructions import SLOT
 from pyllc.mc.encoder import Encoder
-from pyllc.mc.forms import stretches
+from pyllc.mc.forms import Form, stretches
 
 SEED = int(os.environ.get("SEED", "1"))
 # A later one gets what the earlier ones refuse. GNU as only warns of a write to a register that can only be read.
@@ -39,7 +38,7 @@ def yields_to_scaled(form, operands):
 def spellings(form, operands):
     """Each syntax that can express the operands, as a form that writes it. One that a syntax leaves out is 0."""
     for syntax in form.syntaxes:
-        other = copy.copy(form)
+        other = Form(form.name, form.names, form.kinds, form.syntaxes)
         other.written = stretches(syntax, form.names)
         shown = {index for stretch in other.written for index in stretch.operands}
         if syntax != form.syntaxes[0] and yields_to_scaled(form, operands):

@@ -4,6 +4,7 @@ import pytest
 
 from pyllc import CompileError
 from pyllc.rules.book import RuleBook, RuleText
+from pyllc.targets.aarch64.mc.dialect import DIALECT
 from pyllc.targets.aarch64.registers import REGISTERS
 
 DECLARATIONS = """\
@@ -15,7 +16,7 @@ inst PAIR  d:s e:s = n:s "pair {d}, {e}, {n}"
 
 def book_of(rules, tmp_path):
     (tmp_path / "test.rules").write_text(DECLARATIONS + rules)
-    book = RuleBook(REGISTERS, [str(tmp_path / "test.rules")])
+    book = RuleBook(REGISTERS, DIALECT, [str(tmp_path / "test.rules")])
     book.check()
     return book
 

@@ -118,5 +118,11 @@ class Rewriter:
         else:
             assert root.slot is not None
             inst = Instr(G.RELOAD, [self.registers.physical(root.cls, unit)], [root.slot], block)
-        inst.debug_loc = "" if before is None else before.debug_loc
+        inst.debug_loc = self._location_from(before)
         block.insert(inst, before)
+
+    def _location_from(self, inst: Instr | None) -> str:
+        """The debug location of the first instruction that stays, so that the checker changes no line table."""
+        while inst is not None and self.checker is not None and inst in self.checker.removed:
+            inst = inst.next
+        return "" if inst is None else inst.debug_loc
