@@ -20,7 +20,7 @@ PROGRAMS = [
     pytest.param(name, source, id=f"{name}-{source.stem}") for name in LLVM_MC for source in corpus.programs(name)
 ]
 # What the loader maps, other than the unwinder's tables, which may say the same in other bytes.
-LOADED = (".text", ".rodata", ".data", ".data.rel.ro", ".tdata", ".got", ".init_array", ".gcc_except_table")
+LOADED = (".text", ".rodata", ".data", ".data.rel.ro", ".tdata", ".got", ".init_array")
 
 
 def both_ways(name, ir, folder):
@@ -52,6 +52,7 @@ def test_program_is_the_same_both_ways(name, source, tmp_path):
     own, theirs = [{fact for fact in Elf(code).facts() if ".xt." not in fact} for code in objects]
     assert own == theirs
     assert unwind_rows(objects[0]) == unwind_rows(objects[1])
+    assert Elf(objects[0]).contents(".gcc_except_table") == Elf(objects[1]).contents(".gcc_except_table")
     programs = [platform.link([code], code.parent) for code in objects]
     assert line_rows(programs[0]) == line_rows(programs[1]) != []
     for section in LOADED:

@@ -24,8 +24,8 @@ ASSEMBLERS = {
     ],
 }
 EXACTLY = {"aarch64": "", "xtensa": ".begin no-transform"}
-# No assembler takes all of the numbers that these may have for a register.
-BY_NUMBER = {"RSR", "WSR", "XSR", "RUR", "WUR"}
+# No assembler takes all of the registers that these may have: some have only a number, and some cannot be written.
+PARTLY_REFUSED = {"RSR", "WSR", "XSR", "RUR", "WUR", "MSRr"}
 # No assembler has these, and no core of QEMU's.
 UNCHECKED = {"aarch64": set(), "xtensa": {"RFME", "RFUE"}}
 
@@ -72,7 +72,7 @@ def test_bytes_are_those_of_other_assemblers(target, tmp_path):
     for command in ASSEMBLERS[target]:
         slots |= instructions.assemble_elsewhere(command, [line for line in lines if line not in slots], tmp_path)
     assert differences(lines, slots) == []
-    refused = [line for line in lines if line not in slots and lines[line][0] not in BY_NUMBER]
+    refused = [line for line in lines if line not in slots and lines[line][0] not in PARTLY_REFUSED]
     if target == "xtensa":
         decoded = instructions.disassemble_in_qemu([lines[line][1] for line in refused], tmp_path)
         refused = [line for line, texts in zip(refused, decoded, strict=True) if " ".join(line.split()) not in texts]
