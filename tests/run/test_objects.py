@@ -29,7 +29,7 @@ def both_ways(name, ir, folder):
     own.mkdir()
     theirs.mkdir()
     run(*LLVM_MC[name], "-o", theirs / "ours.o", input=pyllc.compile_assembly(ir, **platform.options))
-    if name != "aarch64":  # pyllc narrows inline assembly as GNU as does, and llvm-mc does not.
+    if name != "aarch64" and " asm " in ir:  # pyllc narrows inline assembly as GNU as does, and llvm-mc does not.
         ir += '\nmodule asm ".begin no-transform"\n'
     return platform.build_object(ir, own), theirs / "ours.o"
 
