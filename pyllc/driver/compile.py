@@ -94,10 +94,10 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
         source, parse = parse.text(), Parse()
     try:
         entry = find_entry(wanted or _triple(str(source)))
+        parse.submit(source, entry.layout)
         target = load_target(entry)
         from pyllc.driver.outputs import Outputs
 
-        parse.submit(source, entry.layout)
         text = parse.text()
     finally:
         parse.stop()
