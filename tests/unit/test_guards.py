@@ -42,7 +42,9 @@ def test_combiner_ends_when_a_rule_and_the_legalizer_undo_each_other(tmp_path):
         "%r(s32) = G_SELECT %c, %x, %y",
     ]
     fn, lowering = parsed("legalized", *lines, "$w0 = COPY %r", "RET $w0")
-    lowering.postlegalize = Rewriter(RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["postlegalize"], lowering)
+    lowering.postlegalize = Rewriter(
+        RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["postlegalize"], lowering
+    )
     combine(fn, lowering)
     assert [inst.op.name for inst in fn.instrs()][2:4] == ["G_ICMP", "G_SELECT"] and fn.reg_count > 50
 
@@ -64,7 +66,9 @@ def test_a_rule_fires_only_if_it_is_right_and_worth_it(conditions, fires, tmp_pa
     (tmp_path / "a.rules").write_text(f"stage prelegalize\n{rule}")
     lines = ["%k(s32) = G_CONSTANT 5", "%x(s32) = COPY $w0", "%r(s32) = G_ADD %x, %k", "$w0 = COPY %r", "RET $w0"]
     fn, lowering = parsed("translated", *lines)
-    lowering.prelegalize = Rewriter(RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["prelegalize"], lowering)
+    lowering.prelegalize = Rewriter(
+        RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["prelegalize"], lowering
+    )
     combine(fn, lowering)
     assert fn.instrs()[-3].op.name == ("G_SUB" if fires else "G_ADD")
 
