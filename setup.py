@@ -10,8 +10,8 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 
 COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
-# These load before the core does, or need numpy.
-PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator"}
+# These load before the core does, need numpy, or compute with any `Number`.
+PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "meanings.py", "meanings"}
 
 
 class ParallelBuild(build_ext):

@@ -28,14 +28,10 @@ class Lowering:
     """A target's rules and legality, and its answers to the questions of the shared stages. The defaults are modest."""
 
     def __init__(self, book: RuleBook, legality: Legality, convention: Convention) -> None:
-        self.book = book
         self.legality = legality
         self.plans = legality.plans
         self.convention = convention
-        self.prelegalize = Rewriter(book, ["prelegalize"], self)
-        self.postlegalize = Rewriter(book, ["postlegalize", "lowering"], self)
-        self.required = Rewriter(book, ["lowering"], self)
-        self.selection = Rewriter(book, ["select"], self)
+        self.use_rules(book)
         banks = list(book.isa.registers.banks.values())
         self.general_bank: Bank = banks[0]
         self.float_bank: Bank = banks[0]  # For floats and vectors.
@@ -50,6 +46,13 @@ class Lowering:
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
+
+    def use_rules(self, book: RuleBook) -> None:
+        self.book = book
+        self.prelegalize = Rewriter(book, ["prelegalize"], self)
+        self.postlegalize = Rewriter(book, ["postlegalize", "lowering"], self)
+        self.required = Rewriter(book, ["lowering"], self)
+        self.selection = Rewriter(book, ["select"], self)
 
     def prepare(self, fn: Function, body: ir.Body) -> None:
         """A last change to the IR, before translation. It may also refuse the function."""

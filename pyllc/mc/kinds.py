@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyllc.mc.expressions import Ref
 from pyllc.mc.fragments import Operand
@@ -46,6 +46,10 @@ class Kind:
 
     def takes_symbol(self, symbol: Ref) -> bool:
         return symbol.modifier in self.modifiers
+
+    def relocated(self, address: Any) -> Any:
+        """What an instruction's meaning sees of a symbol's address here, such as its low bits. It is any `Number`."""
+        return address
 
 
 class Number(Kind):

@@ -2,8 +2,6 @@
 
 from typing import Final
 
-from pyllc.mir.types import signed
-
 
 def _both_ways(pairs: str) -> dict[str, str]:
     """From words in pairs, a table that gives each word's partner."""
@@ -27,13 +25,3 @@ def is_signed(predicate: str) -> bool:
 
 def is_equality(predicate: str) -> bool:
     return predicate == "eq" or predicate == "ne"
-
-
-def holds(predicate: str, a: int, b: int, bits: int) -> bool:
-    """The result of an integer compare of two unsigned numbers of `bits` bits."""
-    if is_equality(predicate):
-        return (a == b) == (predicate == "eq")
-    if a == b:
-        return predicate.endswith("e")
-    less = signed(a, bits) < signed(b, bits) if is_signed(predicate) else a < b
-    return less == (predicate[1] == "l")

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from pyllc.mir import generic as G
 from pyllc.mir import predicates
+from pyllc.mir.arithmetic import compare
 from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.fold import constant_bits, evaluate, pack
 from pyllc.mir.inserter import UNDEFINED, Inserter
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import LLT, ones, signed, vector
+from pyllc.mir.types import LLT, ones, vector
 
 
 def _is_shift(op: Opcode) -> bool:
@@ -87,11 +88,7 @@ class Simplifier(Inserter):
     def _with_number(self, op: Opcode, ty: LLT, x: Reg, number: int) -> Reg | None:
         if op is G.EXTRACT_SUBVECTOR:
             return self._known_lanes(x, number, ty, ty.lanes)
-        if op is not G.SEXT_INREG:
-            return None
-        if x.constant:
-            return self.const(ty, signed(x.value, number))
-        return x if number >= ty.lane_bits else None
+        return x if op is G.SEXT_INREG and number >= ty.lane_bits else None
 
     def _identity(self, op: Opcode, ty: LLT, x: Reg, k: Reg) -> Reg | None:
         """`x + 0`, `x * 1`, `x & 0` and their like."""
@@ -111,7 +108,7 @@ class Simplifier(Inserter):
         predicate, a, b = args
         assert isinstance(predicate, str) and isinstance(a, Reg) and isinstance(b, Reg)
         if (a.constant and b.constant) or a is b:
-            return self.boolean(ty, predicates.holds(predicate, a.value, b.value, a.ty.lane_bits))
+            return self.boolean(ty, bool(compare(predicate, a.ty.lane_bits, a.value, b.value)))
         if b.constant and b.value == 0 and predicate in ("ult", "uge"):
             return self.boolean(ty, predicate == "uge")
         if b.constant and b.value == b.ty.mask and predicate in ("ugt", "ule"):

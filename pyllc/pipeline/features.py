@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pyllc.ir import module as ir
+from pyllc.isel.target import Lowering
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
+from pyllc.rules.book import RuleBook
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 
@@ -31,13 +33,23 @@ class Subtargets:
         self.triple = Triple(options.mtriple or module.triple)
         self.cpu = target.choose_cpu(options, self.triple)
         self._known: dict[tuple[str, str], Subtarget] = {}
+        self._book: RuleBook | None = None  # The target's, with the files of `-rules`.
 
     def of(self, attributes: ir.Attributes) -> Subtarget:
         """For a function with these attributes. As in llc, `-mcpu` and `-mattr` have the last word."""
         key = attributes.get('"target-cpu"'), attributes.get('"target-features"')
         if key not in self._known:
             self._known[key] = self.target.subtarget(self.triple, self._features(key[0], key[1]), self.options)
+            if self.options.rules:
+                self._add_rules(self._known[key].lowering)
         return self._known[key]
+
+    def _add_rules(self, lowering: Lowering) -> None:
+        if self._book is None:
+            self._book = lowering.book
+            for file in self.options.rules:
+                self._book = self._book.with_file(file)
+        lowering.use_rules(self._book)
 
     def default(self) -> Subtarget:
         return self.of(ir.NO_ATTRIBUTES)

@@ -12,6 +12,7 @@ from pyllc.rules.outputs import compile_output
 from pyllc.rules.patterns import compile_operation, variants
 from pyllc.rules.scope import Scope, type_named
 from pyllc.rules.source import Statement, Term, parse_term, statements
+from pyllc.support.errors import CompileError
 
 STAGES: Final = ("prelegalize", "postlegalize", "lowering", "select")
 
@@ -70,6 +71,18 @@ def _root_opcode(rule: str) -> str:
     return rule[rule.find("(") + 1 :].partition(" ")[0].rstrip(")").partition(".")[0]
 
 
+def _user_statements(file: str, sets: dict[str, str]) -> list[Statement]:
+    try:
+        with open(file, encoding="utf-8-sig") as stream:
+            found = statements(stream.read(), file, sets)
+    except UnicodeDecodeError:
+        raise CompileError("a file of rules must be UTF-8 text", file) from None
+    for statement in found:
+        if statement.text.partition(" ")[0] in ("inst", "pseudo", "meanings"):
+            raise statement.error("a user's file has rules and helpers; only a target declares instructions")
+    return found
+
+
 class RuleBook:
     """The instructions, helpers and rules of some files."""
 
@@ -79,23 +92,31 @@ class RuleBook:
         self.later: dict[str, str] = {}  # Files that are read when a root opcode, or an unknown one, is first met.
         self.last: list[str] = []  # Files of instructions that only inline assembly has.
         self.isa = DeclaredSet(registers, dialect, self.read_all)
+        self.meaning_modules: list[str] = []  # Their names are in scope in `means` lines.
+        self.users: list[Statement] = []  # The rules of users' files.
         self._compiled: dict[Statement, list[Rule]] = {}
         self._sets: dict[str, str] = {}
         for file in files:
             self._read(file)
 
     def _read(self, file: str) -> None:
-        stages, module = ["select"], ""
         with open(file, encoding="utf-8") as stream:
-            text = stream.read()
-        for statement in statements(text, file, self._sets):
+            self._add(statements(stream.read(), file, self._sets))
+
+    def _add(self, new: list[Statement]) -> None:
+        stages, module = ["select"], ""
+        for statement in new:
             keyword, _, rest = statement.text.partition(" ")
             if keyword == "inst" or keyword == "pseudo":
                 self.isa.declared[rest.split(None, 1)[0]] = statement
             elif keyword == "stage":
                 stages = rest.split()
+                if not stages or not all([stage in STAGES for stage in stages]):
+                    raise statement.error(f"the stages are {', '.join(STAGES)}")
             elif keyword == "helpers":
                 module = rest.strip()
+            elif keyword == "meanings":
+                self.meaning_modules.append(rest.strip())
             elif keyword in KINDS:
                 self.helpers.declare(module, statement)
             else:
@@ -107,6 +128,27 @@ class RuleBook:
             self._read(self.later.popitem()[1])
         while self.last:
             self._read(self.last.pop(0))
+
+    def with_file(self, file: str) -> RuleBook:
+        """A new book with a user's rules, which are checked, after those of earlier users' files and before the rest.
+
+        It shares this one's instructions. The modules of the file's helpers may lie beside it.
+        """
+        self.read_all()
+        book = RuleBook(self.isa.registers, self.isa.dialect, [])
+        book.isa, book.meaning_modules, book._sets = self.isa, self.meaning_modules, dict(self._sets)
+        book.helpers.declared = dict(self.helpers.declared)
+        book._add(_user_statements(file, book._sets))
+        added = [each for by_root in book.rules.values() for group in by_root.values() for each in group]
+        book.users = self.users + list(dict.fromkeys(added))
+        book.helpers.load([name for name in book.helpers.declared if name not in self.helpers.declared], file)
+        for stage, by_root in book.rules.items():
+            for group in by_root.values():
+                book._check_group(group)
+            for root, group in self.rules[stage].items():
+                earlier = [each for each in group if each in self.users]
+                by_root[root] = earlier + by_root.get(root, []) + group[len(earlier) :]
+        return book
 
     def compile(self, statement: Statement) -> list[Rule]:
         if statement not in self._compiled:

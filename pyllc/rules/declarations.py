@@ -34,6 +34,7 @@ class DeclaredSet(InstructionSet):
             self.read_more()
         if opcode is None and name in self.declared:
             opcode = self.opcodes[name] = Declaration(self.declared[name], self).opcode()
+            opcode.meaning = self.declared[name].clause("means")
         return opcode
 
     def spelled(self, stem: str) -> list[Form]:
@@ -90,7 +91,6 @@ class Declaration:
         opcode.size = int(opcode.tags.get("size", "0"))
         opcode.marker = opcode.tags.get("size") == "0"
         opcode.reads, opcode.writes = _listed(opcode, "reads"), _listed(opcode, "writes")
-        opcode.meaning = self.statement.clause("means")
         roles = opcode.defs
         for operand in head[1:]:
             if operand == "=":

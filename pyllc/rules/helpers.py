@@ -9,7 +9,9 @@ gives a tuple or None. An `emitter` builds in an output, and gets the builder ah
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from importlib import import_module
 from typing import Any, Final
 
@@ -61,6 +63,19 @@ class Helpers:
         if name in self.declared:
             raise statement.error(f"the helper '{name}' is declared twice")
         self.declared[name] = module, statement
+
+    def load(self, names: list[str], beside: str) -> None:
+        """Imports the helpers of a user's file now. Their modules may lie in its folder."""
+        folder = os.path.dirname(os.path.abspath(beside))
+        sys.path.insert(0, folder)
+        try:
+            for name in names:
+                try:
+                    self.find(name)
+                except (ImportError, SyntaxError) as error:
+                    raise self.declared[name][1].error(f"its module cannot be imported: {error}") from None
+        finally:
+            sys.path.remove(folder)
 
     def find(self, name: str) -> Helper | None:
         if name in self.declared and name not in self._loaded:

@@ -63,10 +63,11 @@ def statements(text: str, file: str, sets: dict[str, str]) -> list[Statement]:
     """A file's statements, with templates expanded. `sets` has the named lists of rows, and takes this file's."""
     lines: list[Line] = []
     for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip()
+        line = raw.strip().expandtabs(1)
         if lines and line.startswith(CLAUSES):
             keyword, _, rest = line.partition(" ")
-            lines[-1].clauses[keyword] = rest
+            earlier = lines[-1].clauses.get(keyword)
+            lines[-1].clauses[keyword] = rest if earlier is None else f"{earlier}; {rest}"
         elif lines and (line.startswith(CONTINUATIONS) or lines[-1].text.endswith(",")):
             lines[-1].text += f" {line}"
         elif line and not line.startswith(";"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -33,6 +34,11 @@ class Options:
         self.run_pass = ""
         self.only_function = ""
         self.verify_machineinstrs = False
+        self.validate = False
+        self.rules: Sequence[str] = ()  # The names of files, which may have commas.
+        self.disable_pass = ""
+        self.opt_bisect_limit: int | None = None
+        self.print_changed = False
         self.print_before = ""
         self.print_after = ""
         self.print_before_all = False
