@@ -54,11 +54,6 @@ def _lane_bytes(style: str) -> int:
     return LANE_BYTES[style[-1]]
 
 
-def _scaled(name: str, size: int) -> Kind:
-    modifiers = "lo12 got_lo12 gottprel_lo12 tlsdesc_lo12" if size == 8 else "lo12"
-    return Number(name, 0, 4095 * size, step=size, modifiers=modifiers)
-
-
 def _left_shift(name: str, style: str) -> Kind:
     bits = 8 * _lane_bytes(style)
     return Choice(name, 7, {amount: bits + amount for amount in range(bits)})
@@ -105,7 +100,7 @@ FAMILIES: Final[dict[str, Callable[[str, str], Kind]]] = {
     "inverted": lambda name, bits: numbers.Wide(name, int(bits), inverted=True),
     "float": lambda name, bits: numbers.Float(name, int(bits)),
     "offset": lambda name, size: numbers.Offset(name, int(size)),
-    "scaled": lambda name, size: _scaled(name, int(size)),
+    "scaled": lambda name, size: numbers.Scaled(name, int(size)),
     "scale": lambda name, size: Choice(name, 1, {log2(int(size)): 1, 0: 0}),
     "left": _left_shift,
     "right": _right_shift,

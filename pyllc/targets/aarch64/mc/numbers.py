@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from pyllc.ir.floats import IEEE_FORMATS
 from pyllc.mc.fragments import Operand
-from pyllc.mc.kinds import Kind
+from pyllc.mc.kinds import Kind, Number
 from pyllc.mir.types import ones, signed, trailing_zeros
 from pyllc.targets.aarch64 import immediates
 
@@ -51,6 +51,9 @@ class Arithmetic(Constant):
     def fits(self, value: int) -> bool:
         return immediates.is_arithmetic(value)
 
+    def relocated(self, address: Any) -> Any:
+        return address & immediates.LOW_TWELVE_BITS
+
     def code(self, value: int) -> int:
         return value if value < 1 << 12 else 1 << 12 | value >> 12
 
@@ -69,6 +72,17 @@ class Arithmetic(Constant):
         return value << 12 if shift == 12 else None
 
 
+class Scaled(Number):
+    """Twelve bits that count in steps of the size of an access."""
+
+    def __init__(self, name: str, size: int) -> None:
+        modifiers = "lo12 got_lo12 gottprel_lo12 tlsdesc_lo12" if size == 8 else "lo12"
+        super().__init__(name, 0, immediates.LOW_TWELVE_BITS * size, step=size, modifiers=modifiers)
+
+    def relocated(self, address: Any) -> Any:
+        return address & immediates.LOW_TWELVE_BITS
+
+
 class Offset(Constant):
     """What a pseudo that accesses `size` bytes takes. It becomes the scaled or the unscaled instruction."""
 
@@ -79,6 +93,9 @@ class Offset(Constant):
 
     def fits(self, value: int) -> bool:
         return immediates.fits_offset(value, self.size)
+
+    def relocated(self, address: Any) -> Any:
+        return address & immediates.LOW_TWELVE_BITS
 
 
 class Pattern(Constant):
