@@ -18,6 +18,7 @@ class Frame:
         self.size = 0
         self.align = 1
         self.total = 0  # All of its bytes, which `Backend.finish_frame` sets.
+        self.objects_offset = 0  # From its lowest byte to where the objects' offsets start, which that sets too.
         self.saved: list[Reg] = []  # The registers that the function writes and must restore.
         self.written: set[int] = set()  # Units of the machine.
         self.calls = False
@@ -39,6 +40,14 @@ class Backend:
         return []
 
     def callee_saved(self, fn: Function) -> list[Reg]:
+        return []
+
+    def preserved(self, fn: Function) -> list[Reg]:
+        """All the registers that hold at a return what they held on entry."""
+        return self.callee_saved(fn)
+
+    def prologue_moves(self, fn: Function) -> list[tuple[Reg, Reg]]:
+        """The copies, each to a register from another, that the code already counts on the prologue to make."""
         return []
 
     def copy(self, b: Builder, dest: Reg, source: Reg) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.ir import module as ir
 from pyllc.mc.fragments import Fragment, Text
@@ -15,11 +15,15 @@ from pyllc.mir.stages import LLVM_IR
 from pyllc.mir.text.printer import function_text
 from pyllc.mir.text.saved import SavedFile
 from pyllc.pipeline.features import Subtargets
-from pyllc.pipeline.report import Report
+from pyllc.pipeline.passes import Pass
+from pyllc.pipeline.report import FUNCTIONS, Report
 from pyllc.pipeline.route import Route
 from pyllc.pipeline.runner import PassRunner, Watcher, verify_function
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.support.errors import CompileError
+
+if TYPE_CHECKING:
+    from pyllc.check.validate.validator import Validator
 
 LONGEST_CAUSE: Final = 500  # Of an internal error, in characters.
 
@@ -67,25 +71,44 @@ class FunctionCompiler:
 
     def _compile(self, source: ir.Function, report: Report) -> list[Fragment]:
         options, subtarget = self.options, self.subtargets.of(source.attributes)
-        fn = Function(source, self.module, subtarget.machine, options.level)
-        fn.verify = options.verify_machineinstrs
+        fn = self._new_function(source, subtarget)
         is_saved = source.name in self.saved.functions
         afresh = bool(self.saved.functions) and not is_saved
-        if is_saved:
-            self._read(fn, subtarget)
-        elif afresh and self.route.start and options.stops_early:  # It stays IR.
+        if afresh and self.route.start and options.stops_early:  # It stays IR.
             return []
         watcher = None if self.new_watcher is None else self.new_watcher()
-        for step in self.route.steps(fn.stage if is_saved else LLVM_IR, fn.level, afresh):
+        steps = self.runner.enabled(self.route.steps(fn.stage if is_saved else LLVM_IR, fn.level, afresh), fn, report)
+        validator = self._validator(fn, steps, subtarget) if options.validate else None
+        for step in steps:
             self._step = step.name
             self.runner.run(step, fn, subtarget, report)
+            if validator is not None:
+                validator.after(step, fn)
             if watcher is not None:
                 watcher.after(step.name, fn)
         fragments = self._emit(fn, report)
         report.warnings += [(fn.name, message) for message in fn.warnings]
+        if validator is not None:
+            validator.finish(fn, report)
         if watcher is not None:
             report.views.append(watcher.finish(fn, self.emitter))
         return fragments
+
+    def _new_function(self, source: ir.Function, subtarget: Subtarget) -> Function:
+        """It has no blocks yet, unless it was saved."""
+        fn = Function(source, self.module, subtarget.machine, self.options.level)
+        fn.verify = self.options.verify_machineinstrs
+        if source.name in self.saved.functions:
+            self._read(fn, subtarget)
+        return fn
+
+    def _validator(self, fn: Function, steps: list[Pass], subtarget: Subtarget) -> Validator:
+        from pyllc.check.validate.validator import Validator
+
+        validator = Validator(lambda: self._new_function(fn.source, subtarget), steps, subtarget)
+        if fn.blocks:
+            validator.start(fn)
+        return validator
 
     def _read(self, fn: Function, subtarget: Subtarget) -> None:
         from pyllc.mir.text.parser import parse_function
@@ -103,8 +126,9 @@ class FunctionCompiler:
             fragments = [Text(function_text(fn))] if fn.blocks else []
         if self.options.time_passes:
             report.times[self._step] = time.perf_counter() - start
+        report.counts[FUNCTIONS] = 1
         if self.options.stats:
-            report.counts.update({"functions": 1, "instructions emitted": len(fn.instrs())})
+            report.counts["instructions emitted"] = len(fn.instrs())
         return fragments
 
     def _fault(self, source: ir.Function, cause: str) -> CompileError:

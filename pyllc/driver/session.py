@@ -63,6 +63,8 @@ class Session:
         """Of several errors, the one in the first function is raised, however many workers there are."""
         costs = [len(function.body) for function in self.functions]
         workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
+        if self.options.opt_bisect_limit is not None:  # It numbers the passes of all functions in turn.
+            costs, workers = [1] * len(costs), 1
         outcomes = map_in_parallel(self._attempt, costs, workers, progress)
         compiled = []
         for function, (fragments, fields) in zip(self.functions, outcomes, strict=True):

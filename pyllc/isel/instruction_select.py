@@ -106,11 +106,13 @@ class Selector:
         rule = rules.match(inst, b)
         if rule is None:
             raise refusal(inst)
+        self.fn.reach_checkpoint("")
         value = rules.apply(rule, inst, b)
         if value is not None and inst.defs:
             self._replace(inst, value)
         else:
             inst.erase()
+        self.fn.reach_checkpoint(rule.origin)
 
     def _replace(self, inst: Instr, value: Reg) -> None:
         """Gives the instruction's users the value, in the class that they expect.

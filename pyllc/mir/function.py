@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
 from pyllc.ir import module as ir
@@ -17,11 +18,13 @@ CATCH_ALL: Final = -1
 
 
 class FrameInfo:
-    """What the passes before frame layout have found out about the frame."""
+    """What the passes have found out about the frame. `depth` and `placed` are for `-validate`, and are not saved."""
 
     def __init__(self) -> None:
         self.outgoing_size = 0  # The bytes of stack that calls need for their arguments.
         self.dynamic = False  # Whether the stack pointer moves at run time.
+        self.depth = 0  # How far below the incoming stack pointer the objects' offsets start.
+        self.placed: list[StackObject] = []  # The objects that frame layout has given an offset.
 
 
 class Function:
@@ -36,6 +39,7 @@ class Function:
         self.word = scalar(self.pointer.bits)
         self.stage = TRANSLATED
         self.verify = False  # Whether passes check their own work.
+        self.checkpoint: Callable[[str], None] | None = None  # Gets "" before a rule applies, and its origin after.
         self.blocks: list[Block] = []
         self.stack: list[StackObject] = []
         self.pool: list[PoolEntry] = []
@@ -60,6 +64,11 @@ class Function:
     def warn(self, message: str) -> None:
         if message not in self.warnings:
             self.warnings.append(message)
+
+    def reach_checkpoint(self, origin: str) -> None:
+        """Called where the function can be run, in the middle of a pass."""
+        if self.checkpoint is not None:
+            self.checkpoint(origin)
 
     def new_reg(self, ty: LLT) -> Reg:
         self.reg_count += 1

@@ -29,18 +29,35 @@ from pyllc.mir.stages import ALLOCATED, BANKED, FRAMED, LAID_OUT, LEGALIZED, SEL
 from pyllc.pipeline.subtarget import Subtarget
 
 EXPAND_PSEUDOS: Final = "expand-pseudos"
+Run = Callable[[Function, Subtarget], None]
 
 
 class Pass:
-    """`optional` passes do not run at -O0. `leaves` is the stage that it brings a function to, if that is a new one."""
+    """`optional` passes do not run at -O0. `leaves` is the stage that it brings a function to, if that is a new one.
+
+    A pass that is only partly optional has the rest as `minimal`, which runs in its place when it is turned off.
+    """
 
     def __init__(
-        self, name: str, run: Callable[[Function, Subtarget], None], optional: bool = False, leaves: Stage | None = None
+        self, name: str, run: Run, optional: bool = False, leaves: Stage | None = None, minimal: Run | None = None
     ) -> None:
         self.name = name
         self.run = run
         self.optional = optional
         self.leaves = leaves
+        self.minimal = minimal
+
+    @property
+    def can_be_off(self) -> bool:
+        return self.optional or self.minimal is not None
+
+    def turned_off(self) -> list[Pass]:
+        """What runs in its place."""
+        return [] if self.minimal is None else [Pass(self.name, self.minimal, leaves=self.leaves)]
+
+    def apply(self, fn: Function, subtarget: Subtarget) -> None:
+        self.run(fn, subtarget)
+        fn.stage = self.leaves or fn.stage
 
 
 def inserted(additions: list[tuple[str, Pass]]) -> list[Pass]:
@@ -54,10 +71,14 @@ def inserted(additions: list[tuple[str, Pass]]) -> list[Pass]:
 
 PASSES: Final = [
     Pass("irtranslator", lambda fn, t: translate(fn, t.lowering), leaves=TRANSLATED),
-    Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering), optional=True),
+    Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering, fn.level > 0), optional=True),
     Pass("codegen-prepare", lambda fn, t: prepare_for_selection(fn, t.lowering), optional=True),
     Pass("legalizer", lambda fn, t: legalize(fn, t.lowering), leaves=LEGALIZED),
-    Pass("postlegalize-combiner", lambda fn, t: combine(fn, t.lowering)),
+    Pass(
+        "postlegalize-combiner",
+        lambda fn, t: combine(fn, t.lowering, fn.level > 0),
+        minimal=lambda fn, t: combine(fn, t.lowering, False),
+    ),
     Pass("store-merge", lambda fn, t: merge_stores(fn, t.lowering), optional=True),
     Pass("regbankselect", lambda fn, t: select_banks(fn, t.lowering), leaves=BANKED),
     Pass("instruction-select", lambda fn, t: select(fn, t.lowering), leaves=SELECTED),

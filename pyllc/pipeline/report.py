@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.support.options import Options
+
+# Two of the counts.
+FUNCTIONS: Final = "functions"
+VALIDATED: Final = "functions validated"
 
 Fields = tuple[list[str], dict[str, float], dict[str, int], list[tuple[str, str]], list[str]]
 
@@ -33,6 +39,9 @@ class Report:
     def text(self, options: Options) -> str:
         """For standard error."""
         lines = []
+        if options.validate:
+            ran, functions = self.counts.get(VALIDATED, 0), self.counts.get(FUNCTIONS, 0)
+            lines.append(f"validate: ran {ran} of {functions} functions")
         if options.time_passes:
             total = sum(self.times.values())
             lines.append("Seconds, of all workers together:")

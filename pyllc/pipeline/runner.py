@@ -15,6 +15,7 @@ from pyllc.pipeline.passes import Pass
 from pyllc.pipeline.report import Report
 from pyllc.pipeline.route import Route
 from pyllc.pipeline.subtarget import Subtarget
+from pyllc.support.errors import CompileError
 from pyllc.support.options import Options
 
 
@@ -35,20 +36,46 @@ class PassRunner:
         self.options = options
         self.printed_before = _named(route, options.print_before, options.print_before_all)
         self.printed_after = _named(route, options.print_after, options.print_after_all)
+        self.disabled = _named(route, options.disable_pass, False)
+        for step in route.passes:
+            if step.name in self.disabled and not step.can_be_off:
+                choices = ", ".join([each.name for each in route.passes if each.can_be_off])
+                raise CompileError(f"the pass '{step.name}' cannot be disabled. Those that can are {choices}")
+        self._bisected = 0  # The optional passes that `-opt-bisect-limit` has counted, in all functions so far.
+
+    def enabled(self, steps: list[Pass], fn: Function, report: Report) -> list[Pass]:
+        """Those of a function's passes that `-disable-pass` and `-opt-bisect-limit` leave."""
+        kept = []
+        for step in steps:
+            if step.name in self.disabled or not self._within_limit(step, fn, report):
+                kept += step.turned_off()
+            else:
+                kept.append(step)
+        return kept
+
+    def _within_limit(self, step: Pass, fn: Function, report: Report) -> bool:
+        limit = self.options.opt_bisect_limit
+        if limit is None or not step.can_be_off or not fn.level:
+            return True
+        self._bisected += 1
+        runs = limit < 0 or self._bisected <= limit
+        action = "running" if runs else "NOT running"
+        report.dumps.append(f"BISECT: {action} pass ({self._bisected}) {step.name} on function ({fn.name})\n")
+        return runs
 
     def run(self, step: Pass, fn: Function, subtarget: Subtarget, report: Report) -> None:
         options, name = self.options, step.name
         if name in self.printed_before and fn.blocks:
             report.dumps.append(f"# *** IR Dump Before {name} ***\n{function_text(fn)}")
+        old_text = function_text(fn) if options.print_changed and fn.blocks else ""
         before = set(fn.instrs()) if options.stats or options.explain else None
         start = time.perf_counter() if options.time_passes else 0.0
-        step.run(fn, subtarget)
-        fn.stage = step.leaves or fn.stage
+        step.apply(fn, subtarget)
         if options.time_passes:
             report.times[name] = time.perf_counter() - start
         if before is not None:
             _account(name, fn, before, report)
-        if name in self.printed_after:
+        if name in self.printed_after or (options.print_changed and function_text(fn) != old_text):
             report.dumps.append(f"# *** IR Dump After {name} ***\n{function_text(fn)}")
         if fn.verify:
             verify_function(fn, subtarget)

@@ -108,8 +108,8 @@ class Operation(Matcher):
     def match(self, operand: object, env: list[object]) -> bool:
         if not isinstance(operand, Reg):
             return False
-        inst = operand.inst
-        if inst is None or inst.op is not self.op:
+        inst = operand.made_by(self.op)
+        if inst is None:
             return False
         if self.alone or not self.op.pure:
             root = env[ROOT]

@@ -45,7 +45,7 @@ def test_combiner_ends_when_a_rule_and_the_legalizer_undo_each_other(tmp_path):
     lowering.postlegalize = Rewriter(
         RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["postlegalize"], lowering
     )
-    combine(fn, lowering)
+    combine(fn, lowering, True)
     assert [inst.op.name for inst in fn.instrs()][2:4] == ["G_ICMP", "G_SELECT"] and fn.reg_count > 50
 
 
@@ -69,7 +69,7 @@ def test_a_rule_fires_only_if_it_is_right_and_worth_it(conditions, fires, tmp_pa
     lowering.prelegalize = Rewriter(
         RuleBook(REGISTERS, DIALECT, [str(tmp_path / "a.rules")]), ["prelegalize"], lowering
     )
-    combine(fn, lowering)
+    combine(fn, lowering, True)
     assert fn.instrs()[-3].op.name == ("G_SUB" if fires else "G_ADD")
 
 

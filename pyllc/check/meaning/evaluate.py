@@ -91,6 +91,8 @@ def _declared_value(world: World, operand: Operand, use: OperandInfo, read: Read
     value = operand_value(world, operand, read)
     if use.cls is not None and use.cls.size:
         bits = 8 * use.cls.size
+        if isinstance(operand, str):
+            raise NoMeaning(f"the operand {operand}")
         if isinstance(operand, Reg):
             value = world.extended(value, bits_of(operand), bits)
         return value & ones(bits)

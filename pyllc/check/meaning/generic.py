@@ -135,8 +135,9 @@ def _update(w: World, i: Instr, name: str, address: Number, operand: Number) -> 
 
 def _compare_and_swap(w: World, i: Instr, address: Number, expected: Number, new: Number) -> Number:
     size = i.memory.size
+    w.expect(expected >> 8 * size == 0)  # The legalizer extends it with zeros.
     old = w.load(address, size)
-    w.store(address, size, choose(old == expected & ones(8 * size), new, old))
+    w.store(address, size, choose(old == expected, new, old))
     return w.extended(old, 8 * size, i.ty.bits)
 
 

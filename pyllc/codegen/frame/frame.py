@@ -29,6 +29,7 @@ def build_frame(fn: Function, backend: Backend) -> None:
         backend.finish_frame(fn, frame)
     elif frame.size:
         raise unsupported("a naked function that needs a frame")
+    fn.frame.depth, fn.frame.placed = frame.total - frame.objects_offset, list(uses)
     limit = fn.source.attributes.get('"warn-stack-size"')
     if limit.isdigit() and frame.total > int(limit):
         fn.warn(f"the stack frame has {frame.total} bytes, which is over the limit of {limit}")

@@ -20,15 +20,16 @@ from pyllc.rules.rewriter import Rewriter
 REWRITES_PER_INSTRUCTION: Final = 16  # Far more than real code needs.
 
 
-def combine(fn: Function, target: Lowering) -> None:
-    if fn.level or fn.stage.legal:
-        Combiner(fn, target).run()
+def combine(fn: Function, target: Lowering, optimise: bool) -> None:
+    """Unless it is to `optimise`, it applies only the rules that selection depends on."""
+    if optimise or fn.stage.legal:
+        Combiner(fn, target, optimise).run()
 
 
 class Combiner:
     """The worklist is taken from its end, so instructions are first visited in reverse post-order."""
 
-    def __init__(self, fn: Function, target: Lowering) -> None:
+    def __init__(self, fn: Function, target: Lowering, optimise: bool) -> None:
         self.fn = fn
         self.target = target
         self.legal = fn.stage.legal
@@ -36,7 +37,7 @@ class Combiner:
         self.b = Legalizer(fn, target)
         self.b.created = self.created
         self.work = [inst for block in reverse_post_order(fn) for inst in block.instrs()][::-1]
-        self.budget = REWRITES_PER_INSTRUCTION * len(self.work) if fn.level else 0
+        self.budget = REWRITES_PER_INSTRUCTION * len(self.work) if optimise else 0
         self.edges_changed = False
 
     def run(self) -> None:
@@ -81,12 +82,17 @@ class Combiner:
         if inst.op is G.BRCOND and self.budget > 0 and self._fold_branch(inst):
             return
         value = self._simplified(inst)
-        if value is None:
-            rules = self._rules()
-            rule = None if rules is None else rules.match(inst, b)
-            if rules is None or rule is None:
-                return
-            value = rules.apply(rule, inst, b)
+        if value is not None:
+            self._replace(inst, value)
+            return
+        rules = self._rules()
+        rule = None if rules is None else rules.match(inst, b)
+        if rules is not None and rule is not None:
+            self.fn.reach_checkpoint("")
+            self._replace(inst, rules.apply(rule, inst, b))
+            self.fn.reach_checkpoint(rule.origin)
+
+    def _replace(self, inst: Instr, value: Reg | None) -> None:
         self.budget -= 1
         users = inst.dest.users() if inst.defs else []
         if value is not None and inst.defs:

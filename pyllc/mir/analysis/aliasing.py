@@ -42,7 +42,7 @@ def may_overlap(fn: Function, a: Instr, b: Instr) -> bool:
             return _ranges_meet(x.offset, x.size, y.offset, y.size)
     if x.tags is None or y.tags is None or fn.frame.dynamic:  # Dynamic allocas of different types share their bytes.
         return True
-    return not _promised_apart(fn.module.metadata, x.tags, y.tags)
+    return not promised_apart(fn.module.metadata, x.tags, y.tags)
 
 
 def address_of(fn: Function, inst: Instr) -> Address | None:
@@ -57,7 +57,8 @@ def _ranges_meet(start: int, size: int, other_start: int, other_size: int) -> bo
     return start < other_start + other_size and other_start < start + size
 
 
-def _promised_apart(metadata: MetadataTable, x: AliasTags, y: AliasTags) -> bool:
+def promised_apart(metadata: MetadataTable, x: AliasTags, y: AliasTags) -> bool:
+    """Whether the IR promises that accesses with these tags do not meet."""
     if _types_differ(metadata[x.tbaa], metadata[y.tbaa]):
         return True
     return _excludes(metadata[x.noalias], metadata[y.scopes]) or _excludes(metadata[y.noalias], metadata[x.scopes])

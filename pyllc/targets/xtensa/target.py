@@ -81,7 +81,7 @@ class Xtensa(Target):
                 ("branch-relaxation", Pass("xtensa-loops", lambda fn, t: make_loops(fn), optional=True)),
                 ("branch-relaxation", Pass("xtensa-narrow", lambda fn, t: narrow_instructions(fn))),
                 ("expand-pseudos", Pass("xtensa-narrow-branches", lambda fn, t: narrow_branches(fn))),
-                ("expand-pseudos", Pass("xtensa-align-loops", lambda fn, t: align_loops(fn), optional=True)),
+                ("expand-pseudos", Pass("xtensa-align-loops", lambda fn, t: align_loops(fn))),
             ]
         )
 

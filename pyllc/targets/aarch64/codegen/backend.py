@@ -13,7 +13,7 @@ from pyllc.mir.operands import StackObject
 from pyllc.targets.aarch64.codegen.frame import emit, finish_frame
 from pyllc.targets.aarch64.codegen.pseudos import expand
 from pyllc.targets.aarch64.protection import signs_return, uses_shadow_stack
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, GPR, REGISTERS, SP, D, Q, S, W, X, size_letter
+from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, GPR, LR, REGISTERS, SP, D, Q, S, W, X, size_letter
 
 BASE_POINTER: Final = REGISTERS["x19"]  # Kept from the allocator where sp moves, to point at the stack objects.
 GENERAL_BY_SIZE: Final = {4: W, 8: X}
@@ -47,6 +47,9 @@ class AArch64Backend(Backend):
 
     def callee_saved(self, fn: Function) -> list[Reg]:
         return [reg for reg in CALLEE_SAVED if not fn.machine.has(f"reserve-{reg.name}")]
+
+    def preserved(self, fn: Function) -> list[Reg]:
+        return [*self.callee_saved(fn), FP, LR, SP]
 
     def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
         size = min(dest.regclass.size, source.regclass.size)

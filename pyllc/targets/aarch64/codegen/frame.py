@@ -50,6 +50,7 @@ def _add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
 def finish_frame(fn: Function, frame: Frame) -> None:
     layout, b = FrameLayout(fn, frame), Builder(fn)
     frame.total = layout.push_size + layout.lower_size
+    frame.objects_offset = layout.objects_offset
     if layout.has_frame_pointer and FP.first_unit in frame.written:
         if layout.variable:
             raise unsupported("inline assembly that overwrites x29, in a frame of variable size or alignment,")

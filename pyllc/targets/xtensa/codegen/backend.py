@@ -13,7 +13,8 @@ from pyllc.mir.operands import StackObject
 from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, FrameCode, emit
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
 from pyllc.targets.xtensa.codegen.pseudos import EXPANSIONS
-from pyllc.targets.xtensa.registers import AR, FR, PAIR, REGISTERS, SP, WINDOWED_ORDER, WINDOWED_PAIR_ORDER, A
+from pyllc.targets.xtensa.machine import info
+from pyllc.targets.xtensa.registers import AR, FR, PAIR, RA, REGISTERS, SP, WINDOWED_ORDER, WINDOWED_PAIR_ORDER, A
 
 CALLEE_SAVED: Final = [REGISTERS[f"a{n}"] for n in range(12, 16)]
 COPIES: Final = {(AR, AR): "MOV", (AR, FR): "RFR", (FR, AR): "WFR", (FR, FR): "MOV_S"}  # To a bank, from a bank.
@@ -38,6 +39,13 @@ class XtensaBackend(Backend):
     def callee_saved(self, fn: Function) -> list[Reg]:
         return [] if self.windowed else CALLEE_SAVED
 
+    def preserved(self, fn: Function) -> list[Reg]:
+        """`retw` restores the rest by turning the window back."""
+        return [RA] if self.windowed else [RA, SP, *CALLEE_SAVED]
+
+    def prologue_moves(self, fn: Function) -> list[tuple[Reg, Reg]]:
+        return [(REGISTERS["a8"], REGISTERS["a7"])] if info(fn).moves_sixth_argument else []
+
     def copy(self, b: Builder, dest: Reg, source: Reg) -> None:
         if dest is SP and self.windowed:
             emit(b, "MOVSP", [dest], source)
@@ -57,6 +65,7 @@ class XtensaBackend(Backend):
         code = FrameCode(fn, frame, self.windowed)
         code.insert()
         frame.total = code.size
+        frame.objects_offset = code.parking
 
     def expand(self, e: Expansion, pseudo: Instr) -> None:
         EXPANSIONS[pseudo.op.name](e, pseudo)
