@@ -63,6 +63,21 @@ def _old_product(a: Lanes, b: Lanes) -> Lanes:
     return _flushed(np.where((a == 0) | (b == 0), 0, a * b))
 
 
+def _fused(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+    """Of doubles that hold floats. The product is exact; the sum is rounded to odd, so it can be rounded again."""
+    product = a * b
+    total = product + c
+    c_part = total - product  # Knuth's two-sum finds what the addition lost.
+    lost = (product - (total - c_part)) + (c - c_part)
+    must_move = np.isfinite(total) & (lost != 0) & (total.view(np.uint64) % 2 == 0)
+    return np.where(must_move, np.nextafter(total, lost * np.inf), total)
+
+
+def _quiet(value: Lanes) -> Lanes:
+    """numpy converts a signalling NaN to a signalling one, which IEEE 754 does not."""
+    return np.where(np.isnan(value), value + 0, value)
+
+
 def _field(value: Lanes, offset: Lanes, width: Lanes) -> Lanes:
     return value >> (offset & 31) & (1 << (width & 31)) - 1
 
@@ -88,7 +103,7 @@ ALU: Final = {
     "MUL_IEEE": Opcode("ff", "f", operator.mul),
     "MULADD": Opcode("fff", "f", lambda a, b, c: _old_product(a, b) + c),
     "MULADD_IEEE": Opcode("fff", "f", lambda a, b, c: _flushed(a * b) + c),
-    "FMA": Opcode("FFF", "f", lambda a, b, c: (a * b).astype(np.longdouble) + c),
+    "FMA": Opcode("FFF", "f", _fused),
     "MAX": Opcode("ff", "f", lambda a, b: np.where(a >= b, a, b)),
     "MIN": Opcode("ff", "f", lambda a, b: np.where(a < b, a, b)),
     "MAX_DX10": Opcode("ff", "f", lambda a, b: np.where((a >= b) | np.isnan(b), a, b)),
@@ -131,8 +146,8 @@ ALU: Final = {
     "MULLO_INT": Opcode("uu", "u", operator.mul),
     "MULHI_INT": Opcode("II", "u", lambda a, b: a * b >> 32),
     "MULHI": Opcode("UU", "u", lambda a, b: a * b >> 32),
-    "FLT32_TO_FLT16": Opcode("f", "u", lambda a: a.astype(np.float16).view(np.uint16)),
-    "FLT16_TO_FLT32": Opcode("u", "f", lambda a: a.astype(np.uint16).view(np.float16)),
+    "FLT32_TO_FLT16": Opcode("f", "u", lambda a: _quiet(a).astype(np.float16).view(np.uint16)),
+    "FLT16_TO_FLT32": Opcode("u", "f", lambda a: _quiet(a.astype(np.uint16).view(np.float16))),
     "INT_TO_FLT": Opcode("i", "f", lambda a: a),
     "UINT_TO_FLT": Opcode("u", "f", lambda a: a),
     "FLT_TO_INT": _rounded(-(2**31), 2**31 - 1),
