@@ -17,8 +17,8 @@ from pyllc.rules.source import parse_term
 class ConcreteWorld(World):
     """Notes what an instruction does. What a meaning leaves open is a `Partial`, for `agrees` to pass over.
 
-    `memory` lies at the address `start`, and nothing else may be accessed. `addresses` has those of blocks, stack objects
-    and the like by the operand, and those of symbols by the name. `known` has the results of `function`, by name.
+    `memory` lies at the address `start`, and nothing else may be accessed. `addresses` has those of symbols by name,
+    and others by the operand. `known` has the results of `function`, by name.
     """
 
     def __init__(self, machine, memory=b"", start=0, addresses=None, known=None, pointer_bits=32):

@@ -1,6 +1,7 @@
 """Each Xtensa instruction and pseudo does under QEMU what its `means` says.
 
 A probe is a function around one instruction. It loads the operands from a record, and stores there what came of them.
+QEMU has no MULUH or MULSH, so the runtime's handler of SIGILL computes those two.
 """
 
 import ctypes
@@ -33,10 +34,10 @@ ISA = BOOK.isa
 MACHINE = XtensaMachine(ISA, Triple("xtensa"), frozenset(), Options())
 NOT_EXECUTED = {
     "POOL": "it is data, which a jump goes round",
+    "BREAK": "QEMU's user mode has no debug exception, and aborts",
     "G_MUL16U": "it is generic; the prover compares it with MUL16U",
     "G_MUL16S": "it is generic; the prover compares it with MUL16S",
 }
-TRAPS = {"ILL": 128 + signal.SIGILL, "BREAK": -signal.SIGTRAP}  # With the status. The runtime catches SIGILL.
 # What helpers and passes make, besides the narrow forms and the reversed branches.
 MADE_BY_CODE = "MEMW JX SELECT_CC SELECT_CCi MOV MOV_S RFR ENTRY MOVSP NOP POOL COUNTDOWN LOOP MOVGEZ BEQZ_N BNEZ_N"
 EXPANDED_EARLY = ("SELECT_CC", "SELECT_CCi", "ADDframe")  # Their probes have virtual registers.
@@ -123,7 +124,9 @@ class Probe:
         return self.virtual_function() if self.early else self.physical_function()
 
     def virtual_function(self):
-        loads = [f"{reg}:a(s32) = L32I %0, {Record.inputs.offset + 4 * n}" for n, reg in enumerate(self.inputs.values())]
+        loads = [
+            f"{reg}:a(s32) = L32I %0, {Record.inputs.offset + 4 * n}" for n, reg in enumerate(self.inputs.values())
+        ]
         lines = [
             "stack.0 = local, size 16, align 16",
             "%0:a(s32) = COPY $a2",
@@ -199,7 +202,8 @@ class Bench:
             self.build("late", "expand-pseudos", "@counter = thread_local global i64 1", [*late, LANDING_FUNCTION]),
             ESP32.build_with_gcc(RUNTIME / "xtensa/records.c", folder),
         ]
-        self.program = ESP32.link(objects, folder)
+        run(LX106 + "ld", "-r", *objects, "-o", folder / "all.o")  # Else the linker drops the probes, as unused.
+        self.program = ESP32.link([folder / "all.o"], folder)
         listed = [line.split() for line in run(LX106 + "nm", "-P", self.program).stdout.splitlines()]
         self.symbols = {row[0]: int(row[2], 16) for row in listed if len(row) > 2}
 
@@ -263,18 +267,20 @@ def test_all_that_a_function_may_hold_has_a_meaning():
 
 def test_instructions_do_what_they_mean(bench):
     """A division by zero is left out, as its meaning says that it is undefined."""
-    probes = [probe for name, group in bench.probes.items() if name not in TRAPS for probe in group]
+    probes = [probe for name, group in bench.probes.items() if name != "ILL" for probe in group]
     runs = [(probe, record) for probe in probes for record in probe.records(bench.symbols)]
     runs = [(probe, record) for probe, record in runs if not (probe.op.slow and bench.mean(probe, record)[0].undefined)]
     status, after = bench.execute([record for _, record in runs])
     assert status == 0, f"{runs[len(after)][0].text} stopped the program"
-    executed = {probe.op.name for (probe, given), got in zip(runs, after, strict=True) if bench.compare(probe, given, got)}
-    assert {op.name for op in with_meanings(BOOK)} - executed == {*NOT_EXECUTED, *TRAPS}
+    executed = {
+        probe.op.name for (probe, given), got in zip(runs, after, strict=True) if bench.compare(probe, given, got)
+    }
+    assert {op.name for op in with_meanings(BOOK)} - executed == {*NOT_EXECUTED, "ILL"}
 
 
-@pytest.mark.parametrize("name", TRAPS)
-def test_traps_stop_the_program(name, bench):
-    (probe,) = bench.probes[name]
+def test_ill_traps(bench):
+    """The runtime catches the signal, and exits as a shell would."""
+    (probe,) = bench.probes["ILL"]
     record = Record(bench.symbols[probe.name])
     assert bench.mean(probe, record)[0].trapped
-    assert bench.execute([record]) == (TRAPS[name], [])
+    assert bench.execute([record]) == (128 + signal.SIGILL, [])
