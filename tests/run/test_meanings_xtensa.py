@@ -241,7 +241,7 @@ class Bench:
         """Gives whether that showed anything."""
         world, results = self.mean(probe, given, got.sp, got.callers_sp)
         case = f"{probe.text} on {[hex(word) for word in given.inputs[: len(probe.inputs)]]}"
-        assert not world.trapped, case
+        assert not world.trapped and not world.undefined, case
         assert world.memory == bytes(got.memory), case
         assert world.jumped == (self.symbols["landing"] if got.jumped else None), case
         assert world.repeated == ((got.result, self.symbols["landing"]) if probe.op.name == "LOOP" else None), case
@@ -269,7 +269,9 @@ def test_instructions_do_what_they_mean(bench):
     """A division by zero is left out, as its meaning says that it is undefined."""
     probes = [probe for name, group in bench.probes.items() if name != "ILL" for probe in group]
     runs = [(probe, record) for probe in probes for record in probe.records(bench.symbols)]
-    runs = [(probe, record) for probe, record in runs if not (probe.op.slow and bench.mean(probe, record)[0].undefined)]
+    by_zero = [(probe, record) for probe, record in runs if probe.op.slow and record.inputs[1] == 0]
+    assert all(bench.mean(probe, record)[0].undefined for probe, record in by_zero)
+    runs = [(probe, record) for probe, record in runs if record.inputs[1] or not probe.op.slow]
     status, after = bench.execute([record for _, record in runs])
     assert status == 0, f"{runs[len(after)][0].text} stopped the program"
     executed = {
