@@ -76,7 +76,7 @@ def _operand_fault(inst: Instr, stage: Stage) -> str:
     """The operands must fit the opcode's signature or its declaration."""
     op = inst.op
     if op.generic:
-        return _type_fault(inst) if op.name.startswith("G_") else ""
+        return type_fault(inst) if op.name.startswith("G_") else ""
     if len(inst.defs) < len(op.defs) or len(inst.args) < len(op.uses):
         return "it lacks operands"
     if not stage.selected:
@@ -122,7 +122,7 @@ def _fits(operand: Operand, kind: Kind, is_register: bool) -> bool:
     return bool(kind.modifiers)
 
 
-def _type_fault(inst: Instr) -> str:
+def type_fault(inst: Instr) -> str:
     """Operands with the same letter in a generic opcode's signature must have the same type."""
     op = inst.op
     arguments_fit = "*" in op.arguments or len(inst.args) == len(op.arguments)

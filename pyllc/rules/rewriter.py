@@ -15,7 +15,7 @@ TYPE_INDEX_BITS: Final = 24  # Room for a type's index in a key that also holds 
 FIRED: Final[set[Statement]] = set()  # The expanded rules that this process has applied.
 
 
-def _accepts(spec: str, ty: LLT) -> bool:
+def accepts(spec: str, ty: LLT) -> bool:
     """Whether a rule is for a type. `spec` has types, `scalar`, `vector` or `_` between bars."""
     for word in spec.partition(":")[0].split("|"):
         if word == "_" or word == ("vector" if ty.vector else "scalar") or type_named(word) is ty:
@@ -70,6 +70,6 @@ class Rewriter:
             self.book.read_all()
         for stage in self.stages:
             for statement in self.book.rules[stage].get(root, []):
-                if _accepts(statement.text.partition(" ")[0], ty):
+                if accepts(statement.text.partition(" ")[0], ty):
                     found += self.book.compile(statement)
         return found

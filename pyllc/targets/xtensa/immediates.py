@@ -8,8 +8,8 @@ from pyllc.mir.types import signed
 
 # What a branch can compare with.
 _COMMON_TESTS: Final = (2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 32, 64, 128, 256)
-SIGNED_TESTS: Final = frozenset((-1, 1, *_COMMON_TESTS))
-UNSIGNED_TESTS: Final = frozenset((32768, 65536, *_COMMON_TESTS))
+SIGNED_TESTS: Final = (-1, 1, *_COMMON_TESTS)
+UNSIGNED_TESTS: Final = (32768, 65536, *_COMMON_TESTS)
 
 
 def fits_movi(value: int) -> bool:

@@ -25,8 +25,8 @@ def global_word_index(b: Builder, atomic: Instr, address: Reg) -> Reg:
 
 
 def lds_update(b: Builder, atomic: Instr, name: str, address: Reg, operand: Reg) -> Reg | None:
-    """The LDS instruction of this name, in its `_RET` form if the result is read."""
-    if atomic.dest.uses:
+    """The LDS instruction of this name, in its `_RET` form if the result is read or it has no other."""
+    if atomic.dest.uses or b.machine.isa.find(name) is None:
         return b.target(f"{name}_RET", [address, operand], atomic.mem)
     b.emit(b.machine.isa[name], [], [address, operand], atomic.mem)
     return None

@@ -19,6 +19,7 @@ from pyllc.mir.predicates import INVERSE
 from pyllc.mir.types import ones
 from pyllc.targets.r600.memories import ARRAYS, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, STRIPES
 
+FLUSHES_DENORMALS: Final = True  # For the prover.
 SIGN: Final = SINGLE.sign
 ONE: Final = SINGLE.power_of_two(0)
 

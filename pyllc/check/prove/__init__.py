@@ -1,0 +1,1 @@
+"""The prover behind `pyllc-prove`. docs/proofs.md says what it claims."""

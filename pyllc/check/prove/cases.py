@@ -1,0 +1,205 @@
+"""Runs a piece of Python in every way that it can go.
+
+Each run is a case. Where the code picks an option, or branches on a term that may be either true or false, the case
+takes one way and leaves the others for later runs, which repeat its decisions up to there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Final, TypeVar
+
+from pyllc.check.prove import terms
+from pyllc.check.prove.solver import Solver, Undecided
+from pyllc.check.prove.terms import ORACLES, Number, Substitution, Term
+from pyllc.mir.types import LLT
+
+Option = TypeVar("Option")
+MOST_CASES: Final = 20_000
+MOST_SPLITS: Final = 1_500  # Of those, the ones that come from a test of a number. Each takes the solver.
+MOST_VALUES: Final = 256  # Of a number that Python needs as a real int.
+TOO_MANY_CASES: Final = "it has too many cases"
+TOO_MANY_VALUES: Final = "it computes with a constant that has too many values"
+
+
+class Excluded(Exception):
+    """This case cannot arise, so there is nothing to show of it."""
+
+
+class Case:
+    """One run, on symbolic numbers. `trail` has its decisions, of which it is given the first."""
+
+    concrete = False
+
+    def __init__(self, solver: Solver, trail: list[Any]) -> None:
+        self.solver = solver
+        self.trail = trail
+        self.others: list[list[Any]] = []  # The trails of the ways that it did not take.
+        self.splits = 0  # How many of those come from numbers.
+        self.conditions: list[Term] = []
+        self.constants: set[int] = set()  # The ids of the variables that `number` made.
+        self.settled = Substitution({})  # Puts in the variables that have one value in this case.
+        self.cut_short = ""  # Why the cases that are run are not all that there are, if this one finds that out.
+        self._at = 0
+        self._names = 0
+        self._values: dict[int, Number] = {}
+        self._outcomes: dict[int, bool] = {}
+
+    def _decide(self, ways: Callable[[], Sequence[Any]]) -> Any:
+        if self._at == len(self.trail):
+            found = ways()
+            if not found:
+                raise Excluded
+            self.others += [[*self.trail, way] for way in reversed(found[1:])]
+            self.trail.append(found[0])
+        self._at += 1
+        return self.trail[self._at - 1]
+
+    def pick(self, options: Sequence[Option]) -> Option:
+        index: int = self._decide(lambda: range(len(options)))
+        return options[index]
+
+    def flip(self) -> bool:
+        return self.pick((False, True))
+
+    def variable(self, name: str, low: int, high: int) -> Number:
+        """A new variable. It is symbolic even in a sample."""
+        self._names += 1
+        return terms.variable(f"{name}.{self._names}", low, high)
+
+    def number(self, name: str, low: int, high: int) -> Number:
+        """Any number from `low` to `high` that the compiler can see, such as a constant."""
+        number = self.variable(name, low, high)
+        if isinstance(number, Term):
+            self.constants.add(number.id)
+        return number
+
+    def value(self, name: str, ty: LLT) -> Number:
+        """Any bits that a register may hold at run time."""
+        return self.variable(name, 0, (1 << ty.bits) - 1)
+
+    def mask(self, lanes: int, operand_lanes: int) -> tuple[Number, ...]:
+        """Any mask of a shuffle."""
+        return tuple([self.number("lane", -1, 2 * operand_lanes - 1) for _ in range(lanes)])
+
+    def assume(self, condition: Number) -> None:
+        condition = self.settled(terms.truth(condition))
+        if isinstance(condition, Term):
+            self.conditions.append(condition)
+        elif not condition:
+            raise Excluded
+
+    def _bearing_on(self, term: Term) -> list[Term]:
+        """The conditions that share a variable with it, or with one another."""
+        variables, found, rest = term.variables, [], self.conditions
+        while near := [each for each in rest if not each.variables.isdisjoint(variables)]:
+            rest = [each for each in rest if each.variables.isdisjoint(variables)]
+            variables = variables.union(*[each.variables for each in near])
+            found += near
+        return found
+
+    def _is_possible(self, condition: Number) -> bool:
+        if not isinstance(condition, Term):
+            return bool(condition)
+        return self.solver.solve([*self._bearing_on(condition), condition]) is not None
+
+    def can_hold(self, condition: Number) -> bool:
+        condition = self.settled(terms.truth(condition))
+        if not isinstance(condition, Term):
+            return bool(condition)
+        return bool(self._decide(lambda: [self._is_possible(condition)]))
+
+    def holds(self, condition: Number) -> bool:
+        """Whether it does in this case. If it may or may not, another case has the other outcome."""
+        condition = self.settled(terms.truth(condition))
+        if isinstance(condition, Term) and condition.nonlinear and condition.variables <= self.constants:
+            if not self.settle_factors([condition]):
+                raise Undecided("it divides or multiplies by a wide constant")
+            condition = self.settled(condition)
+        if not isinstance(condition, Term):
+            return bool(condition)
+        if condition.id not in self._outcomes:
+            outcome = self._outcomes[condition.id] = self._decide(lambda: self._outcomes_of(condition))
+            self.assume(condition if outcome else terms.not_(condition))
+        return self._outcomes[condition.id]
+
+    def _outcomes_of(self, condition: Term) -> list[bool]:
+        if not self._is_possible(condition):
+            return [False]
+        if not self._is_possible(terms.not_(condition)):
+            return [True]
+        self.splits += 1
+        return [True, False]
+
+    def value_of(self, number: Number) -> int:
+        """Its value in this case. Other cases have its other values."""
+        value = self._one_value(number)
+        if value is None:
+            raise Undecided(TOO_MANY_VALUES)
+        return value
+
+    def _one_value(self, number: Number) -> int | None:
+        term = self.settled(number)
+        if not isinstance(term, Term):
+            return term
+        value: int | None = self._decide(lambda: self._values_of(term))
+        if value is not None:
+            self.assume(terms.equal(term, value))
+            if term.op == "variable":
+                self._values[term.id] = value
+                self.settled = Substitution(self._values)
+        return value
+
+    def _values_of(self, term: Term) -> Sequence[int | None]:
+        conditions = self._bearing_on(term)
+        if term.op == "variable" and not conditions:
+            values: Sequence[int] = range(term.low, min(term.high, term.low + MOST_VALUES) + 1)
+        else:
+            values = self.solver.values(conditions, term, MOST_VALUES + 1)
+        if len(values) > MOST_VALUES:
+            return [None]
+        self.splits += len(values) // 8  # These take the solver once, and not at each step.
+        return values
+
+    def settle_factors(self, numbers: list[Number]) -> bool:
+        """Splits the case by each constant that these divide or multiply by. False if one has too many values."""
+        while True:
+            within = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("mul", "div", "mod")]
+            within.sort(key=lambda term: (term.op == "mul", term.id))
+            factors = [arg for term in within if isinstance(term.args[1], Term) for arg in _factors(term)]
+            fixed = [each for each in factors if each.variables and each.variables <= self.constants]
+            if not fixed:
+                return True
+            first = min([term for term in terms.subterms(fixed[:1]) if term.op == "variable"], key=lambda term: term.id)
+            if self._one_value(first) is None:
+                return False
+
+
+def _factors(term: Term) -> list[Term]:
+    return [arg for arg in (term.args if term.op == "mul" else term.args[1:]) if isinstance(arg, Term)]
+
+
+@contextmanager
+def running(case: Case) -> Iterator[Case]:
+    """Terms ask this case meanwhile. If it turns out to be excluded, the block just ends."""
+    ORACLES.append(case)
+    try:
+        yield case
+    except Excluded:
+        pass
+    finally:
+        ORACLES.pop()
+
+
+def every_case(solver: Solver) -> Iterator[Case]:
+    """Each case, which must be run before the next is taken. Raises Undecided if there are too many."""
+    trails: list[list[Any]] = [[]]
+    cases = splits = 0
+    while trails:
+        case = Case(solver, trails.pop())
+        yield case
+        trails += case.others
+        cases, splits = cases + 1, splits + case.splits
+        if cases + len(trails) > MOST_CASES or splits > MOST_SPLITS:
+            raise Undecided(TOO_MANY_CASES)
