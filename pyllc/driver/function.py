@@ -138,6 +138,8 @@ class FunctionCompiler:
         step, names = self._step, self.route.names
         if source.name in self.saved.functions:
             return CompileError(f"in function '{source.name}': the machine IR is not fit for {step} ({cause})")
+        if self.options.rules:
+            cause += "; a rule of -rules may be at fault"
         stop = f"-stop-before={step}" if step in names else f"-stop-after={names[-1]}"
         return CompileError(
             f"internal error in function '{source.name}', pass {step} ({cause})\n"

@@ -20,6 +20,7 @@ from pyllc.mir.function import Function
 from pyllc.mir.inserter import note_constant
 from pyllc.mir.opcodes import OperandInfo, RegClass
 from pyllc.mir.types import ones
+from pyllc.rules.rewriter import MOST_REWRITES_PER_INSTRUCTION, endless
 from pyllc.support.errors import unsupported
 
 IDENTITIES: Final = (G.PTRTOINT, G.INTTOPTR, G.BITCAST, G.FREEZE, G.ASSERT_ZEXT, G.ASSERT_SEXT)
@@ -44,6 +45,7 @@ class Selector:
         self.target = target
         self.registers = fn.machine.registers
         self.b = Builder(fn)
+        self.budget = MOST_REWRITES_PER_INSTRUCTION * len(fn.instrs())
 
     def class_of(self, reg: Reg) -> RegClass:
         """A register's class. One that has none yet gets the default for its bank and type."""
@@ -106,6 +108,9 @@ class Selector:
         rule = rules.match(inst, b)
         if rule is None:
             raise refusal(inst)
+        self.budget -= 1
+        if self.budget < 0:
+            raise endless(rule)
         self.fn.reach_checkpoint("")
         value = rules.apply(rule, inst, b)
         if value is not None and inst.defs:

@@ -10,9 +10,16 @@ from pyllc.mir.types import LLT, UNTYPED
 from pyllc.rules.book import Rule, RuleBook
 from pyllc.rules.scope import ACCESS, FUNCTION, LOWERING, MACHINE, MOST_VARIABLES, ROOT, TYPE, type_named
 from pyllc.rules.source import Statement
+from pyllc.support.errors import CompileError
 
 TYPE_INDEX_BITS: Final = 24  # Room for a type's index in a key that also holds an opcode's.
 FIRED: Final[set[Statement]] = set()  # The expanded rules that this process has applied.
+
+MOST_REWRITES_PER_INSTRUCTION: Final = 1000  # In one pass. Only rules that undo one another come near it.
+
+
+def endless(rule: Rule) -> CompileError:
+    return rule.statement.error("this rule is applied without end: its output leads back to its pattern")
 
 
 def accepts(spec: str, ty: LLT) -> bool:

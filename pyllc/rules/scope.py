@@ -44,7 +44,10 @@ class Code:
     def run(self, env: list[object]) -> object:
         if self.function is None:
             self.function = eval(f"lambda env_: ({NAME.sub(self._resolved, self.text)})", self.helpers.namespace)
-        return self.function(env)
+        try:
+            return self.function(env)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise self.statement.error(f"'{self.text.strip()}' fails: {type(error).__name__}: {error}") from error
 
     def _resolved(self, name: re.Match[str]) -> str:
         if name[0] in self.variables:

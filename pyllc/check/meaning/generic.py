@@ -121,7 +121,11 @@ def _reduce(w: World, i: Instr, name: str, vector: Number) -> Number:
 
 
 def _load(w: World, i: Instr, address: Number) -> Number:
-    return w.extended(w.load(address, i.memory.size), 8 * i.memory.size, i.ty.bits)
+    """A scalar that does not fill its bytes must have been stored as one, with zeros above it."""
+    value, bits = w.load(address, i.memory.size), 8 * i.memory.size
+    if i.ty.bits < bits and not i.ty.vector:
+        w.undefined_if(value >> i.ty.bits != 0)
+    return w.extended(value, bits, i.ty.bits)
 
 
 def _update(w: World, i: Instr, name: str, address: Number, operand: Number) -> Number:

@@ -15,7 +15,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.analysis.dominators import reverse_post_order
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
-from pyllc.rules.rewriter import Rewriter
+from pyllc.rules.rewriter import MOST_REWRITES_PER_INSTRUCTION, Rewriter, endless
 
 REWRITES_PER_INSTRUCTION: Final = 16  # Far more than real code needs.
 
@@ -38,6 +38,7 @@ class Combiner:
         self.b.created = self.created
         self.work = [inst for block in reverse_post_order(fn) for inst in block.instrs()][::-1]
         self.budget = REWRITES_PER_INSTRUCTION * len(self.work) if optimise else 0
+        self.overdraft = MOST_REWRITES_PER_INSTRUCTION * len(self.work)  # How far the required rules may go beyond it.
         self.edges_changed = False
 
     def run(self) -> None:
@@ -88,6 +89,8 @@ class Combiner:
         rules = self._rules()
         rule = None if rules is None else rules.match(inst, b)
         if rules is not None and rule is not None:
+            if self.budget < -self.overdraft:
+                raise endless(rule)
             self.fn.reach_checkpoint("")
             self._replace(inst, rules.apply(rule, inst, b))
             self.fn.reach_checkpoint(rule.origin)

@@ -15,7 +15,8 @@ FUNCTION: Final = r'function\s+@("(?:\\.|[^"\\])*"|[-\w.$]+)'
 
 
 def is_saved(text: str) -> bool:
-    return re.match(r"(?:\s*+[#;][^\n]*+)*+\s*pyllc-mir\b", text) is not None
+    """Whether it is machine IR. llc's counts, so that `read_saved` can say what it is."""
+    return re.match(r"(?:\s*+[#;][^\n]*+)*+\s*(?:pyllc-mir\b|---|name:)", text) is not None
 
 
 def symbol_name(word: str) -> str:
@@ -82,8 +83,13 @@ def _define_missing(saved: SavedFile) -> None:
 def _statement(saved: SavedFile, line: str, number: int) -> str:
     """Reads a line of the outer level. Gives the name of the part that it opens, if any."""
     word, _, rest = line.partition(" ")
+    if not saved.settings and word.startswith(("---", "name:")):
+        raise CompileError(
+            "this is llc's YAML machine IR, and the formats differ: pyllc reads only its own, "
+            "which -stop-after=PASS writes from LLVM IR"
+        )
     if not saved.settings and word != "pyllc-mir":
-        raise CompileError(f"machine IR starts with 'pyllc-mir {VERSION}'; llc's YAML format is another one")
+        raise CompileError(f"machine IR starts with 'pyllc-mir {VERSION}'")
     if word == "pyllc-mir":
         if rest.strip() not in [str(version) for version in range(1, VERSION + 1)]:
             raise CompileError(f"this pyllc reads the format up to version {VERSION}, not version {rest.strip()}")
