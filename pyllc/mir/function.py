@@ -27,6 +27,17 @@ class FrameInfo:
         self.placed: list[StackObject] = []  # The objects that frame layout has given an offset.
 
 
+class Rebuilt:
+    """The instruction that a new one was built for.
+
+    `operands` has, for each result and then each argument of the new one, the old one's operand that it stands for.
+    """
+
+    def __init__(self, old: Instr, operands: list[Operand | None]) -> None:
+        self.old = old
+        self.operands = operands
+
+
 class Function:
     def __init__(self, source: ir.Function, module: ir.Module, machine: Machine, level: int) -> None:
         self.source = source
@@ -52,6 +63,7 @@ class Function:
         self.type_ids: dict[int, int] = {}  # See `type_id`. The key is the type's global's number, or CATCH_ALL.
         self.constants: dict[LLT, dict[int, Reg]] = {}  # The shared ones, by type and bits.
         self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
+        self.rebuilt: dict[Instr, Rebuilt] | None = None  # For `-html`, from a pass that builds all the code anew.
         self.warnings: list[str] = []
         self.reg_count = 0
         self.block_count = 0

@@ -91,6 +91,7 @@ class Graph:
         variable = self._of_register.get(reg)
         if variable is None:
             variable = self._of_register[reg] = self._new_variable()
+            variable.reg = reg
             if reg.physical:
                 variable.fixed_register, variable.fixed_channel = divmod(reg.unit, len(CHANNELS))
         return variable
@@ -130,6 +131,7 @@ class Graph:
     def _move(self, cause: Instr, result: Variable, source: Source) -> Node:
         node = Node(Instr(self.fn.machine.isa["MOV"], [], [], cause.block), Unit.ANY)
         node.inst.origin = cause.origin
+        node.cause = cause
         node.results = [result]
         node.sources = [source]
         return node
@@ -145,6 +147,7 @@ class Graph:
         else:
             node.index = index.variable or inst.args[0]
             node.index_loader = Node(Instr(self.fn.machine.isa["MOVA_INT"], [], [], inst.block), Unit.X)
+            node.index_loader.cause = inst
             node.index_loader.sources = [index]
             node.mentioned = node.index_loader.variables_read()
         node.name = "MOV"
@@ -182,6 +185,7 @@ class Graph:
         for variable, channel in pairs:
             is_taken = variable.fixed_channel not in (UNSET, channel) or (shares_register and bool(variable.mates))
             chosen = self._new_variable() if is_taken else variable
+            chosen.reg = variable.reg
             chosen.fixed_channel = channel
             if shares_register:
                 mates[channel] = chosen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import Final
 
-from pyllc.mir.code import Instr, Operand
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.operands import Symbol
 from pyllc.targets.r600.limits import half_of
 
@@ -43,6 +43,7 @@ class Variable:
         self.number = number
         self.length = length
         self.is_array = is_array
+        self.reg: Reg | None = None  # The one whose value it holds; None for an array.
         self.fixed_channel = UNSET
         self.fixed_register = UNSET  # Only an id has one.
         self.mates: dict[int, Variable] = {}  # By channel: those that must share one register, itself among them.
@@ -94,6 +95,7 @@ class Node:
 
     def __init__(self, inst: Instr, unit: Unit) -> None:
         self.inst = inst
+        self.cause = inst  # For a move that the scheduler adds: the instruction that needs it.
         self.name = inst.op.name  # Of the opcode to emit.
         self.unit = unit
         self.is_alu = unit is not Unit.FETCH and unit is not Unit.STORE and unit is not Unit.MARKER

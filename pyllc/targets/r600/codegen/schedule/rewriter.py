@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Operand, Reg
-from pyllc.mir.function import Function
+from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.function import Function, Rebuilt
 from pyllc.targets.r600.codegen.schedule.group import Group, Member
 from pyllc.targets.r600.codegen.schedule.list_scheduler import ClauseStart, Step
 from pyllc.targets.r600.codegen.schedule.nodes import UNSET, Node, Source, Unit, Variable
@@ -27,13 +27,25 @@ def _register(variable: Variable, offset: int = 0) -> Reg:
     return gpr(variable.register + offset, variable.channel)
 
 
+def _note(b: Builder, inst: Instr, node: Node) -> None:
+    """Records what the operands of a node's instruction stand for, if that is wanted."""
+    if b.fn.rebuilt is None:
+        return
+    operands: list[Operand | None] = [variable.reg for variable in node.results]
+    if not operands:  # It may yet name the LDS queue, or a masked register.
+        operands = [None for _ in inst.defs]
+    for source in node.sources:
+        operands.append((source.text or source.literal) if source.variable is None else source.variable.reg)
+    b.fn.rebuilt[inst] = Rebuilt(node.cause, operands)
+
+
 def _emit_alone(b: Builder, node: Node) -> None:
     """Emits a fetch, a store or a marker."""
     b.origin = node.inst.origin
     args: list[Operand] = [_register(variable) for variable in node.variables_read()]
     if node.unit is Unit.FETCH:
         args += node.inst.args[len(node.sources) :]  # Its offset and its buffer.
-    b.emit(node.inst.op, [_register(variable) for variable in node.results], args)
+    _note(b, b.emit(node.inst.op, [_register(variable) for variable in node.results], args), node)
 
 
 def _slot(member: Member) -> int:
@@ -90,11 +102,12 @@ def _emit_member(b: Builder, member: Member, literals: list[Operand]) -> None:
     args += _modifiers(member)
     b.origin = node.inst.origin
     if node.unit is Unit.X:
-        b.emit(op, [b.machine.registers["OQAP"] for _ in op.defs], args)
+        _note(b, b.emit(op, [b.machine.registers["OQAP"] for _ in op.defs], args), node)
         return
     channels = list(range(member.slots)) if member.slots > 1 else [member.channel]
     for channel in channels:
         if channel == member.channel and node.results and node.results[0].in_register:
-            b.emit(op, [_register(node.results[0], node.result_offset)], list(args))
+            inst = b.emit(op, [_register(node.results[0], node.result_offset)], list(args))
         else:
-            b.emit(op, [gpr(0, channel)], [*args, "masked"])
+            inst = b.emit(op, [gpr(0, channel)], [*args, "masked"])
+        _note(b, inst, node)
