@@ -131,7 +131,9 @@ def _compile_file(source: str, destination: str | None, options: Options, parse:
         report(warning)
     sys.stderr.write(result.log)
     if options.html:
-        output.write(options.html, result.page.encode(errors="replace"))
+        from pyllc.tools.page.markup import document
+
+        output.write(options.html, document(result.views, name, result.target).encode(errors="replace"))
     if options.filetype != "null":
         output.write(destination or _default_destination(source, options), result.output)
 

@@ -25,13 +25,14 @@ CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "stati
 
 
 class Result:
-    """`log` is for standard error, and `page` for `-html`."""
+    """`log` is for standard error. `views` has each function's part of the page of `-html`, which names `target`."""
 
-    def __init__(self, output: bytes, log: str, page: str, warnings: list[CompileWarning]) -> None:
+    def __init__(self, output: bytes, log: str, warnings: list[CompileWarning], views: list[str], target: str) -> None:
         self.output = output
         self.warnings = warnings
         self.log = log
-        self.page = page
+        self.views = views
+        self.target = target
 
 
 def load_target(entry: Entry) -> Target:
@@ -104,10 +105,5 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
     parse_time = time.perf_counter() - start
     output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}
-    page = ""
-    if options.html:
-        from pyllc.tools.page.recorder import document
-
-        page = document(report.views)
     warnings = [CompileWarning(f"in function '{name}': {message}", name) for name, message in report.warnings]
-    return Result(output, report.text(options), page, warnings)
+    return Result(output, report.text(options), warnings, report.views, f"{entry.name} {options.mcpu}".strip())

@@ -1,96 +1,84 @@
-"""Draws a control-flow graph as SVG: blocks in rows by their longest way from the entry, back edges to the side."""
+"""Draws a control-flow graph as SVG. An edge is straight within a row, and curves only between rows."""
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final
 
-from pyllc.mir.code import Block
-from pyllc.mir.function import Function
+from pyllc.tools.page.graph import Graph
+from pyllc.tools.page.layout import Layout, Node
 
 # In pixels.
-COLUMN: Final = 84
-ROW: Final = 56
-HALF_WIDTH: Final = 30  # Of a block's box.
+MARGIN: Final = 8
+HALF_WIDTH: Final = 27  # Of a block's box.
 HALF_HEIGHT: Final = 11
-CURVE_INSET: Final = 4  # A curved edge leaves below the middle of a box's side and arrives above it, so none meet.
-CURVE_PULL: Final = 20  # How far its control points lie below its start and above its end.
+LEAST_GAP: Final = 26  # Between rows.
+MOST_GAP: Final = 120
+GAP_PER_RUN: Final = 0.2  # A gap grows with the furthest that an edge runs sideways in it, so that none lies flat.
+ARROW: Final = 6  # The straight end of an edge, which its arrowhead covers.
+BACK_PORT: Final = 18  # How far from the middle of a box a back edge meets it, clear of the forward ones.
+SELF_LOOP: Final = 17  # How far the control points of a loop to the same block lie from its box.
 BASELINE: Final = 4  # Of a box's text, below its centre.
-
-Successors = dict[Block, list[Block]]
-
-
-class Point(NamedTuple):
-    x: int
-    y: int
+INSET: Final = 3  # Of the second border of a block that returns.
 
 
-def _successors(fn: Function) -> Successors:
-    """Each block's successors, read from its code: `Block.succs` may be stale between passes."""
-    found: Successors = {}
-    for index, block in enumerate(fn.blocks):
-        succs: list[Block] = []
-        for inst in block.instrs():
-            if inst.op.effects:  # Such as the start of a hardware loop, which names a block but is no terminator.
-                succs += [arg for arg in inst.args if isinstance(arg, Block)]
-        if block.falls_through:
-            succs += fn.blocks[index + 1 : index + 2]
-        found[block] = list(dict.fromkeys(succs + block.targets()))
-    return found
+def graph_picture(graph: Graph) -> str:
+    layout = Layout(graph)
+    if not layout.complete:
+        return f"<p>The graph of {len(graph.succs)} blocks is too large to draw.</p>"
+    heights = _heights(layout)
+    parts = [_link(source, target, heights) for source, target in layout.links]
+    for row, y in zip(layout.rows, heights, strict=True):
+        parts += [_box(node, y, node.name in graph.exits) for node in row if node.name]
+    width = round(max(row[-1].x + row[-1].width / 2 for row in layout.rows)) + MARGIN
+    height = heights[-1] + HALF_HEIGHT + MARGIN
+    label = f"Control flow of {len(graph.succs)} blocks"
+    return f'<svg width="{width}" height="{height}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
 
 
-def _post_order(entry: Block, succs: Successors) -> list[Block]:
-    order = []
-    seen = {entry}
-    stack = [(entry, list(succs[entry]))]
-    while stack:
-        block, unvisited = stack[-1]
-        if not unvisited:
-            stack.pop()
-            order.append(block)
-            continue
-        succ = unvisited.pop()
-        if succ not in seen:
-            seen.add(succ)
-            stack.append((succ, list(succs[succ])))
-    return order
+def _heights(layout: Layout) -> list[int]:
+    """The middle of each row."""
+    runs = [0.0] * len(layout.rows)
+    for source, target in layout.links:
+        upper = min(source.row, target.row)
+        runs[upper] = max(runs[upper], abs(source.x - target.x))
+    heights = [MARGIN + HALF_HEIGHT]
+    for run in runs[:-1]:
+        gap = min(MOST_GAP, max(LEAST_GAP, round(run * GAP_PER_RUN)))
+        heights.append(heights[-1] + 2 * HALF_HEIGHT + gap)
+    return heights
 
 
-def _rows(fn: Function, succs: Successors) -> dict[Block, int]:
-    """Each block's row: the length of the longest path to it that takes no back edge."""
-    order = _post_order(fn.entry, succs)[::-1]
-    position = {block: index for index, block in enumerate(order)}
-    rows = dict.fromkeys(fn.blocks, 0)
-    for block in order:
-        for succ in succs[block]:
-            if position[succ] > position[block]:
-                rows[succ] = max(rows[succ], rows[block] + 1)
-    return rows
+def _port(node: Node, other: Node, is_back: bool) -> int:
+    """Where a link meets a node. A back edge meets a block on the side that it comes from."""
+    if not is_back or not node.name:
+        return round(node.x)
+    return round(node.x) + (BACK_PORT if other.x >= node.x else -BACK_PORT)
 
 
-def _edge(start: Point, end: Point) -> str:
-    """An arrow: straight to the next row, curved on the right to a later one, and on the left to any other."""
-    if end.y == start.y + ROW:
-        return f'<path d="M{start.x} {start.y + HALF_HEIGHT}L{end.x} {end.y - HALF_HEIGHT}"/>'
-    side = HALF_WIDTH if end.y > start.y else -HALF_WIDTH
-    controls = f"{start.x + 2 * side} {start.y + CURVE_PULL} {end.x + 2 * side} {end.y - CURVE_PULL}"
-    return f'<path d="M{start.x + side} {start.y + CURVE_INSET}C{controls} {end.x + side} {end.y - CURVE_INSET}"/>'
+def _link(source: Node, target: Node, heights: list[int]) -> str:
+    if source is target:
+        x, y = round(source.x) + HALF_WIDTH, heights[source.row]
+        curve = f"C{x + SELF_LOOP} {y + HALF_HEIGHT} {x + SELF_LOOP} {y - HALF_HEIGHT} {x} {y - BASELINE}"
+        return f'<path class="back arrow" d="M{x} {y + BASELINE}{curve}"/>'
+    is_back = target.row < source.row
+    down = -1 if is_back else 1
+    start_x, end_x = _port(source, target, is_back), _port(target, source, is_back)
+    start_y, end_y = heights[source.row] + down * HALF_HEIGHT, heights[target.row] - down * HALF_HEIGHT
+    curve_end = end_y - down * ARROW
+    middle = (start_y + curve_end) // 2
+    last_y = end_y if target.name else heights[target.row] + down * HALF_HEIGHT
+    path = f"M{start_x} {start_y}C{start_x} {middle} {end_x} {middle} {end_x} {curve_end}V{last_y}"
+    styles = ["back" if is_back else "forward", "arrow" if target.name else "lane"]
+    return f'<path class="{" ".join(styles)}" d="{path}"/>'
 
 
-def _box(block: Block, centre: Point) -> str:
-    corner = f'x="{centre.x - HALF_WIDTH}" y="{centre.y - HALF_HEIGHT}"'
-    rectangle = f'<rect {corner} width="{2 * HALF_WIDTH}" height="{2 * HALF_HEIGHT}" rx="4"/>'
-    return f'{rectangle}<text x="{centre.x}" y="{centre.y + BASELINE}">{block!r}</text>'
+def _rectangle(x: int, y: int, inset: int) -> str:
+    width, height = HALF_WIDTH - inset, HALF_HEIGHT - inset
+    return f'<rect x="{x - width}" y="{y - height}" width="{2 * width}" height="{2 * height}" rx="{4 - inset}"/>'
 
 
-def graph_picture(fn: Function) -> str:
-    succs = _successors(fn)
-    centres: dict[Block, Point] = {}
-    row_lengths: dict[int, int] = {}
-    for block, row in _rows(fn, succs).items():
-        row_lengths[row] = row_lengths.get(row, 0) + 1
-        centres[block] = Point(COLUMN * row_lengths[row], ROW * row + ROW // 2)
-    edges = [_edge(centres[block], centres[succ]) for block in fn.blocks for succ in succs[block]]
-    boxes = [_box(block, centre) for block, centre in centres.items()]
-    width = COLUMN * (max(row_lengths.values()) + 1)
-    height = ROW * len(row_lengths)
-    return f'<svg width="{width}" height="{height}">{"".join(edges + boxes)}</svg>'
+def _box(node: Node, y: int, returns: bool) -> str:
+    x = round(node.x)
+    box = _rectangle(x, y, 0) + (_rectangle(x, y, INSET) if returns else "")
+    style = ' class="returns"' if returns else ""
+    return f'<g data-block="{node.name}"{style}>{box}<text x="{x}" y="{y + BASELINE}">{node.name}</text></g>'

@@ -1,164 +1,121 @@
-"""The page of `-html`: a function's IR, its machine IR after each pass that changed it, and its assembly."""
+"""Watches a function go through the passes: a column for its IR, for each pass that changes it, and for its output."""
 
 from __future__ import annotations
 
 import re
-from collections import deque
-from html import escape
-from pathlib import Path
 from typing import Final
 
 from pyllc.emit.emitter import Emitter
 from pyllc.ir.syntax import name_of
-from pyllc.mc.fragments import Placeholder
-from pyllc.mc.text import TextWriter
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
-from pyllc.mir.text.printer import block_header, instruction_text
+from pyllc.rules.rewriter import FIRED
+from pyllc.rules.source import CONTINUATIONS, Statement
+from pyllc.tools.page import mentions
+from pyllc.tools.page.assembly import assembly_column, tables
+from pyllc.tools.page.changes import Comparison, Listing
+from pyllc.tools.page.columns import Column, Heirs, Line, Mention
 from pyllc.tools.page.drawing import graph_picture
+from pyllc.tools.page.graph import Graph, graph_of
+from pyllc.tools.page.markup import function_markup
+from pyllc.tools.page.values import Tracker, names
 
-WORD: Final = re.compile(r'%"[^"]*"|[%$]?[-\w.]+')
-
-
-class Line:
-    """One line of a column. `values` has the virtual register that each word stands for; `style` is a CSS class."""
-
-    def __init__(self, text: str, values: dict[str, Reg], style: str = "") -> None:
-        self.text = text
-        self.values = values
-        self.style = style
-
-    def html(self) -> str:
-        parts = []
-        done = 0  # How much of the text is in `parts`.
-        for match in WORD.finditer(self.text):
-            if match[0] in self.values:
-                value = self.values[match[0]].current()
-                parts.append(escape(self.text[done : match.start()]))
-                parts.append(f'<b data-v="{value!r}">{escape(match[0])}</b>')
-                done = match.end()
-        parts.append(escape(self.text[done:]))
-        return f'<div class="{self.style}">{"".join(parts)}&nbsp;</div>'
+LOCAL: Final = re.compile(r'%"[^"]*"|%[-\w.$]+')
+PLAIN_NAME: Final = re.compile(r"[-\w.$]+", re.ASCII)
 
 
 class Recorder:
-    """Watches one function go through the passes, and makes its section of the page."""
-
     def __init__(self) -> None:
-        self.columns: list[tuple[str, list[Line]]] = []  # A pass's name, and the lines after it.
-        self.texts: dict[Instr, str] = {}  # As the last pass left them.
-        self.listing: list[str] = []  # The same, with the blocks' headers.
-        self.virtual: dict[Instr, list[Reg]] = {}  # Each instruction's registers, when it last had a virtual one.
-        self.picture = ""
+        self.columns: list[Column] = []
+        self.tracker = Tracker()
+        self.listing: Listing | None = None
+        self.graph: Graph | None = None
+        self.makers: dict[Instr, str] = {}  # The pass after which each instruction was first seen.
+        self.rules: set[str] = set()  # The origins that the lines name.
 
     def after(self, name: str, fn: Function) -> None:
         """Adds a column for a pass, if it changed the function."""
-        texts = {inst: instruction_text(inst, fn) for inst in fn.instrs()}
-        lines = self._differences(fn, texts)
-        listing = [line.text for line in lines if line.style != "gone"]
-        if listing != self.listing:
-            self.columns.append((name, lines))
-            if len(fn.blocks) > 1 or not self.picture:  # A pass that joins all blocks into one leaves the old picture.
-                self.picture = graph_picture(fn)
-        self.texts = texts
-        self.listing = listing
+        old, new = self.listing, Listing(fn)
+        if old is not None and new.text() == old.text() and new.homes == old.homes:
+            return
+        self.listing = new
+        heirs = self.tracker.update(fn)
+        for inst in new.texts:
+            self.makers.setdefault(inst, name)
+        if old is None:
+            column, heirs = self._input(fn)
+            self.columns.append(column)
+        lines = Comparison(old or new, new, lambda inst: self._machine_line(new.texts[inst], inst)).lines()
+        self.columns.append(Column(name, lines, heirs, self._picture(fn)))
 
     def finish(self, fn: Function, emitter: Emitter) -> str:
-        """The function's section of the page."""
-        columns = [_column("input", _code(_input_lines(fn)), "input"), _column("control flow", self.picture, "graph")]
-        columns += [_column(name, _code(lines), "pass") for name, lines in self.columns]
+        """The function's part of the page."""
+        if not self.columns:
+            self.columns.append(self._input(fn)[0])
+        views = []
         if not emitter.options.stops_early:
-            columns.append(_column("assembly", _code(self._assembly(fn, emitter)), "output"))
-            columns += [_column(title, _table(rows), "groups") for title, rows in emitter.tables(fn).items()]
-        return f'<section data-name="{escape(fn.name)}">{"".join(columns)}</section>'
+            if self.listing is None:
+                self.tracker.update(fn)
+            self.columns.append(assembly_column(fn, emitter, self._assembly_line))
+            views = tables(fn, emitter, self._assembly_line)
+        statements = {statement.origin: statement for statement in FIRED}
+        rules = {origin: _rule_text(statements[origin]) for origin in sorted(self.rules) if origin in statements}
+        return function_markup(fn.name, self.columns, views, rules)
 
-    def _differences(self, fn: Function, texts: dict[Instr, str]) -> list[Line]:
-        """The function's lines, with the new and changed ones marked, and the removed ones where they stood."""
-        removed = self._removed(texts)
-        lines = removed.get(None, [])
-        for block in fn.blocks:
-            lines.append(Line(block_header(block), {}, "label"))
-            for inst in block.instrs():
-                is_new = bool(self.columns) and self.texts.get(inst) != texts[inst]
-                lines.append(Line(f"  {texts[inst]}", self._values(inst), "new" if is_new else ""))
-                lines += removed.get(inst, [])
-        return lines
+    def _input(self, fn: Function) -> tuple[Column, Heirs]:
+        """The function's IR, and the registers that the translator has made of its values."""
+        parameters = ", ".join(f"%{_spelled(name)}" for name in fn.source.parameters)
+        lines, heirs = [], {}
+        for text in f"define @{_spelled(fn.name)}({parameters}) {{\n{fn.source.body}\n}}".split("\n"):
+            line = Line(text)
+            for match in LOCAL.finditer(text):
+                regs = fn.locals.get(name_of(match[0]))
+                if regs:
+                    heirs[match[0]] = names(self.tracker.standing_for(regs))
+                    is_result = text.startswith(" = ", match.end())
+                    line.mentions.append(Mention(match.start(), match.end(), [match[0]], is_result))
+            lines.append(line)
+        return Column("input", lines), heirs
 
-    def _removed(self, texts: dict[Instr, str]) -> dict[Instr | None, list[Line]]:
-        """The lines that a pass removed, by the surviving instruction that they followed."""
-        removed: dict[Instr | None, list[Line]] = {}
-        survivor = None
-        for inst, text in self.texts.items():
-            if inst in texts:
-                survivor = inst
-            else:
-                removed.setdefault(survivor, []).append(Line(f"  {text}", {}, "gone"))
-        return removed
+    def _picture(self, fn: Function) -> str:
+        """The control-flow graph, if it has changed. A function that has always been one block needs none."""
+        if self.graph is None and len(fn.blocks) <= 1:
+            return ""
+        old, self.graph = self.graph, graph_of(fn)
+        return "" if old is not None and old.has_shape_of(self.graph) else graph_picture(self.graph)
 
-    def _values(self, inst: Instr) -> dict[str, Reg]:
-        """The virtual register that each register's name stands for in an instruction, even after allocation."""
-        regs = inst.defs + inst.regs()
-        has_virtual = any(not reg.physical for reg in regs)
-        if has_virtual or inst not in self.virtual or len(self.virtual[inst]) != len(regs):
-            self.virtual[inst] = regs
-        values: dict[str, Reg] = {}
-        for reg, value in zip(regs, self.virtual[inst], strict=True):  # Results come first, so their names win.
-            values.setdefault(repr(reg), value)
-            values.setdefault(reg.name, value)
-        return values
+    def _machine_line(self, text: str, inst: Instr) -> Line:
+        return self._line(text, inst, mentions.in_machine_ir(text, inst, self.tracker.labels[inst]))
 
-    def _assembly(self, fn: Function, emitter: Emitter) -> list[Line]:
-        """The lines of the assembly. Each has the values of the next instruction whose text starts as it does."""
-        waiting: dict[str, deque[Instr]] = {}
-        writer = TextWriter(fn.machine.isa)
-        for inst in fn.instrs():
-            fragment = emitter.instruction(fn, inst)
-            if isinstance(fragment, Placeholder):
-                continue
-            for text in writer.text(fragment).split("\n"):
-                waiting.setdefault(_first_words(text), deque()).append(inst)
-        lines = []
-        for text in writer.write(emitter.code([emitter.function(fn)])).split("\n"):
-            candidates = waiting.get(_first_words(text))
-            values = self._values(candidates.popleft()) if candidates else {}
-            lines.append(Line(text.expandtabs(), values))
-        return lines
+    def _assembly_line(self, text: str, inst: Instr) -> Line:
+        return self._line(text, inst, mentions.in_assembly(text, inst, self.tracker.labels[inst]))
+
+    def _line(self, text: str, inst: Instr, found: list[Mention]) -> Line:
+        rule = inst.origin if ":" in inst.origin else ""  # Under `-explain`, an origin may be a pass.
+        self.rules.add(rule)
+        return Line(text, found, maker=self.makers.get(inst, ""), rule=rule)
 
 
-def _first_words(line: str) -> str:
-    """The mnemonic and the first operand."""
-    return " ".join(line.split()[:2])
+def _spelled(name: str) -> str:
+    """A name as LLVM prints it after its sigil. `name_of` leaves a quote on a quoted number."""
+    if PLAIN_NAME.fullmatch(name):
+        return name
+    if name.startswith('"') and name[1:].isdigit():
+        return f'{name}"'
+    spelled = [
+        chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:02X}"
+        for byte in name.encode(errors="surrogateescape")
+    ]
+    return f'"{"".join(spelled)}"'
 
 
-def _input_lines(fn: Function) -> list[Line]:
-    """The function's IR. A value stands for the first register that the translator made of it."""
-    parameters = ", ".join(f"%{name}" for name in fn.source.parameters)
-    text = f"define @{fn.name}({parameters}) {{\n{fn.source.body}\n}}"
-    values = {}
-    for word in WORD.findall(text):
-        if word.startswith("%") and fn.locals.get(name_of(word)):
-            values[word] = fn.locals[name_of(word)][0]
-    return [Line(line, values) for line in text.split("\n")]
-
-
-def _column(title: str, content: str, style: str) -> str:
-    summary = f"<summary>{escape(title)}</summary>"
-    return f'<details open class="{style}">{summary}<div class="code">{content}</div></details>'
-
-
-def _code(lines: list[Line]) -> str:
-    return "".join(line.html() for line in lines)
-
-
-def _table(rows: list[list[str]]) -> str:
-    parts = []
-    for row in rows:
-        cells = "".join(f"<td>{escape(cell)}</td>" for cell in row)
-        parts.append(f"<tr>{cells}</tr>")
-    return f"<table>{''.join(parts)}</table>"
-
-
-def document(sections: list[str]) -> str:
-    """The whole page, from the section of each function."""
-    template = Path(__file__).with_name("page.html").read_text("utf-8")
-    return template.replace("<!-- functions -->", "\n".join(sections))
+def _rule_text(statement: Statement) -> str:
+    """A rule as its file has it, with any template not filled in."""
+    with open(statement.file, encoding="utf-8") as stream:
+        first, *rest = [" ".join(line.split()) for line in stream.read().split("\n")[statement.line - 1 :]]
+    lines = [first]
+    for line in rest:
+        if not line.startswith(CONTINUATIONS) and not lines[-1].endswith(","):
+            break
+        lines.append(line)
+    return "\n  ".join(lines)
