@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# For each value that ends at a column, the values that stand for it from there on. All are given by name.
+# For each value that a column ends or repeats, the values that stand for it from there on. All are given by name.
 Heirs = dict[str, list[str]]
 
 

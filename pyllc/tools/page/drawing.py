@@ -49,10 +49,11 @@ def _heights(layout: Layout) -> list[int]:
 
 
 def _port(node: Node, other: Node, is_back: bool) -> int:
-    """Where a link meets a node. A back edge meets a block on the side that it comes from."""
+    """Where a link meets a node. A back edge meets a block on the side of its lane, or else on the right."""
     if not is_back or not node.name:
         return round(node.x)
-    return round(node.x) + (BACK_PORT if other.x >= node.x else -BACK_PORT)
+    on_left = not other.name and other.x < node.x
+    return round(node.x) + (-BACK_PORT if on_left else BACK_PORT)
 
 
 def _link(source: Node, target: Node, heights: list[int]) -> str:

@@ -62,15 +62,17 @@ class Tracker:
         self._copied: dict[Reg, Reg] = {}  # The source of each copy that was coalesced.
 
     def update(self, fn: Function) -> Heirs:
-        """Finds the values of all operands after a pass. Gives the heirs of the values that the pass has ended."""
+        """Finds the values of all operands after a pass. Gives the heirs that the pass has left."""
         instrs = fn.instrs()
         if self._was_ssa and not fn.stage.ssa:
             self._note_coalesced_copies()
         self._label(fn, instrs)
         before = self._present
         self._present = {reg for labels in self.labels.values() for values in labels for reg in values}
-        ended = sorted(before - self._present, key=lambda reg: reg.number)
-        heirs = {repr(reg): names(self.standing_for([reg])) for reg in ended}
+        twins = self._twins(instrs) if fn.stage.ssa else {}
+        heirs = {}
+        for reg in sorted(before.difference(self._present).union(twins), key=lambda reg: reg.number):
+            heirs[repr(reg)] = names(self.standing_for([reg, *twins.get(reg, [])]))
 
         self._past = {inst: Past(inst, self.labels[inst]) for inst in instrs}
         self._was_ssa = fn.stage.ssa
@@ -104,6 +106,18 @@ class Tracker:
         if reg.inst is not None and reg.inst.op in CARRIERS:
             return [part for part in reg.inst.regs() if not (part.physical or part.constant or part.undefined)]
         return self._extended.get(reg, [])
+
+    def _twins(self, instrs: list[Instr]) -> dict[Reg, list[Reg]]:
+        """For each constant, the registers in which a pass has made it again for its users."""
+        twins: dict[Reg, list[Reg]] = {}
+        for inst in instrs:
+            past = self._past.get(inst)
+            if past is None:
+                continue
+            for old, new in zip(past.operands, operands_of(inst), strict=False):
+                if isinstance(old, Reg) and isinstance(new, Reg) and new is not old and _same_constant(old, new):
+                    twins.setdefault(old, []).append(new)
+        return twins
 
     def _note_coalesced_copies(self) -> None:
         for inst, past in self._past.items():
@@ -165,6 +179,13 @@ class Tracker:
                 is_result = index < len(inst.defs)  # A move that serves the old one has its operand on both sides.
                 labels[index] = past.values_in(operand, is_result) or past.values_in(operand, not is_result)
         return labels
+
+
+def _same_constant(first: Reg, second: Reg) -> bool:
+    """Whether both are made from the same one operand, which is no register."""
+    if first.inst is None or second.inst is None or first.inst.regs():
+        return False
+    return len(first.inst.args) == 1 and first.inst.args == second.inst.args
 
 
 def _passes_registers(inst: Instr) -> bool:
