@@ -130,7 +130,7 @@ EXTRACT_SUBVECTOR: Final = _op("G_EXTRACT_SUBVECTOR", "a=bi")
 EXTRACT_VECTOR_ELT: Final = _op("G_EXTRACT_VECTOR_ELT", "a=bc")
 INSERT_VECTOR_ELT: Final = _op("G_INSERT_VECTOR_ELT", "a=abc")
 SHUFFLE_VECTOR: Final = _op("G_SHUFFLE_VECTOR", "a=bbi")
-# The name of a lanewise opcode, and the vector whose lanes it combines, in any order.
+# The name of a lanewise opcode, and the vector whose lanes it combines, in any order. Zeros fill a wider result.
 VECREDUCE: Final = _op("G_VECREDUCE", "a=ib")
 
 LOAD: Final = _op("G_LOAD", "a=b", "loads")

@@ -14,7 +14,8 @@ from harness.tools import ROOT
 from pyllc.driver.compile import load_target
 from pyllc.targets import find_entry
 
-A64, ESP8266, ESP32 = [PLATFORMS[name].flags for name in ("aarch64", "esp8266", "esp32")]
+NAMES = ["aarch64", "esp8266", "esp32"]
+A64, ESP8266, ESP32 = [PLATFORMS[name].flags for name in NAMES]
 
 
 def function(body, header="i32 @f(i32 %x, i32 %y)", rest=""):
@@ -111,7 +112,7 @@ def test_a_wrong_rule_is_named(stage, rule, culprit, complaint, tmp_path):
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-@pytest.mark.parametrize("name", PLATFORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_random_functions_raise_no_alarm(name, level):
     """They have poison behind selects, loops that wrap, overlapping memory, calls and inline assembly."""
     functions = {f"f{n}": generator.function(13, n, list(generator.STEPS), generator.LINES) for n in range(25)}
@@ -121,13 +122,13 @@ def test_random_functions_raise_no_alarm(name, level):
     assert ran > 0.9 * total
 
 
-@pytest.mark.parametrize("name", PLATFORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_atomics_and_intrinsics_raise_no_alarm(name):
     ran, total = summary(*PLATFORMS[name].flags, stdin=cases.module(intrinsics.all_cases(wide=name == "aarch64")))
     assert ran > total / 2
 
 
-@pytest.mark.parametrize("name", PLATFORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_each_optional_pass_can_be_left_out(name):
     functions = {f"f{n}": generator.function(14, n, list(generator.STEPS), generator.LINES) for n in range(2)}
     source = dialects.module(functions, inputs.memories(14), name, False) + (ROOT / "examples/sum.ll").read_text()
@@ -138,7 +139,7 @@ def test_each_optional_pass_can_be_left_out(name):
             assert summary(*flags, stdin=source)[0] > 2
 
 
-@pytest.mark.parametrize("flags", [A64, ESP8266, ESP32], ids=PLATFORMS)
+@pytest.mark.parametrize("flags", [A64, ESP8266, ESP32], ids=NAMES)
 def test_poison_and_undefined_behaviour_raise_no_alarm(flags):
     bodies = [
         "%r = shl i32 %x, %y; ret i32 %r",
@@ -165,7 +166,7 @@ def test_it_says_what_it_could_not_run():
     assert "neither address spaces nor wavefronts" in command("-validate", "-march=r600", stdin=KERNEL).stderr
 
 
-@pytest.mark.parametrize("name", PLATFORMS)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_output_is_the_same(name):
     platform = PLATFORMS[name]
     source = platform.to_ir(ROOT / "tests/run/programs/control.c", "-g")

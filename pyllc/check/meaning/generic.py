@@ -116,8 +116,7 @@ def _reduce(w: World, i: Instr, name: str, vector: Number) -> Number:
     lane = Reg(-1, ty.element)
     step = Instr(op, [lane], [lane, lane], i.block)
     step.flags = i.flags if op.results.isupper() else 0
-    total = reduce(lambda a, b: LANE_MEANINGS[op](w, step, a, b) & ty.mask, _lanes(vector, ty))
-    return w.extended(total, ty.lane_bits, i.ty.bits)
+    return reduce(lambda a, b: LANE_MEANINGS[op](w, step, a, b) & ty.mask, _lanes(vector, ty))
 
 
 def _load(w: World, i: Instr, address: Number) -> Number:
