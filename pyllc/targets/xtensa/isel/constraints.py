@@ -14,7 +14,7 @@ from pyllc.targets.xtensa.registers import AR, FOR_ACCUMULATOR, FOR_BOOLEAN, PAI
 # The class of each letter for a word, and the feature that it needs.
 CLASSES: Final = {"f": (F, "fp"), "b": (FOR_BOOLEAN, "bool"), "A": (FOR_ACCUMULATOR, "mac16")}
 RANGES: Final = {"I": range(-2048, 2048), "J": range(-128, 128), "M": range(-32, 96)}
-SETS: Final = {"K": SIGNED_TESTS | {0}, "L": UNSIGNED_TESTS, "O": frozenset((-1, *range(1, 16)))}
+SETS: Final[dict[str, tuple[int, ...]]] = {"K": (0, *SIGNED_TESTS), "L": UNSIGNED_TESTS, "O": (-1, *range(1, 16))}
 # Registers that hold nothing from one instruction of the compiler's to the next, so that a clobber needs no care.
 UNUSED_STATE: Final = re.compile(
     r"br|scompare1|l(beg|end|count)|f[cs]r|ps|litbase|threadptr|expstate|f64(r_lo|r_hi|s)"
