@@ -51,16 +51,16 @@ WRAPPING_LOOP = function(
 )
 ACROSS_A_CALL = function("%a = call i32 @g(i32 %x); %r = add i32 %a, %y; ret i32 %r", rest="declare i32 @g(i32)")
 
-TRUNC = "        op = SIMPLE.get(opcode)\n"
-ASSERTED_TRUNC = """        if opcode == "trunc" and "nuw" in i.words:
-            x, ty = self.one(operands[0]), self.low(i.type)
-            return [b.trunc(b.make(G.ASSERT_ZEXT, x.ty, [x, ty.bits]), ty)]
+CONVERT = "def convert(b: Expander, i: Instr) -> Reg:\n"
+ASSERTED_TRUNC = """    from pyllc.mir.flags import NUW
+    if i.flags & NUW and i.ty.bits == 1:
+        return b.trunc(b.make(G.ASSERT_ZEXT, S32, [b.widened(i.reg(0), G.ZEXT, S32), 1]), i.ty)
 """
 FORGETS_ASSEMBLY = ("codegen/ssa/machine_cse.py", "if inst.op.call or inst.op.inline:", "if inst.op.call:")
 # The file, its text and what replaces that; the flags and the function; the pass at fault, and what the message says.
 FAULTS = {
     "poison as a fact": (
-        ("isel/translate/values.py", TRUNC, ASSERTED_TRUNC + TRUNC), A64, UNWRAP_OR, "irtranslator", "G_ASSERT_ZEXT"
+        ("isel/legalize/widen.py", CONVERT, CONVERT + ASSERTED_TRUNC), A64, UNWRAP_OR, "legalizer", "G_ASSERT_ZEXT"
     ),
     "flags across assembly": (FORGETS_ASSEMBLY, A64, FLAGS_ACROSS_ASSEMBLY, "machine-cse", r"a return with .* in \$w0"),
     "SAR across assembly": (FORGETS_ASSEMBLY, ESP8266, SAR_ACROSS_ASSEMBLY, "machine-cse", r"a return with .* in \$a2"),
@@ -169,7 +169,7 @@ def test_it_says_what_it_could_not_run():
 @pytest.mark.parametrize("name", NAMES)
 def test_the_output_is_the_same(name):
     platform = PLATFORMS[name]
-    source = platform.to_ir(ROOT / "tests/run/programs/control.c", "-g")
+    source = platform.to_ir(ROOT / "tests/run/programs/data.c", "-g")
     assert output("-validate", *platform.flags, stdin=source) == output(*platform.flags, stdin=source)
 
 

@@ -53,7 +53,8 @@ def test_helpers_may_lie_beside_the_file(tmp_path):
 
 def test_workers_have_the_rules_too(tmp_path):
     flag = rules(tmp_path, "s64 (G_MUL x y) => (MADDX x y (MOVXi 0))\n")
-    alone, shared = [output("-march=aarch64", flag, jobs, stdin=many(8)) for jobs in ("-j1", "-j2")]
+    source = many(20).replace("xor", "add")
+    alone, shared = [output("-march=aarch64", flag, jobs, stdin=source) for jobs in ("-j1", "-j2")]
     assert alone == shared and "madd" in alone and "\tmul" not in alone
 
 
