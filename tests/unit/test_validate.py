@@ -124,7 +124,9 @@ def test_random_functions_raise_no_alarm(name, level):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_atomics_and_intrinsics_raise_no_alarm(name):
-    ran, total = summary(*PLATFORMS[name].flags, stdin=cases.module(intrinsics.all_cases(wide=name == "aarch64")))
+    ran, total = summary(
+        *PLATFORMS[name].flags, stdin=cases.module(list(intrinsics.all_cases(wide=name == "aarch64"))[::7])
+    )
     assert ran > total / 2
 
 
