@@ -44,6 +44,10 @@ def as_signed(value: Number, bits: int) -> Number:
     return (value & ones(bits - 1)) - (value & 1 << (bits - 1))
 
 
+def as_unsigned(value: Number, bits: int) -> Number:
+    return value & ones(bits)
+
+
 def clamp_signed(value: Number, bits: int) -> Number:
     """The nearest number that `bits` bits of two's complement hold."""
     return minimum(maximum(value, -1 << (bits - 1)), ones(bits - 1))

@@ -149,6 +149,7 @@ def test_poison_and_undefined_behaviour_raise_no_alarm(flags):
         "%r = sdiv exact i32 %x, 6; ret i32 %r",
         "%a = or disjoint i32 %x, 4; %p = getelementptr i8, ptr @v, i32 %a; %r = load i32, ptr %p; ret i32 %r",
         "%c = icmp eq i32 %x, 0; %r = select i1 %c, i32 undef, i32 %y; ret i32 %r",
+        "call void @llvm.memset.p0.i32(ptr @v, i8 1, i32 %x, i1 false); ret i32 %y",
         "%f = bitcast i32 %x to float; %r = fptoui float %f to i32; ret i32 %r",
         "%p = alloca [2 x i32]; %q = getelementptr i32, ptr %p, i32 %x; store i32 %y, ptr %q; ret i32 %x",
         "%v = insertelement <4 x i32> poison, i32 %x, i32 %y; %r = extractelement <4 x i32> %v, i32 1; ret i32 %r",

@@ -23,6 +23,7 @@ from pyllc.mir.types import LLT, ones
 Meaning = Callable[..., Number]
 
 FLAG_BITS: Final = 8  # Of a class of size 0.
+LARGEST_TRANSFER: Final = 4096  # In bytes. The bytes of a memcpy are one number, so there must be a limit.
 # What an atomicrmw stores, given the size in bits, the old value and the operand.
 UPDATES: Final[dict[str, Callable[[int, Number, Number], Number]]] = {
     "xchg": lambda n, old, x: x,
@@ -136,16 +137,28 @@ def _update(w: World, i: Instr, name: str, address: Number, operand: Number) -> 
     return w.extended(old, 8 * size, i.ty.bits)
 
 
-def _compare_and_swap(w: World, i: Instr, address: Number, expected: Number, new: Number) -> Number:
+def compare_and_swap(w: World, address: Number, size: int, expected: Number, new: Number) -> Number:
+    """Gives what was there. All the bits of `expected` count."""
+    found = w.load(address, size)
+    w.store(address, size, choose(found == expected, new, found))
+    return found
+
+
+def _exchange(w: World, i: Instr, address: Number, expected: Number, new: Number) -> Number:
     size = i.memory.size
     w.expect(expected >> 8 * size == 0)  # The legalizer extends it with zeros.
-    old = w.load(address, size)
-    w.store(address, size, choose(old == expected, new, old))
-    return w.extended(old, 8 * size, i.ty.bits)
+    return w.extended(compare_and_swap(w, address, size, expected, new), 8 * size, i.ty.bits)
+
+
+def _byte_count(size: Number) -> int:
+    if size > LARGEST_TRANSFER:
+        raise NoMeaning(f"a memcpy or memset of over {LARGEST_TRANSFER} bytes")
+    return index(size)
 
 
 def move_bytes(w: World, dest: Number, source: Number, size: Number) -> None:
-    w.store(dest, index(size), w.load(source, index(size)))
+    count = _byte_count(size)
+    w.store(dest, count, w.load(source, count))
 
 
 def copy_bytes(w: World, dest: Number, source: Number, size: Number) -> None:
@@ -155,8 +168,8 @@ def copy_bytes(w: World, dest: Number, source: Number, size: Number) -> None:
 
 
 def fill_bytes(w: World, dest: Number, byte: Number, size: Number) -> None:
-    for offset in range(size):
-        w.store(dest + offset, 1, byte)
+    count = _byte_count(size)
+    w.store(dest, count, (byte & 0xFF) * (ones(8 * count) // 0xFF))
 
 
 def _branch(w: World, i: Instr, condition: Number, target: Number) -> None:
@@ -200,7 +213,7 @@ MEANINGS: Final[dict[Opcode, Meaning]] = {
     G.SEXTLOAD: lambda w, i, address: as_signed(w.load(address, i.memory.size), 8 * i.memory.size),
     **dict.fromkeys([G.STORE, G.ATOMIC_STORE], lambda w, i, x, address: w.store(address, i.memory.size, x)),
     G.ATOMICRMW: _update,
-    G.ATOMIC_CMPXCHG: _compare_and_swap,
+    G.ATOMIC_CMPXCHG: _exchange,
     G.MEMCPY: lambda w, i, dest, source, size, align: copy_bytes(w, dest, source, size),
     G.MEMMOVE: lambda w, i, dest, source, size, align: move_bytes(w, dest, source, size),
     G.MEMSET: lambda w, i, dest, byte, size, align: fill_bytes(w, dest, byte, size),

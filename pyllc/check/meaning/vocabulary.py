@@ -27,6 +27,7 @@ VOCABULARY: Final[dict[str, object]] = {
     **public_names(arithmetic),
     "G": G,
     "UPDATES": generic.UPDATES,
+    "compare_and_swap": generic.compare_and_swap,
     "lanewise": lanewise,
     "ones": types.ones,
 }

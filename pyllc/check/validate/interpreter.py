@@ -22,8 +22,7 @@ from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
 from pyllc.mir.types import ones
 from pyllc.pipeline.subtarget import Subtarget
 
-LARGEST_TRANSFER: Final = 4096  # In bytes, of one memcpy.
-BYTES_PER_STEP: Final = 8
+BYTES_PER_STEP: Final = 8  # A long access counts as several steps.
 
 
 class Setting:
@@ -256,8 +255,6 @@ class Interpreter(World):
         return start
 
     def _location(self, address: Number, size: int) -> int:
-        if size > LARGEST_TRANSFER:
-            raise Stopped("it copies too much memory")
         self.steps += size // BYTES_PER_STEP
         return index(address & self._pointer_mask)
 

@@ -16,16 +16,11 @@ from pyllc.mir.arithmetic import compare
 from pyllc.mir.code import Instr
 from pyllc.mir.numbers import Number, as_signed, choose
 from pyllc.mir.predicates import INVERSE
-from pyllc.mir.types import ones
 from pyllc.targets.r600.memories import ARRAYS, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, STRIPES
 
 FLUSHES_DENORMALS: Final = True  # For the prover.
 SIGN: Final = SINGLE.sign
 ONE: Final = SINGLE.power_of_two(0)
-
-
-def as_unsigned(value: Number, bits: int) -> Number:
-    return value & ones(bits)
 
 
 def bit_field(word: Number, offset: Number, width: Number) -> Number:
@@ -115,9 +110,3 @@ def update(w: World, name: str, address: Number, operand: Number) -> Number:
     old = w.load(address, 4)
     w.store(address, 4, UPDATES[name](32, old, operand))
     return old
-
-
-def compare_and_swap(w: World, address: Number, expected: Number, new: Number) -> Number:
-    found = w.load(address, 4)
-    w.store(address, 4, choose(found == expected, new, found))
-    return found

@@ -36,19 +36,9 @@ TAKEN: Final[dict[str, Callable[[Number, Number], Number]]] = {
 }
 
 
-def as_unsigned(value: Number, bits: int) -> Number:
-    return value & ones(bits)
-
-
 def funnel(w: World, high: Number, low: Number, sar: Number) -> Number:
     """Two words, shifted right by the shift amount register. The result is not defined for more than 32."""
     return w.unspecified_if(sar > 32, (high << 32 | low) >> sar, 32)
-
-
-def compare_and_swap(w: World, address: Number, expected: Number, new: Number) -> Number:
-    found = w.load(address, 4)
-    w.store(address, 4, choose(found == expected, new, found))
-    return found
 
 
 def signed_truncation(w: World, x: Number) -> Number:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.check.meaning.world import World
-from pyllc.mir.numbers import Number, as_signed, choose, join, split
+from pyllc.mir.numbers import Number, as_signed, join, split
 from pyllc.mir.types import ones
 from pyllc.targets.aarch64.immediates import LOW_TWELVE_BITS
 from pyllc.targets.aarch64.rules.meanings.integers import operate
@@ -55,13 +55,6 @@ def update(w: World, mnemonic: str, address: Number, size: int, operand: Number)
     stem, found = mnemonic.rstrip("al"), w.load(address, size)
     new = operand if stem == "swp" else operate(_UPDATES[stem], 8 * size, found, operand & ones(8 * size))
     w.store(address, size, new)
-    return found
-
-
-def compare_and_swap(w: World, address: Number, size: int, expected: Number, new: Number) -> Number:
-    """Gives what was there. All the bits of `expected` count."""
-    found = w.load(address, size)
-    w.store(address, size, choose(found == expected, new, found))
     return found
 
 
