@@ -77,6 +77,9 @@ class Circuits:
             a, b = term.args
             if term.op == "and" and not isinstance(b, Term) and not ~b & (1 << width) - 1:
                 return self.bits(a, width)
+            if term.op == "sub":  # As ~(~a + b), which is one adder. Bitwuzla's own has two, and is far slower.
+                total = self.make(Kind.BV_ADD, self.make(Kind.BV_NOT, self.bits(a, width)), self.bits(b, width))
+                return self.make(Kind.BV_NOT, total)
             return self._binary(term, MODULAR[term.op], self.bits(a, width), self.bits(b, width))
         build: Callable[[Term, int], Any] = getattr(self, f"_{term.op}")
         return self._resized(build(term, width), width, term.low < 0)
@@ -189,6 +192,7 @@ class Solver:
 
     def __init__(self) -> None:
         forget_terms()
+        self.most_effort = USUAL_EFFORT  # An attempt may lower it.
         self.manager = bitwuzla.TermManager()
         variables: dict[object, Any] = {}
         self.exact = Circuits(self.manager, variables, abstract=False)
@@ -227,7 +231,7 @@ class Solver:
         if not conditions:
             return Model({}, {})
         session = _Session(self, circuits, conditions, [])
-        return session.model() if session.is_satisfiable(effort) else None
+        return session.model() if session.is_satisfiable(min(effort, self.most_effort)) else None
 
 
 class _Session:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Final
 
@@ -68,6 +69,12 @@ class Subject:
         for feature in features:
             switched(left, f"-{feature}", self.target.implied)
         return self.subtarget(frozenset(left))
+
+    def limited_to(self, types: list[LLT], opcodes: list[Opcode]) -> Subject:
+        """The same, but with only these types and opcodes before the legalizer. The first opcode is COPY."""
+        other = copy(self)
+        other.early_types, other.opcodes, other._shapes = types, opcodes, {}
+        return other
 
     def types(self, legal: bool) -> list[LLT]:
         return self.legal_types if legal else self.early_types

@@ -32,7 +32,19 @@ class Access:
     value: Number
 
     def offset_of(self, address: Number, word: LLT) -> Number:
-        return (address - self.address) & word.mask
+        (base, offset), (own_base, own_offset) = _stepped(address, word), _stepped(self.address, word)
+        return (offset - own_offset if terms.same(base, own_base) else address - self.address) & word.mask
+
+
+def _stepped(address: Number, word: LLT) -> tuple[Number, int]:
+    """A base, and a constant that is added to it. The solver then need not find out which bytes are neighbours."""
+    offset = 0
+    while isinstance(address, Term) and address.op in ("add", "and") and not isinstance(address.args[1], Term):
+        if address.op == "and" and address.args[1] != word.mask:
+            break
+        offset += address.args[1] if address.op == "add" else 0
+        address = address.args[0]
+    return address, offset
 
 
 def _scrambled(name: str, bits: int, *args: int) -> int:
@@ -75,7 +87,8 @@ class Start:
 
     def byte(self, address: Number, stores: list[Access]) -> Number:
         """What memory holds after some stores."""
-        found: Number = terms.apply(self.function("memory", 8, self.word.bits), address)
+        base, step = _stepped(address, self.word)
+        found: Number = terms.apply(self.function("memory", 8, self.word.bits), base + step & self.word.mask)
         for store in self.pool + stores:
             offset = store.offset_of(address, self.word)
             found = choose(plain(offset < store.size), store.value >> 8 * (offset & 0xFF) & 0xFF, found)
