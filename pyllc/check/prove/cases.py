@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from typing import Any, Final, TypeVar
 
 from pyllc.check.prove import terms
-from pyllc.check.prove.solver import Solver, Undecided
+from pyllc.check.prove.solver import WIDE, Solver, Undecided
 from pyllc.check.prove.terms import ORACLES, Number, Substitution, Term
 from pyllc.mir.types import LLT
 
 Option = TypeVar("Option")
 MOST_CASES: Final = 20_000
-MOST_SPLITS: Final = 1_500  # Of those, the ones that come from a test of a number. Each takes the solver.
+MOST_QUESTIONS: Final = 4_000  # That the solver is asked in finding the cases.
 MOST_VALUES: Final = 256  # Of a number that Python needs as a real int.
 TOO_MANY_CASES: Final = "it has too many cases"
 TOO_MANY_VALUES: Final = "it computes with a constant that has too many values"
@@ -32,11 +32,11 @@ class Case:
 
     concrete = False
 
-    def __init__(self, solver: Solver, trail: list[Any]) -> None:
+    def __init__(self, solver: Solver, trail: list[Any], questions_left: int = MOST_QUESTIONS) -> None:
         self.solver = solver
         self.trail = trail
         self.others: list[list[Any]] = []  # The trails of the ways that it did not take.
-        self.splits = 0  # How many of those come from numbers.
+        self.questions_left = questions_left
         self.conditions: list[Term] = []
         self.constants: set[int] = set()  # The ids of the variables that `number` made.
         self.settled = Substitution({})  # Puts in the variables that have one value in this case.
@@ -102,7 +102,15 @@ class Case:
     def _is_possible(self, condition: Number) -> bool:
         if not isinstance(condition, Term):
             return bool(condition)
-        return self.solver.solve([*self._bearing_on(condition), condition]) is not None
+        question = [*self._bearing_on(condition), condition]
+        if not self.solver.has_answered(question):
+            self._spend(1)
+        return self.solver.solve(question) is not None
+
+    def _spend(self, questions: int) -> None:
+        self.questions_left -= questions
+        if self.questions_left < 0:
+            raise Undecided(TOO_MANY_CASES)
 
     def can_hold(self, condition: Number) -> bool:
         condition = self.settled(terms.truth(condition))
@@ -115,7 +123,7 @@ class Case:
         condition = self.settled(terms.truth(condition))
         if isinstance(condition, Term) and condition.nonlinear and condition.variables <= self.constants:
             if not self.settle_factors([condition]):
-                raise Undecided("it divides or multiplies by a wide constant")
+                raise Undecided(WIDE)
             condition = self.settled(condition)
         if not isinstance(condition, Term):
             return bool(condition)
@@ -127,10 +135,7 @@ class Case:
     def _outcomes_of(self, condition: Term) -> list[bool]:
         if not self._is_possible(condition):
             return [False]
-        if not self._is_possible(terms.not_(condition)):
-            return [True]
-        self.splits += 1
-        return [True, False]
+        return [True, False] if self._is_possible(terms.not_(condition)) else [True]
 
     def value_of(self, number: Number) -> int:
         """Its value in this case. Other cases have its other values."""
@@ -157,10 +162,7 @@ class Case:
             values: Sequence[int] = range(term.low, min(term.high, term.low + MOST_VALUES) + 1)
         else:
             values = self.solver.values(conditions, term, MOST_VALUES + 1)
-        if len(values) > MOST_VALUES:
-            return [None]
-        self.splits += len(values) // 8  # These take the solver once, and not at each step.
-        return values
+        return [None] if len(values) > MOST_VALUES else values
 
     def settle_factors(self, numbers: list[Number]) -> bool:
         """Splits the case by each constant that these divide or multiply by. False if one has too many values."""
@@ -168,12 +170,23 @@ class Case:
             within = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("mul", "div", "mod")]
             within.sort(key=lambda term: (term.op == "mul", term.id))
             factors = [arg for term in within if isinstance(term.args[1], Term) for arg in _factors(term)]
-            fixed = [each for each in factors if each.variables and each.variables <= self.constants]
-            if not fixed:
+            constants = self._constants_in(factors)
+            if not constants:
                 return True
-            first = min([term for term in terms.subterms(fixed[:1]) if term.op == "variable"], key=lambda term: term.id)
-            if self._one_value(first) is None:
+            if self._one_value(constants[0]) is None:
                 return False
+
+    def settle_an_amount(self, numbers: list[Number]) -> bool:
+        """Splits the case by one constant that these shift by, if there is one with few values."""
+        shifts = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("shl", "shr")]
+        amounts = [term.args[1] for term in sorted(shifts, key=lambda term: term.id)]
+        return any(self._one_value(constant) is not None for constant in self._constants_in(amounts))
+
+    def _constants_in(self, numbers: Sequence[Number]) -> list[Term]:
+        """The variables of those that the compiler can compute."""
+        fixed = [each for each in numbers if isinstance(each, Term) and each.variables <= self.constants]
+        found = {term.id: term for each in fixed for term in terms.subterms([each]) if term.op == "variable"}
+        return list(found.values())
 
 
 def _factors(term: Term) -> list[Term]:
@@ -192,14 +205,14 @@ def running(case: Case) -> Iterator[Case]:
         ORACLES.pop()
 
 
-def every_case(solver: Solver) -> Iterator[Case]:
+def every_case(solver: Solver, most_questions: int = MOST_QUESTIONS) -> Iterator[Case]:
     """Each case, which must be run before the next is taken. Raises Undecided if there are too many."""
     trails: list[list[Any]] = [[]]
-    cases = splits = 0
+    cases, questions_left = 0, most_questions
     while trails:
-        case = Case(solver, trails.pop())
+        case = Case(solver, trails.pop(), questions_left)
         yield case
         trails += case.others
-        cases, splits = cases + 1, splits + case.splits
-        if cases + len(trails) > MOST_CASES or splits > MOST_SPLITS:
+        cases, questions_left = cases + 1, case.questions_left
+        if cases + len(trails) > MOST_CASES:
             raise Undecided(TOO_MANY_CASES)

@@ -8,17 +8,20 @@ a choice that fits just those values. If there is one it makes the next guess, a
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Final
 
 from pyllc.check.prove import terms
 from pyllc.check.prove.cases import Case
-from pyllc.check.prove.solver import USUAL_EFFORT, Undecided
+from pyllc.check.prove.solver import USUAL_EFFORT, WIDE, Undecided
 from pyllc.check.prove.terms import Model, Number, Substitution, Term, all_of, not_
 from pyllc.mir.types import LLT, ones
 
 MOST_GUESSES: Final = 70  # A few more than the amounts that a shift can choose from.
 MOST_AIMS: Final = 4_000
+WIDEST_DIVISOR: Final = 10  # In bits, of one that the solver is given to work through.
+QUICK_EFFORT: Final = USUAL_EFFORT // 20
 NONLINEAR_EFFORT: Final = USUAL_EFFORT // 4  # Such a question is either easy or hopeless.
 
 
@@ -179,17 +182,36 @@ class _Check:
             return None
         case = self.case
         question = [*case.conditions, *map(case.settled, [*map(terms.truth, self.claim.given), *failures])]
-        effort = USUAL_EFFORT
-        if any([isinstance(each, Term) and each.nonlinear for each in question]):
-            model = case.solver.solve(question, abstract=True)
-            if model is None or all([model[each] for each in question]):
-                return model
-            case.settle_factors(question)
-            question, effort = [*case.conditions, *map(case.settled, question)], NONLINEAR_EFFORT
-        model = case.solver.solve(question, effort)
+        is_nonlinear = any([isinstance(each, Term) and each.nonlinear for each in question])
+        model = self._multiplying(question) if is_nonlinear else self._linear(question)
+        question = self._anew(question)
         if model is not None and not all([model[each] for each in question]):
             raise Undecided("it needs facts about floats")
         return model
+
+    def _anew(self, question: list[Number]) -> list[Number]:
+        """The same, after the case has been split."""
+        return [*self.case.conditions, *map(self.case.settled, question)]
+
+    def _linear(self, question: list[Number]) -> Model | None:
+        """Shifts by unknown amounts are what makes such a question hard, so then it is asked for each amount."""
+        while True:
+            with suppress(Undecided):
+                return self.case.solver.solve(question, QUICK_EFFORT)
+            if not self.case.settle_an_amount(question):
+                return self.case.solver.solve(question)
+            question = self._anew(question)
+
+    def _multiplying(self, question: list[Number]) -> Model | None:
+        """Mostly it is enough that equal factors give equal products. If not, each constant factor is tried."""
+        model = self.case.solver.solve(question, abstract=True)
+        if model is None or all([model[each] for each in question]):
+            return model
+        self.case.settle_factors(question)
+        question = self._anew(question)
+        if any([term.op in ("div", "mod") and _is_wide(term) for term in terms.subterms(question)]):
+            raise Undecided(WIDE)
+        return self.case.solver.solve(question, NONLINEAR_EFFORT)
 
     def counterexample(self, model: Model, guess: dict[int, Number]) -> Counterexample:
         claim = self.claim
@@ -203,6 +225,11 @@ class _Check:
         lines.append(f"{pair.what} should be {shown(model[pair.before], pair.ty)}{among}")
         lines.append(f"{pair.what} is {shown(model[pair.after], pair.ty)}")
         return Counterexample(f"it changes {pair.what}", lines)
+
+
+def _is_wide(division: Term) -> bool:
+    divisor = division.args[1]
+    return isinstance(divisor, Term) and divisor.width > WIDEST_DIVISOR
 
 
 def _depends(number: Number, variables: frozenset[int]) -> bool:

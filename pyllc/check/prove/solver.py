@@ -22,6 +22,7 @@ MODULAR: Final = {
     "add": Kind.BV_ADD, "sub": Kind.BV_SUB, "mul": Kind.BV_MUL, "and": Kind.BV_AND, "or": Kind.BV_OR,
     "xor": Kind.BV_XOR,
 }  # fmt: skip
+WIDE: Final = "the solver cannot finish a wide multiply or divide"
 NONLINEAR: Final = (Kind.BV_MUL, Kind.BV_UDIV, Kind.BV_UREM, Kind.BV_SDIV, Kind.BV_SMOD)
 
 
@@ -168,6 +169,8 @@ class Circuits:
     def _mod(self, term: Term, width: int) -> Any:
         size, signed = _width(*term.args)
         a, b = [self.bits(arg, size + signed) for arg in term.args]
+        if self.abstract and not signed:
+            return self.make(Kind.BV_SUB, a, self._binary(term, Kind.BV_MUL, self._binary(term, Kind.BV_UDIV, a, b), b))
         return self._binary(term, Kind.BV_SMOD if signed else Kind.BV_UREM, a, b)
 
     def _each_bit(self, number: Number) -> list[Any]:
@@ -200,6 +203,9 @@ class Solver:
         self.options = bitwuzla.Options()
         self.options.set(bitwuzla.Option.PRODUCE_MODELS, True)
         self.options.set(bitwuzla.Option.ABSTRACTION, False)
+        self.options.set(bitwuzla.Option.PP_NORMALIZE, False)
+        self._values: dict[tuple[frozenset[int], int], list[int]] = {}
+        self._given_up: dict[object, str] = {}
         self._answers: dict[tuple[frozenset[int], bool], Model | None] = {}
 
     def solve(self, conditions: Iterable[Number], effort: int = USUAL_EFFORT, abstract: bool = False) -> Model | None:
@@ -214,12 +220,27 @@ class Solver:
             elif not condition:
                 return None
         key = frozenset([term.id for term in terms]), abstract
+        if (key, effort) in self._given_up:
+            raise Undecided(self._given_up[key, effort])
         if key not in self._answers:
-            self._answers[key] = self._solve(terms, self.abstract if abstract else self.exact, effort)
+            try:
+                self._answers[key] = self._solve(terms, self.abstract if abstract else self.exact, effort)
+            except Undecided as undecided:
+                self._given_up[key, effort] = str(undecided)
+                raise
         return self._answers[key]
+
+    def has_answered(self, conditions: list[Term]) -> bool:
+        return (frozenset([term.id for term in conditions]), False) in self._answers
 
     def values(self, conditions: list[Term], term: Term, most: int) -> list[int]:
         """The values that a term can have under the conditions, in order; or some `most` of them."""
+        key = frozenset([each.id for each in conditions]), term.id
+        if key not in self._values:
+            self._values[key] = self._enumerate(conditions, term, most)
+        return self._values[key]
+
+    def _enumerate(self, conditions: list[Term], term: Term, most: int) -> list[int]:
         session = _Session(self, self.exact, conditions, [term])
         found: list[int] = []
         while len(found) < most and session.is_satisfiable(USUAL_EFFORT):
@@ -252,7 +273,7 @@ class _Session:
         result = self.engine.check_sat()
         if result == bitwuzla.Result.UNKNOWN:
             wide = any([term.op in ("mul", "div", "mod") for term in self.within])
-            raise Undecided("the solver cannot finish " + ("a wide multiply or divide" if wide else "it"))
+            raise Undecided(WIDE if wide else "the solver cannot finish it")
         return bool(result == bitwuzla.Result.SAT)
 
     def value(self, number: Number) -> int:

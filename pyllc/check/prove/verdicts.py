@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Final
 
-from pyllc.check.prove.cases import Case, every_case, running
+from pyllc.check.prove.cases import MOST_QUESTIONS, TOO_MANY_CASES, Case, every_case, running
 from pyllc.check.prove.refinement import Claim, can_arise, refute
 from pyllc.check.prove.samples import samples
 from pyllc.check.prove.solver import Solver, Undecided
@@ -19,6 +19,8 @@ OPAQUE: Final = "opaque"  # It uses an instruction that has no meaning, so nothi
 UNUSED: Final = "unused"  # It applies to nothing. That is an error unless another of its group applies.
 WRONG: Final = "wrong"
 SAMPLES: Final = 300
+FEW_SAMPLES: Final = 20
+FEW_QUESTIONS: Final = 150
 
 # Sets up one case, runs the code under test in it, and gives what must hold; or None if the code does not apply.
 Attempt = Callable[[Case], Claim | None]
@@ -58,10 +60,10 @@ class Verdict:
     cases: int = 0  # That came to a claim.
 
 
-def prove(attempt: Attempt) -> Verdict:
+def prove(attempt: Attempt, most_questions: int = MOST_QUESTIONS) -> Verdict:
     """Tries every case. Raises Undecided or Opaque."""
     cases, arises, cut_short = 0, False, ""
-    for case in every_case(Solver()):
+    for case in every_case(Solver(), most_questions):
         with running(case):
             claim = attempt(case)
             cut_short = cut_short or case.cut_short
@@ -105,13 +107,25 @@ def _decide(obligation: Obligation) -> Verdict:
     reason = obligation.only_tested
     if not reason:
         try:
-            return prove(obligation.attempt)
+            return _shortcut(obligation) or prove(obligation.attempt)
         except Undecided as undecided:
             reason = str(undecided)
     verdict = sample(obligation)
-    if verdict.outcome == TESTED and obligation.stronger is not None:
-        with suppress(Undecided):
-            if (proof := prove(obligation.stronger)).outcome == PROVED:
-                return proof
     verdict.reason = verdict.reason or reason
     return verdict
+
+
+def _shortcut(obligation: Obligation) -> Verdict | None:
+    """If its own cases are many, a proof of the stronger claim will do, with a sample to show that it is of use."""
+    if obligation.stronger is None:
+        return None
+    try:
+        return prove(obligation.attempt, FEW_QUESTIONS)
+    except Undecided as undecided:
+        if str(undecided) != TOO_MANY_CASES:
+            raise
+    with suppress(Undecided):
+        proof = prove(obligation.stronger, FEW_QUESTIONS)
+        if proof.outcome == PROVED and sample(replace(obligation, samples=FEW_SAMPLES)).outcome == TESTED:
+            return proof
+    return None

@@ -52,7 +52,9 @@ def unsigned_quotient(b: Builder, x: Reg, divisor: int) -> Reg:
 def signed_quotient(b: Builder, x: Reg, divisor: int) -> Reg:
     """As for `unsigned_quotient`, with 1 added for a negative `x`. A power of two needs only a bias and a shift."""
     bits, size = x.ty.lane_bits, abs(divisor)
-    if is_power_of_two(size):
+    if size == 1:
+        quotient = x
+    elif is_power_of_two(size):
         bias = b.lshr(x, bits - 1) if size == 2 else b.lshr(b.sign_mask(x), bits - log2(size))
         quotient = b.ashr(b.add(x, bias), log2(size))
     else:

@@ -40,10 +40,18 @@ def extension_of(x: Reg) -> tuple[Reg, str] | None:
         if inner is not None and inner[1].startswith("uxt"):
             return inner
         return inst.reg(0), "uxtw"
-    if inst.op is G.SEXT_INREG and inst.imm(1) in SIGN_EXTENSIONS:
-        return inst.reg(0), SIGN_EXTENSIONS[inst.imm(1)]
-    if inst.op is G.AND and inst.reg(1).constant and inst.reg(1).value in ZERO_EXTENSIONS:
-        return inst.reg(0), ZERO_EXTENSIONS[inst.reg(1).value]
+    if inst.op is G.SEXT_INREG:
+        return _listed(inst.reg(0), inst.imm(1), SIGN_EXTENSIONS)
+    if inst.op is G.AND and inst.reg(1).constant:
+        return _listed(inst.reg(0), inst.reg(1).value, ZERO_EXTENSIONS)
+    return None
+
+
+def _listed(source: Reg, key: int, kinds: dict[int, str]) -> tuple[Reg, str] | None:
+    """The keys are compared in turn, as the prover's numbers cannot be hashed."""
+    for known, kind in kinds.items():
+        if key == known:
+            return source, kind
     return None
 
 
