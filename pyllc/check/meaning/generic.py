@@ -16,7 +16,7 @@ from pyllc.check.meaning.world import NoMeaning, World
 from pyllc.mir import generic as G
 from pyllc.mir.arithmetic import PLAIN_RESULTS
 from pyllc.mir.code import Instr, JumpTable, Reg
-from pyllc.mir.numbers import Number, as_signed, choose, join, minimum, split
+from pyllc.mir.numbers import Number, as_signed, choose, join, maximum, minimum, split
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import LLT, ones
 
@@ -103,10 +103,14 @@ def _insert_lane(w: World, i: Instr, vector: Number, lane: Number, number: Numbe
     return w.unspecified_if(number >= i.ty.lanes, join(lanes, i.ty.lane_bits), i.ty.bits)
 
 
-def _shuffle(w: World, i: Instr, a: Number, b: Number, mask: tuple[int, ...]) -> Number:
+def _shuffle(w: World, i: Instr, a: Number, b: Number, mask: tuple[Number, ...]) -> Number:
+    """Each lane that is taken from an undefined operand is a use of its own."""
     ty = i.reg(0).ty
-    lanes = _lanes(a, ty) + _lanes(b, ty)
-    return join([w.anything(ty.lane_bits) if number < 0 else lanes[number] for number in mask], ty.lane_bits)
+    both, bits, lanes = a | b << ty.bits, ty.lane_bits, []
+    for number in mask:
+        is_open = (number < 0) | choose(number < ty.lanes, i.reg(0).undefined, i.reg(1).undefined)
+        lanes.append(w.unspecified_if(is_open, both >> maximum(number, 0) * bits, bits))
+    return join(lanes, bits)
 
 
 def _reduce(w: World, i: Instr, name: str, vector: Number) -> Number:

@@ -13,12 +13,15 @@ from typing import Any, Final, TypeVar
 from pyllc.check.prove import terms
 from pyllc.check.prove.solver import WIDE, Solver, Undecided
 from pyllc.check.prove.terms import ORACLES, Number, Substitution, Term
+from pyllc.mir.numbers import join
 from pyllc.mir.types import LLT
 
 Option = TypeVar("Option")
 MOST_CASES: Final = 20_000
 MOST_QUESTIONS: Final = 4_000  # That the solver is asked in finding the cases.
 MOST_VALUES: Final = 256  # Of a number that Python needs as a real int.
+FEW_LANES: Final = 2  # For more, the ways to fill a vector are too many to take one by one.
+TOO_MANY_MASKS: Final = f"it has a case for each way to fill more than {FEW_LANES} lanes"
 TOO_MANY_CASES: Final = "it has too many cases"
 TOO_MANY_VALUES: Final = "it computes with a constant that has too many values"
 
@@ -43,6 +46,7 @@ class Case:
         self.cut_short = ""  # Why the cases that are run are not all that there are, if this one finds that out.
         self._at = 0
         self._names = 0
+        self._long_masks: set[int] = set()  # The ids of their lanes.
         self._values: dict[int, Number] = {}
         self._outcomes: dict[int, bool] = {}
 
@@ -77,11 +81,15 @@ class Case:
 
     def value(self, name: str, ty: LLT) -> Number:
         """Any bits that a register may hold at run time."""
-        return self.variable(name, 0, (1 << ty.bits) - 1)
+        value: Number = join([self.variable(name, 0, ty.mask) for _ in range(ty.lanes)], ty.lane_bits)
+        return value
 
     def mask(self, lanes: int, operand_lanes: int) -> tuple[Number, ...]:
         """Any mask of a shuffle."""
-        return tuple([self.number("lane", -1, 2 * operand_lanes - 1) for _ in range(lanes)])
+        mask = tuple([self.number("lane", -1, 2 * operand_lanes - 1) for _ in range(lanes)])
+        if lanes > FEW_LANES:
+            self._long_masks.update([lane.id for lane in mask if isinstance(lane, Term)])
+        return mask
 
     def assume(self, condition: Number) -> None:
         condition = self.settled(terms.truth(condition))
@@ -139,6 +147,8 @@ class Case:
 
     def value_of(self, number: Number) -> int:
         """Its value in this case. Other cases have its other values."""
+        if isinstance(number, Term) and not number.variables.isdisjoint(self._long_masks):
+            raise Undecided(TOO_MANY_MASKS)
         value = self._one_value(number)
         if value is None:
             raise Undecided(TOO_MANY_VALUES)

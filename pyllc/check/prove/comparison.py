@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from pyllc.check.meaning.floats import is_zero
 from pyllc.check.meaning.generic import bits_of
 from pyllc.check.meaning.world import NoMeaning
 from pyllc.check.prove.graph import Graph, LazyInstr, LazyReg
-from pyllc.check.prove.refinement import Claim, Pair, shown
+from pyllc.check.prove.refinement import Claim, Pair, refute, shown
+from pyllc.check.prove.solver import Undecided
 from pyllc.check.prove.terms import Model, any_of, plain
 from pyllc.check.prove.verdicts import Opaque
 from pyllc.check.prove.worlds import Run, Start, compared
@@ -153,6 +155,20 @@ class Comparison:
         if isinstance(operand, tuple):
             return operand_text(tuple([model[lane] for lane in operand if isinstance(lane, int)]))
         return operand_text(model[operand] if isinstance(operand, int) else operand)
+
+
+def sharpened(graph: Graph, claim: Callable[[], Claim]) -> Claim:
+    """Code may rely on an opcode without reading its operands. Those are added only if the claim fails without them."""
+    first, unread = claim(), graph.unread()
+    if not unread:
+        return first
+    with suppress(Undecided):
+        if refute(graph.case, first) is None:
+            return first
+    graph.finished = False
+    for inst in unread:
+        inst.regs()
+    return claim()
 
 
 def _listed(heading: str, lines: list[str]) -> list[str]:

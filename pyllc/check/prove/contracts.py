@@ -15,11 +15,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from types import CodeType
 from typing import Any, Final
 
 from pyllc.check.prove import terms
 from pyllc.check.prove.cases import Case
-from pyllc.check.prove.comparison import Comparison
+from pyllc.check.prove.comparison import Comparison, sharpened
 from pyllc.check.prove.graph import Graph, Recorder
 from pyllc.check.prove.refinement import Claim
 from pyllc.check.prove.subject import Subject
@@ -33,6 +34,7 @@ from pyllc.rules.helpers import Helper
 from pyllc.rules.source import Statement
 
 CONTRACT: Final = re.compile(r"(.*?)->\s*(\w+) in (.*?): (.*)")
+NO_CONTRACT: Final = "opaque"  # As the `means` of an emitter that builds what has no meaning.
 DEEPEST: Final = 3  # To which a helper that walks the graph is proved.
 SAMPLES: Final = 2_000
 _GRAPHS: Final[list[Graph]] = []  # The last is that of the proof for which contracts now stand in for helpers.
@@ -72,7 +74,7 @@ class Contract:
         self.helper = helper
         self.statement = statement
         self.real = helper.value
-        parts = CONTRACT.fullmatch(statement.clause("means"))
+        parts = CONTRACT.fullmatch(statement.clause("means").replace(":; ", ": "))  # It may go on in a second line.
         if parts is None:
             raise statement.error("expected: means ARGUMENTS -> RESULT in VALUES: CONDITION")
         try:
@@ -82,15 +84,21 @@ class Contract:
             raise statement.error(f"the contract of {helper.name} is not Python: {error.msg}") from None
         assert isinstance(listed, ast.List)
         self.result = parts[2]
-        self.domains: dict[str, Any] = {}  # By parameter: its types or values, or None for any.
+        self.domains: dict[str, CodeType | None] = {}  # By parameter: the code for its types or values, or None for any.
         for parameter in listed.elts:
             name, _, values = ast.unparse(parameter).partition(" in ")
-            self.domains[name] = eval(values, {}, self._names({})) if values else None
+            self.domains[name] = compile(values, statement.origin, "eval") if values else None
         if len(self.domains) != len(helper.parameters) or len(helper.results) != 1:
             raise statement.error("a contract names each argument of its helper, which must have one result")
 
     def _names(self, given: dict[str, Any]) -> _Names:
         return _Names(self.subject.book, self.subject.meanings.namespace | given)
+
+    def _values(self, code: CodeType | None, given: dict[str, Any]) -> Any:
+        return None if code is None else eval(code, {}, self._names(given))
+
+    def _covers(self, given: dict[str, Any]) -> bool:
+        return all(_is_among(given[name], self._values(code, given)) for name, code in self.domains.items())
 
     def _holds(self, given: dict[str, Any], read: Callable[[Reg], Number]) -> Number:
         def lanes(reg: Reg) -> list[Number]:
@@ -104,10 +112,10 @@ class Contract:
     def __call__(self, *args: Any) -> Any:
         own = args[1:] if self.helper.kind == "emitter" else args
         given = dict(zip(self.domains, own, strict=False))
-        if not _GRAPHS or not all([_is_among(given[name], values) for name, values in self.domains.items()]):
+        if not _GRAPHS or not self._covers(given):
             return self.real(*args)
         graph = _GRAPHS[-1]
-        key = (self, *[arg.number if isinstance(arg, Reg) else arg for arg in given.values()])
+        key = (self, *[arg.number if isinstance(arg, Reg) else terms.key_of(arg) for arg in given.values()])
         if key not in graph.answers:
             graph.answers[key] = self._answer(graph, given)
         return graph.answers[key]
@@ -115,7 +123,7 @@ class Contract:
     def _answer(self, graph: Graph, given: dict[str, Any]) -> Any:
         if self.helper.kind == "extractor" and graph.case.flip():
             return None
-        result = _any_of(graph, eval(self.results, {}, self._names(given)))
+        result = _any_of(graph, self._values(self.results, given))
         graph.facts.append(partial(self._holds, given | {self.result: result}))
         return (result,) if self.helper.kind == "extractor" else result
 
@@ -123,7 +131,8 @@ class Contract:
         """That the real helper keeps the contract."""
         graph = Graph(case, self.subject, legal=True, deepest=2 * DEEPEST if case.concrete else DEEPEST)
         given: dict[str, Any] = {}
-        for (name, values), kind in zip(self.domains.items(), self.helper.parameters, strict=True):
+        for (name, code), kind in zip(self.domains.items(), self.helper.parameters, strict=True):
+            values = self._values(code, given)
             known = {"machine": [graph.machine], "function": [graph.fn], "reg": self.subject.legal_types}
             if values is None and kind not in known:
                 raise self.statement.error(f"the contract must say which values '{name}' has")
@@ -134,10 +143,14 @@ class Contract:
             if result is None:
                 return None
             result = result[0]
-        is_listed = _is_among(result, eval(self.results, {}, self._names(given)))
+        is_listed = _is_among(result, self._values(self.results, given))
         given[self.result] = result
         self._holds(given, lambda reg: 0)  # So that any helper which the condition calls can still look at the graph.
-        comparison = Comparison(graph, builder.built, {v.number: k for k, v in given.items() if isinstance(v, Reg)})
+        return sharpened(graph, partial(self._claim, graph, builder, given, is_listed))
+
+    def _claim(self, graph: Graph, builder: Recorder, given: dict[str, Any], is_listed: bool) -> Claim:
+        names = {value.number: name for name, value in given.items() if isinstance(value, Reg)}
+        comparison = Comparison(graph, builder.built, names)
         comparison.run_new_code()
         claim = Claim(comparison.describe)
         claim.goals.append(("its result is not among those of its contract", int(is_listed)))
@@ -176,7 +189,7 @@ def install_contracts(subject: Subject) -> list[Contract]:
     """Puts each contract in the place of its helper, in the book and in every module that has imported that."""
     helpers, found = subject.book.helpers, []
     for name, (_, statement) in helpers.declared.items():
-        helper = helpers.find(name) if statement.clause("means") else None
+        helper = helpers.find(name) if statement.clause("means") not in ("", NO_CONTRACT) else None
         if helper is None:
             continue
         old = helper.value

@@ -13,7 +13,7 @@ from typing import Any, Final, cast
 from pyllc.check.prove.cases import Case, Excluded
 from pyllc.check.prove.forms import Constant, Spec
 from pyllc.check.prove.subject import Shape, Subject
-from pyllc.check.prove.surroundings import LazyFunction, LazyMachine, LazyMemory, LazySymbol
+from pyllc.check.prove.surroundings import LazyFunction, LazyGlobal, LazyMachine, LazyMemory, LazySymbol
 from pyllc.mir import flags
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -72,6 +72,11 @@ class Graph:
         self.root = root
         return root
 
+    def unread(self) -> list[LazyInstr]:
+        """The instructions of which only the opcode is known. Until their operands are read, they give anything."""
+        instrs = {reg.number: reg.inst for reg in self.regs}.values()
+        return [each for each in instrs if not each.is_read and vars(each).get("op", G.COPY) not in (G.COPY, G.UNDEF)]
+
     def operand(self, spec: Spec, user: LazyInstr, earlier: list[Operand]) -> Operand:
         case = self.case
         if isinstance(spec, LLT | RegClass):
@@ -90,7 +95,10 @@ class Graph:
         if spec is tuple:
             assert isinstance(earlier[0], Reg)
             return cast(tuple[int, ...], case.mask(user.subject_type.lanes, earlier[0].ty.lanes))
-        return self._named(spec)
+        named = self._named(spec)
+        if isinstance(named, LazySymbol) and user.op is G.TLS_ADDRESS:
+            named.target = LazyGlobal(case, named.name)
+        return named
 
     def number_in(self, values: range) -> Number:
         return self.case.number("k", 0, (values[-1] - values.start) // values.step) * values.step + values.start

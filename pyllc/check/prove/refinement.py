@@ -16,6 +16,7 @@ from pyllc.check.prove import terms
 from pyllc.check.prove.cases import Case
 from pyllc.check.prove.solver import USUAL_EFFORT, WIDE, Undecided
 from pyllc.check.prove.terms import Model, Number, Substitution, Term, all_of, not_
+from pyllc.mir.numbers import split
 from pyllc.mir.types import LLT, ones
 
 MOST_GUESSES: Final = 70  # A few more than the amounts that a shift can choose from.
@@ -42,12 +43,11 @@ class Pair:
     before: Number
     after: Number
 
-    def agrees(self) -> Number:
+    def lanes_agree(self) -> list[Number]:
         if terms.same(self.before, self.after):
-            return 1
-        lanes = [[terms.and_(terms.shr(side, at), self.ty.mask) for side in (self.before, self.after)]
-                 for at in range(0, self.ty.bits, self.ty.lane_bits)]  # fmt: skip
-        return all_of([terms.equal(before, after) for before, after in lanes])
+            return []
+        before, after = [split(side, self.ty.lane_bits, self.ty.lanes) for side in (self.before, self.after)]
+        return list(map(terms.equal, map(terms.plain, before), map(terms.plain, after)))
 
 
 @dataclass
@@ -140,8 +140,9 @@ class _Check:
         self.case = case
         self.claim = claim
         self.open = frozenset([choice.term.id for choice in claim.choices])
-        goals = [*[pair.agrees() for pair in claim.pairs], *[goal for _, goal in claim.goals]]
-        self.fine = terms.any_of([claim.excused, all_of(goals)])
+        self.goals = [lane for pair in claim.pairs for lane in pair.lanes_agree()]
+        self.goals += [terms.truth(goal) for _, goal in claim.goals]
+        self.fine = terms.any_of([claim.excused, all_of(self.goals)])
         self.aims = _Aims(claim)
 
     def _guesses(self, choice: Choice) -> list[Number]:
@@ -156,6 +157,23 @@ class _Check:
         for choice in self.claim.choices:
             guess[choice.term.id] = Substitution(guess)(self._guesses(choice)[0])
         return guess
+
+    def failure_of_first(self, guess: dict[int, Number]) -> Number:
+        """That a guess does not fit. Of goals that differ only in inputs which nothing constrains, one is enough.
+
+        Those are the lanes of a vector. This holds of one guess only, as several may each fit other lanes.
+        """
+        guessed = Substitution(guess)
+        excused = guessed(terms.plain(self.claim.excused))
+        bound = terms.subterms([*self.case.conditions, *self.claim.given, excused])
+        constrained = {term.id for term in bound if term.op == "variable"}
+        distinct: dict[object, Number] = {}
+        for goal in map(guessed, self.goals):
+            free = [term for term in terms.subterms([goal]) if term.op == "variable" and term.id not in constrained]
+            free.sort(key=lambda term: term.id)
+            renamed = Substitution({x.id: terms.variable(f"free.{n}", x.low, x.high) for n, x in enumerate(free)})
+            distinct.setdefault(terms.key_of(renamed(goal)), goal)
+        return not_(terms.any_of([excused, all_of(distinct.values())]))
 
     def next_guess(self, model: Model) -> dict[int, Number] | None:
         """Choices that fit these values, and with luck many others. None if there are none."""
@@ -220,7 +238,7 @@ class _Check:
         for failure, goal in claim.goals:
             if not model[terms.truth(goal)]:
                 return Counterexample(failure, lines)
-        pair = next(pair for pair in claim.pairs if not model[pair.agrees()])
+        pair = next(pair for pair in claim.pairs if not model[all_of(pair.lanes_agree())])
         among = ", or else other values" if claim.choices and _depends(pair.before, self.open) else ""
         lines.append(f"{pair.what} should be {shown(model[pair.before], pair.ty)}{among}")
         lines.append(f"{pair.what} is {shown(model[pair.after], pair.ty)}")
@@ -242,6 +260,8 @@ def refute(case: Case, claim: Claim) -> Counterexample | None:
     if any([_depends(each, check.open) for each in (*case.conditions, *claim.given)]):
         raise Undecided("what it assumes depends on open bits")
     first = guess = check.first_guess()
+    if check.defeating([check.failure_of_first(first)]) is None:
+        return None
     failures: list[Number] = []
     for _ in range(MOST_GUESSES):
         failures.append(not_(Substitution(guess)(check.fine)))

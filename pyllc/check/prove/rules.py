@@ -8,15 +8,16 @@ from functools import cached_property, partial
 from typing import Final
 
 import pyllc
-from pyllc.check.prove.cases import Case, Excluded
-from pyllc.check.prove.comparison import Comparison
-from pyllc.check.prove.contracts import contracts_for
+from pyllc.check.prove.cases import FEW_LANES, TOO_MANY_MASKS, Case, Excluded
+from pyllc.check.prove.comparison import Comparison, sharpened
+from pyllc.check.prove.contracts import NO_CONTRACT, contracts_for
 from pyllc.check.prove.fitting import misfit
 from pyllc.check.prove.graph import Graph, Recorder
 from pyllc.check.prove.refinement import Claim
 from pyllc.check.prove.solver import Undecided
 from pyllc.check.prove.subject import Subject
 from pyllc.check.prove.verdicts import Obligation, Opaque
+from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import LLT, UNTYPED
 from pyllc.rules.book import Rule, RuleText
@@ -60,9 +61,17 @@ class RuleProof:
                 code.text = IDENTITY.sub(partial(_as_equality, set(code.variables) - set(PREDEFINED)), code.text)
         return rules
 
+    @cached_property
+    def opaque(self) -> str:
+        """Its root's opcode if that has no meaning, or an emitter of its that says it has none."""
+        op, declared = self.rules[0].pattern.op, self.subject.book.helpers.declared
+        emitters = [name for name in re.findall(r"\((\w+)", self.text.output) if name in declared]
+        meaningless = [name for name in emitters if declared[name][1].clause("means") == NO_CONTRACT]
+        return op.name if not self.subject.meanings.has(op) else next(iter(meaningless), "")
+
     def obligations(self) -> list[Obligation]:
         op, subject = self.rules[0].pattern.op, self.subject
-        if not subject.meanings.has(op):
+        if self.opaque:
             return [self._obligation(UNTYPED)]
         named = [] if self.legal else [type_named(word) for word in self.text.types.split("|")]
         types = dict.fromkeys([*subject.types(self.legal), *[ty for ty in named if ty is not None], UNTYPED])
@@ -77,13 +86,15 @@ class RuleProof:
         )
         found.stronger = partial(self.attempt, ty, guarded=False) if self.text.guard else None
         found.hints = [int(word, 0) for word in NUMBER.findall(name) if not word.startswith("00")]
+        if self.rules[0].pattern.op is G.BUILD_VECTOR and self.rules[0].pattern.rest and ty.lanes > FEW_LANES:
+            found.only_tested = TOO_MANY_MASKS
         found.optional = statement.file.startswith(SHARED_FOLDER)
         return found
 
     def attempt(self, ty: LLT, case: Case, guarded: bool = True) -> Claim | None:
         rule = case.pick(self.rules)
-        if not self.subject.meanings.has(rule.pattern.op):
-            raise Opaque(f"{rule.pattern.op.name} has no meaning")
+        if self.opaque:
+            raise Opaque(f"{self.opaque} has no meaning")
         graph = Graph(case, self.subject, self.legal)
         root = graph.new_root(rule.pattern.op, ty)
         env: list[object] = [root, ty, graph.machine, graph.fn, None, self.subject.richest.lowering]
@@ -105,8 +116,8 @@ class RuleProof:
                 return NOTHING
             except Exception as error:
                 fault = f"it raises {type(error).__name__}{': ' if str(error) else ''}{error}"
-            comparison = Comparison(graph, builder.built, _names(rule, env))
-            return comparison.failure(fault) if fault else comparison.claim(result)
+            compare = partial(Comparison, graph, builder.built, _names(rule, env))
+            return compare().failure(fault) if fault else sharpened(graph, lambda: compare().claim(result))
 
 
 def _as_equality(variables: set[str], match: re.Match[str]) -> str:

@@ -44,7 +44,7 @@ class Circuits:
         self.manager = manager
         self.variables = variables  # And functions.
         self.abstract = abstract
-        self.facts: dict[int, Any] = {}  # What is known of an abstract product, by the id of its term.
+        self.facts: dict[int, Any] = {}  # That an unknown function commutes, by the id of the term that uses it.
         self._built: dict[tuple[int, int], Any] = {}
 
     def make(self, kind: Any, *args: Any, indices: tuple[int, ...] = ()) -> Any:
@@ -121,7 +121,11 @@ class Circuits:
         bits, argument_bits = term.detail.bits, term.detail.argument_bits
         args = [self.bits(arg, argument_bits) for arg in term.args or (0,)]
         function = self._function((term.detail, len(args)), [argument_bits] * len(args), bits)
-        return self.make(Kind.APPLY, function, *args)
+        result = self.make(Kind.APPLY, function, *args)
+        if term.detail.commutes:
+            swapped = self.make(Kind.APPLY, function, args[1], args[0], *args[2:])
+            self.facts[term.id] = self.make(Kind.EQUAL, result, swapped)
+        return result
 
     def _sign_extend(self, term: Term, width: int) -> Any:
         return self.bits(term.args[0], width)

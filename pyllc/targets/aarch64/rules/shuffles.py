@@ -19,18 +19,18 @@ MOST_STEPS_FOR_TWO: Final = 3
 NO_BYTE: Final = 255  # An index of `tbl` that lies outside every table.
 
 
-def _scalar_in(x: Reg, lane: int) -> Reg | None:
+def scalar_in(x: Reg, lane: int) -> tuple[Reg] | None:
     """The value that was put in a lane, if it is known."""
     while (insert := x.made_by(G.INSERT_VECTOR_ELT)) is not None and insert.reg(2).constant:
         if insert.reg(2).value == lane:
-            return insert.reg(1)
+            return (insert.reg(1),)
         x = insert.reg(0)
     inst = x.inst
     if inst is None:
         return None
     if inst.op.name == "G_DUP":
-        return inst.reg(0)
-    return inst.reg(lane) if inst.op is G.BUILD_VECTOR else None
+        return (inst.reg(0),)
+    return (inst.reg(lane),) if inst.op is G.BUILD_VECTOR else None
 
 
 def _simplified_mask(x: Reg, y: Reg, mask: Mask) -> Mask:
@@ -41,7 +41,7 @@ def _simplified_mask(x: Reg, y: Reg, mask: Mask) -> Mask:
         if lane < 0 or source.undefined:
             lanes.append(ANY)
         else:
-            lanes.append(lane % count if x is y else lane)
+            lanes.append(lane % count if x == y else lane)
     return tuple(lanes)
 
 
@@ -61,10 +61,10 @@ def permute(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
         y = x
 
     if len(wanted) == 1:
-        scalar = _scalar_in(x, max(mask))
+        scalar = scalar_in(x, max(mask))
         if scalar is not None:
-            return b.make(b.machine.isa["G_DUP"], ty, [scalar])
-    step = search(mask, ty.lane_bits, MOST_STEPS_FOR_ONE if x is y else MOST_STEPS_FOR_TWO)
+            return b.make(b.machine.isa["G_DUP"], ty, [scalar[0]])
+    step = search(mask, ty.lane_bits, MOST_STEPS_FOR_ONE if x == y else MOST_STEPS_FOR_TWO)
     result = _table_lookup(b, x, y, mask) if step is None else _emit_steps(b, step, [x, y])
     return b.bitcast(result, ty)
 
@@ -96,9 +96,9 @@ def _table_lookup(b: Builder, x: Reg, y: Reg, mask: Mask) -> Reg:
     positions = [NO_BYTE if lane == ANY else lane * size + byte for lane in mask for byte in range(size)]
     indexes = b.bits(ty, pack(positions, ty))
     if x.ty.bits == 64:
-        tables = [b.join(x.ty.with_lanes(2 * x.ty.lanes), [x, b.undef(x.ty) if x is y else y])]
+        tables = [b.join(x.ty.with_lanes(2 * x.ty.lanes), [x, b.undef(x.ty) if x == y else y])]
     else:
-        tables = [x] if x is y else [x, y]
+        tables = [x] if x == y else [x, y]
     return b.make(b.machine.isa["G_TBL"], ty, [indexes, *tables])
 
 
@@ -117,7 +117,7 @@ def _starting_vector(b: Builder, ty: LLT, wanted: dict[int, Reg]) -> tuple[Reg, 
     if len(wanted) < 2:
         return b.undef(ty), []
     commonest = Counter(wanted.values()).most_common(1)[0][0]
-    repeated = [at for at, value in wanted.items() if value is commonest]
+    repeated = [at for at, value in wanted.items() if value == commonest]
     constant = [at for at, value in wanted.items() if value.constant]
     sources, mask = _as_shuffle(ty, wanted)
     shuffled = [at for at in wanted if mask[at] != ANY]
