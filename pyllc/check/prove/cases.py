@@ -40,6 +40,7 @@ class Case:
         self.trail = trail
         self.others: list[list[Any]] = []  # The trails of the ways that it did not take.
         self.questions_left = questions_left
+        self.most_values = MOST_VALUES
         self.conditions: list[Term] = []
         self.constants: set[int] = set()  # The ids of the variables that `number` made.
         self.settled = Substitution({})  # Puts in the variables that have one value in this case.
@@ -130,7 +131,8 @@ class Case:
         """Whether it does in this case. If it may or may not, another case has the other outcome."""
         condition = self.settled(terms.truth(condition))
         if isinstance(condition, Term) and condition.nonlinear and condition.variables <= self.constants:
-            if not self.settle_factors([condition]):
+            is_wide = any([1 << each.width > self.most_values for each in self._constants_in(_factors_in([condition]))])
+            if is_wide or not self.settle_factors([condition]):
                 raise Undecided(WIDE)
             condition = self.settled(condition)
         if not isinstance(condition, Term):
@@ -169,18 +171,15 @@ class Case:
     def _values_of(self, term: Term) -> Sequence[int | None]:
         conditions = self._bearing_on(term)
         if term.op == "variable" and not conditions:
-            values: Sequence[int] = range(term.low, min(term.high, term.low + MOST_VALUES) + 1)
+            values: Sequence[int] = range(term.low, min(term.high, term.low + self.most_values) + 1)
         else:
-            values = self.solver.values(conditions, term, MOST_VALUES + 1)
-        return [None] if len(values) > MOST_VALUES else values
+            values = self.solver.values(conditions, term, self.most_values + 1)
+        return [None] if len(values) > self.most_values else values
 
     def settle_factors(self, numbers: list[Number]) -> bool:
         """Splits the case by each constant that these divide or multiply by. False if one has too many values."""
         while True:
-            within = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("mul", "div", "mod")]
-            within.sort(key=lambda term: (term.op == "mul", term.id))
-            factors = [arg for term in within if isinstance(term.args[1], Term) for arg in _factors(term)]
-            constants = self._constants_in(factors)
+            constants = self._constants_in(_factors_in([self.settled(number) for number in numbers]))
             if not constants:
                 return True
             if self._one_value(constants[0]) is None:
@@ -199,8 +198,11 @@ class Case:
         return list(found.values())
 
 
-def _factors(term: Term) -> list[Term]:
-    return [arg for arg in (term.args if term.op == "mul" else term.args[1:]) if isinstance(arg, Term)]
+def _factors_in(numbers: list[Number]) -> list[Number]:
+    """The divisors, and then the factors, of the quotients and products of unknowns within these."""
+    within = [term for term in terms.subterms(numbers) if term.op in ("mul", "div", "mod")]
+    within = sorted([term for term in within if isinstance(term.args[1], Term)], key=lambda t: (t.op == "mul", t.id))
+    return [arg for term in within for arg in (term.args if term.op == "mul" else term.args[1:])]
 
 
 @contextmanager
@@ -215,7 +217,7 @@ def running(case: Case) -> Iterator[Case]:
         ORACLES.pop()
 
 
-def every_case(solver: Solver, most_questions: int = MOST_QUESTIONS) -> Iterator[Case]:
+def every_case(solver: Solver, most_questions: int = MOST_QUESTIONS, most_cases: int = MOST_CASES) -> Iterator[Case]:
     """Each case, which must be run before the next is taken. Raises Undecided if there are too many."""
     trails: list[list[Any]] = [[]]
     cases, questions_left = 0, most_questions
@@ -224,5 +226,5 @@ def every_case(solver: Solver, most_questions: int = MOST_QUESTIONS) -> Iterator
         yield case
         trails += case.others
         cases, questions_left = cases + 1, case.questions_left
-        if cases + len(trails) > MOST_CASES:
+        if cases + len(trails) > most_cases:
             raise Undecided(TOO_MANY_CASES)

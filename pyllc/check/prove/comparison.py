@@ -73,10 +73,12 @@ class Comparison:
         if isinstance(reg, LazyReg) and reg.undefined:  # Each reader may see other bits.
             return run.anything(reg.ty.bits)
         key = -1 - reg.first_unit if reg.physical else reg.number
-        if not isinstance(inst, LazyInstr) or not inst.is_read or inst.op is G.PHI:
+        if not isinstance(inst, LazyInstr) or not inst.is_read:
             if key not in self.inputs:
                 self.inputs[key] = reg, self.graph.case.value("x", _type_of(reg))
             return self.inputs[key][1]
+        if inst.op is G.PHI:  # It has one operand here.
+            return self._old_value(run, inst.reg(0))
         if key in self._values[self.shared]:
             return self._values[self.shared][key]
         if key not in self._values[run]:

@@ -25,6 +25,7 @@ from pyllc.check.prove.graph import Graph, Recorder
 from pyllc.check.prove.refinement import Claim
 from pyllc.check.prove.subject import Subject
 from pyllc.check.prove.verdicts import Obligation
+from pyllc.mir import generic as G
 from pyllc.mir.code import Reg
 from pyllc.mir.numbers import Number, as_signed, split
 from pyllc.mir.opcodes import RegClass
@@ -36,7 +37,8 @@ from pyllc.rules.source import Statement
 CONTRACT: Final = re.compile(r"(.*?)->\s*(\w+) in (.*?): (.*)")
 NO_CONTRACT: Final = "opaque"  # As the `means` of an emitter that builds what has no meaning.
 DEEPEST: Final = 3  # To which a helper that walks the graph is proved.
-SAMPLES: Final = 2_000
+MOST_CASES: Final = 1_000
+SAMPLES: Final = 1_500
 _GRAPHS: Final[list[Graph]] = []  # The last is that of the proof for which contracts now stand in for helpers.
 
 
@@ -130,6 +132,7 @@ class Contract:
     def attempt(self, case: Case) -> Claim | None:
         """That the real helper keeps the contract."""
         graph = Graph(case, self.subject, legal=True, deepest=2 * DEEPEST if case.concrete else DEEPEST)
+        graph.ruled_out.add(G.UNDEF)  # A contract speaks of one value for each register, as a copy has.
         given: dict[str, Any] = {}
         for (name, code), kind in zip(self.domains.items(), self.helper.parameters, strict=True):
             values = self._values(code, given)
@@ -160,7 +163,9 @@ class Contract:
 
     def obligation(self) -> Obligation:
         where = self.statement
-        return Obligation(self.helper.name, "", where.file, where.line, self.attempt, "contract", samples=SAMPLES)
+        found = Obligation(self.helper.name, "", where.file, where.line, self.attempt, "contract")
+        found.most_cases, found.samples = MOST_CASES, SAMPLES
+        return found
 
 
 def _has_sign_bits(ty: LLT, lane: Number, count: Number) -> Number:

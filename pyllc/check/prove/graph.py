@@ -52,6 +52,7 @@ class Graph:
         self.fn = LazyFunction(case, self.machine, subject.layout)
         if legal:
             self.fn.stage = LEGALIZED
+        self.ruled_out: set[Opcode] = set()  # It has none of these.
         self.root: Instr | None = None
         self.regs: list[LazyReg] = []
         self.instrs: list[LazyInstr] = []  # Those whose operands have been read.
@@ -204,7 +205,7 @@ class LazyInstr(Instr):
         self.defs = defs
         self.subject_type = subject_type
         self.depth = depth
-        self.ruled_out: set[Opcode] = set()
+        self.ruled_out = set(graph.ruled_out)
         self.attached, self.prev, self.debug_loc, self.origin = True, None, "", ""
 
     @property

@@ -21,7 +21,7 @@ from pyllc.mir.types import LLT, ones
 
 MOST_GUESSES: Final = 70  # A few more than the amounts that a shift can choose from.
 MOST_AIMS: Final = 4_000
-WIDEST_DIVISOR: Final = 10  # In bits, of one that the solver is given to work through.
+WIDEST_DIVISOR: Final = 6  # In bits, of an unknown one that the solver is given to work through.
 QUICK_EFFORT: Final = USUAL_EFFORT // 20
 NONLINEAR_EFFORT: Final = USUAL_EFFORT // 4  # Such a question is either easy or hopeless.
 
@@ -85,12 +85,12 @@ def shown(value: int, ty: LLT) -> str:
 class _Aims:
     """Works back from the value that the later code has, to what each choice would have to be for it."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, settled: dict[int, Number]) -> None:
         self.choices = frozenset([choice.term.id for choice in claim.choices])
         self.found: dict[int, list[tuple[Number, Number]]] = {}
-        work: list[tuple[Number, Number, Number]] = [
-            (each.before, each.after, ones(each.ty.bits)) for each in claim.pairs
-        ]
+        rest = Substitution(settled)
+        work: list[tuple[Number, Number, Number]] = []
+        work += [(rest(terms.plain(pair.before)), pair.after, ones(pair.ty.bits)) for pair in claim.pairs]
         for _ in range(MOST_AIMS):
             if not work:
                 break
@@ -143,13 +143,14 @@ class _Check:
         self.goals = [lane for pair in claim.pairs for lane in pair.lanes_agree()]
         self.goals += [terms.truth(goal) for _, goal in claim.goals]
         self.fine = terms.any_of([claim.excused, all_of(self.goals)])
-        self.aims = _Aims(claim)
+        likely = {each.term.id: each.likely & each.term.high for each in claim.choices if each.likely is not None}
+        self.aims = [_Aims(claim, likely), _Aims(claim, {})] if likely else [_Aims(claim, {})]
 
     def _guesses(self, choice: Choice) -> list[Number]:
         """The best first."""
         term = choice.term
         copies = [each for each in self.claim.open_bits if terms.bounds(each)[1] == term.high]
-        guesses = [choice.likely, self.aims.of(term), *copies, 0, term.high]
+        guesses = [choice.likely, *[aims.of(term) for aims in self.aims], *copies, 0, term.high]
         return [terms.and_(terms.plain(guess), term.possible) for guess in guesses if guess is not None]
 
     def first_guess(self) -> dict[int, Number]:
@@ -213,12 +214,12 @@ class _Check:
 
     def _linear(self, question: list[Number]) -> Model | None:
         """Shifts by unknown amounts are what makes such a question hard, so then it is asked for each amount."""
-        while True:
+        for effort in (QUICK_EFFORT, USUAL_EFFORT):
             with suppress(Undecided):
-                return self.case.solver.solve(question, QUICK_EFFORT)
-            if not self.case.settle_an_amount(question):
-                return self.case.solver.solve(question)
-            question = self._anew(question)
+                return self.case.solver.solve(question, effort)
+            if self.case.settle_an_amount(question):
+                question = self._anew(question)
+        return self.case.solver.solve(question)
 
     def _multiplying(self, question: list[Number]) -> Model | None:
         """Mostly it is enough that equal factors give equal products. If not, each constant factor is tried."""

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Final
 
 import pyllc
-from pyllc.check.prove.cases import FEW_LANES, TOO_MANY_MASKS, Case, Excluded
+from pyllc.check.prove.cases import FEW_LANES, MOST_VALUES, TOO_MANY_MASKS, Case, Excluded
 from pyllc.check.prove.comparison import Comparison, sharpened
 from pyllc.check.prove.contracts import NO_CONTRACT, contracts_for
 from pyllc.check.prove.fitting import misfit
@@ -88,6 +88,8 @@ class RuleProof:
         found.hints = [int(word, 0) for word in NUMBER.findall(name) if not word.startswith("00")]
         if self.rules[0].pattern.op is G.BUILD_VECTOR and self.rules[0].pattern.rest and ty.lanes > FEW_LANES:
             found.only_tested = TOO_MANY_MASKS
+        elif self.rules[0].pattern.op.lanewise:  # Each lane is a sample of sorts.
+            found.samples //= min(ty.lanes, 4)
         found.optional = statement.file.startswith(SHARED_FOLDER)
         return found
 
@@ -95,6 +97,7 @@ class RuleProof:
         rule = case.pick(self.rules)
         if self.opaque:
             raise Opaque(f"{self.opaque} has no meaning")
+        case.most_values = MOST_VALUES // ty.lanes  # Each value takes as much longer.
         graph = Graph(case, self.subject, self.legal)
         root = graph.new_root(rule.pattern.op, ty)
         env: list[object] = [root, ty, graph.machine, graph.fn, None, self.subject.richest.lowering]

@@ -14,14 +14,13 @@ import bitwuzla
 from bitwuzla import Kind
 
 from pyllc.check.prove.terms import Model, Number, Term, bounds, equal, forget_terms, not_, subterms
+from pyllc.mir.types import signed as as_signed
+from pyllc.mir.types import trailing_zeros
 
 # Effort is counted in the solver's own steps, and not in time, so that a busy machine gives the same verdicts.
 USUAL_EFFORT: Final = 400_000
 # The low bits of these depend only on the low bits of their operands.
-MODULAR: Final = {
-    "add": Kind.BV_ADD, "sub": Kind.BV_SUB, "mul": Kind.BV_MUL, "and": Kind.BV_AND, "or": Kind.BV_OR,
-    "xor": Kind.BV_XOR,
-}  # fmt: skip
+MODULAR: Final = {"mul": Kind.BV_MUL, "and": Kind.BV_AND, "or": Kind.BV_OR, "xor": Kind.BV_XOR}
 WIDE: Final = "the solver cannot finish a wide multiply or divide"
 NONLINEAR: Final = (Kind.BV_MUL, Kind.BV_UDIV, Kind.BV_UREM, Kind.BV_SDIV, Kind.BV_SMOD)
 
@@ -35,6 +34,37 @@ def _width(*numbers: Number) -> tuple[int, bool]:
     ends = [end for number in numbers for end in bounds(number)]
     signed = min(ends) < 0
     return max(1, max([max(end, ~end).bit_length() for end in ends]) + signed), signed
+
+
+def _linear_form(whole: Term, width: int) -> tuple[int, list[tuple[Term, int]]]:
+    """A constant, and terms with their factors, whose sum has the same low bits as the whole."""
+    mask, constant = (1 << width) - 1, 0
+    factors, found = {whole.id: (whole, 1)}, []
+    while factors:
+        term, factor = factors.pop(max(factors))  # The newest, which none of the rest has within it.
+        factor = as_signed(factor, width)
+        parts = _summands(term, mask >> trailing_zeros(factor)) if factor else []
+        if parts is None:
+            found.append((term, factor))
+        for part, multiple in parts or []:
+            if isinstance(part, Term):
+                factors[part.id] = part, factors.get(part.id, (part, 0))[1] + factor * multiple
+            else:
+                constant += factor * multiple * part
+    return constant, found[::-1]
+
+
+def _summands(term: Term, needed: int) -> list[tuple[Number, int]] | None:
+    """Numbers with their factors, if it is their sum as far as the `needed` low bits go."""
+    if term.op == "add" or term.op == "sub":
+        return [(term.args[0], 1), (term.args[1], 1 if term.op == "add" else -1)]
+    if len(term.args) != 2 or isinstance(term.args[1], Term):
+        return None
+    a, k = term.args[0], term.args[1]
+    if term.op == "mul" or term.op == "shl":
+        return [(a, k if term.op == "mul" else 1 << k)]
+    is_unchanged = (term.op == "and" and not needed & ~k) or (term.op == "sign_extend" and not needed >> k)
+    return [(a, 1)] if is_unchanged else None
 
 
 class Circuits:
@@ -74,6 +104,8 @@ class Circuits:
         return vector if width == size else self.make(extend, vector, indices=(width - size,))
 
     def _build(self, term: Term, width: int) -> Any:
+        if term.op in ("add", "sub") or (term.op == "mul" and not isinstance(term.args[1], Term)):
+            return self._sum(term, width)
         if term.op in MODULAR:
             a, b = term.args
             if term.op == "and" and not isinstance(b, Term) and not ~b & (1 << width) - 1:
@@ -84,6 +116,25 @@ class Circuits:
             return self._binary(term, MODULAR[term.op], self.bits(a, width), self.bits(b, width))
         build: Callable[[Term, int], Any] = getattr(self, f"_{term.op}")
         return self._resized(build(term, width), width, term.low < 0)
+
+    def _sum(self, term: Term, width: int) -> Any:
+        """Its parts are added in one order however it was written: that addition associates is hard to prove."""
+        constant, parts = _linear_form(term, width)
+        total = self.bits(constant, width)
+        for part, factor in parts:
+            size = abs(factor)
+            if size.bit_count() == 1:
+                multiple = self._shifted_left(part, size.bit_length() - 1, width)
+            else:
+                multiple = self.make(Kind.BV_MUL, self.bits(part, width), self.bits(size, width))
+            total = self.make(Kind.BV_ADD if factor > 0 else Kind.BV_SUB, total, multiple)
+        return total
+
+    def _shifted_left(self, number: Number, amount: int, width: int) -> Any:
+        if amount >= width:
+            return self.bits(0, width)
+        low = self.bits(number, width - amount)
+        return self.make(Kind.BV_CONCAT, low, self.bits(0, amount)) if amount else low
 
     def _binary(self, term: Term, kind: Any, a: Any, b: Any) -> Any:
         if not self.abstract or kind not in NONLINEAR or (kind is Kind.BV_MUL and b.is_value()):
@@ -150,9 +201,7 @@ class Circuits:
         if isinstance(amount, Term):
             size = max(width, amount.width)
             return self.make(Kind.BV_SHL, self.bits(a, size), self.bits(amount, size))
-        if amount >= width:
-            return self.bits(0, width)
-        return self.make(Kind.BV_CONCAT, self.bits(a, width - amount), self.bits(0, amount))
+        return self._shifted_left(a, amount, width)
 
     def _shr(self, term: Term, width: int) -> Any:
         a, amount = term.args

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Final
 
-from pyllc.check.prove.cases import MOST_QUESTIONS, TOO_MANY_CASES, Case, every_case, running
+from pyllc.check.prove.cases import MOST_CASES, MOST_QUESTIONS, TOO_MANY_CASES, Case, every_case, running
 from pyllc.check.prove.refinement import Claim, can_arise, refute
 from pyllc.check.prove.samples import samples
 from pyllc.check.prove.solver import Solver, Undecided
@@ -43,6 +43,7 @@ class Obligation:
     stronger: Attempt | None = None  # One that implies it, and has fewer cases.
     only_tested: str = ""  # The reason, if no proof is to be tried or none would be complete.
     hints: Sequence[int] = ()  # Numbers for samples to try.
+    most_cases: int = MOST_CASES
     samples: int = SAMPLES
     optional: bool = False  # Whether its whole group may find nothing to apply to on this target.
 
@@ -60,10 +61,10 @@ class Verdict:
     cases: int = 0  # That came to a claim.
 
 
-def prove(attempt: Attempt, most_questions: int = MOST_QUESTIONS) -> Verdict:
+def prove(attempt: Attempt, most_questions: int = MOST_QUESTIONS, most_cases: int = MOST_CASES) -> Verdict:
     """Tries every case. Raises Undecided or Opaque."""
     cases, arises, cut_short = 0, False, ""
-    for case in every_case(Solver(), most_questions):
+    for case in every_case(Solver(), most_questions, most_cases):
         with running(case):
             claim = attempt(case)
             cut_short = cut_short or case.cut_short
@@ -107,10 +108,12 @@ def _decide(obligation: Obligation) -> Verdict:
     reason = obligation.only_tested
     if not reason:
         try:
-            return _shortcut(obligation) or prove(obligation.attempt)
+            return _shortcut(obligation) or prove(obligation.attempt, most_cases=obligation.most_cases)
         except Undecided as undecided:
             reason = str(undecided)
     verdict = sample(obligation)
+    if verdict.outcome == UNUSED and not obligation.only_tested:
+        return Verdict(OPAQUE, f"{reason}, and no sample applies to it")
     verdict.reason = verdict.reason or reason
     return verdict
 
