@@ -20,6 +20,7 @@ Option = TypeVar("Option")
 MOST_CASES: Final = 20_000
 MOST_QUESTIONS: Final = 4_000  # That the solver is asked in finding the cases.
 MOST_VALUES: Final = 256  # Of a number that Python needs as a real int.
+SHORT_SHIFTS: Final = (7, 15, 31, 63)
 FEW_LANES: Final = 2  # For more, the ways to fill a vector are too many to take one by one.
 TOO_MANY_MASKS: Final = f"it has a case for each way to fill more than {FEW_LANES} lanes"
 TOO_MANY_CASES: Final = "it has too many cases"
@@ -43,7 +44,7 @@ class Case:
         self.most_values = MOST_VALUES
         self.conditions: list[Term] = []
         self.constants: set[int] = set()  # The ids of the variables that `number` made.
-        self.settled = Substitution({})  # Puts in the variables that have one value in this case.
+        self.settled = Substitution({})  # Puts in what this case has found out about variables.
         self.cut_short = ""  # Why the cases that are run are not all that there are, if this one finds that out.
         self._at = 0
         self._names = 0
@@ -163,10 +164,13 @@ class Case:
         value: int | None = self._decide(lambda: self._values_of(term))
         if value is not None:
             self.assume(terms.equal(term, value))
-            if term.op == "variable":
-                self._values[term.id] = value
-                self.settled = Substitution(self._values)
+            self._settle(term if term.op == "variable" else number, value)
         return value
+
+    def _settle(self, variable: Number, value: Number) -> None:
+        if isinstance(variable, Term) and variable.op == "variable":
+            self._values[variable.id] = value
+            self.settled = Substitution(self._values)
 
     def _values_of(self, term: Term) -> Sequence[int | None]:
         conditions = self._bearing_on(term)
@@ -185,11 +189,20 @@ class Case:
             if self._one_value(constants[0]) is None:
                 return False
 
+    def _amounts_in(self, numbers: list[Number]) -> list[Term]:
+        shifts = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("shl", "shr")]
+        return self._constants_in([term.args[1] for term in sorted(shifts, key=lambda term: term.id)])
+
+    def narrow_amounts(self, numbers: list[Number]) -> None:
+        """Cuts each constant that these shift by to the bits that it can have in this case, if those are few."""
+        for constant in self._amounts_in(numbers):
+            if constant.low == 0 and constant.id not in self._values and not self.can_hold(constant > SHORT_SHIFTS[-1]):
+                most = next(most for most in SHORT_SHIFTS if not self.can_hold(constant > most))
+                self._settle(constant, constant & most)
+
     def settle_an_amount(self, numbers: list[Number]) -> bool:
         """Splits the case by one constant that these shift by, if there is one with few values."""
-        shifts = [term for term in terms.subterms(map(self.settled, numbers)) if term.op in ("shl", "shr")]
-        amounts = [term.args[1] for term in sorted(shifts, key=lambda term: term.id)]
-        return any(self._one_value(constant) is not None for constant in self._constants_in(amounts))
+        return any(self._one_value(constant) is not None for constant in self._amounts_in(numbers))
 
     def _constants_in(self, numbers: Sequence[Number]) -> list[Term]:
         """The variables of those that the compiler can compute."""

@@ -86,7 +86,9 @@ class Contract:
             raise statement.error(f"the contract of {helper.name} is not Python: {error.msg}") from None
         assert isinstance(listed, ast.List)
         self.result = parts[2]
-        self.domains: dict[str, CodeType | None] = {}  # By parameter: the code for its types or values, or None for any.
+        self.domains: dict[
+            str, CodeType | None
+        ] = {}  # By parameter: the code for its types or values, or None for any.
         for parameter in listed.elts:
             name, _, values = ast.unparse(parameter).partition(" in ")
             self.domains[name] = compile(values, statement.origin, "eval") if values else None

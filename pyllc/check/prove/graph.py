@@ -6,7 +6,7 @@ A register's definition is open until something asks for it. Then the case decid
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, Final, cast
 
@@ -29,6 +29,7 @@ from pyllc.mir.types import LLT, UNTYPED
 from pyllc.support.errors import CompileError
 
 DEEPEST: Final = 6  # Definitions below the root. A walk that goes further makes the proof incomplete.
+LEAVES: Final = (G.CONSTANT, G.UNDEF)
 MOST_USES: Final = 255
 LONGEST_TABLE: Final = 1 << 28
 WRAPPING: Final = flags.NSW | flags.NUW
@@ -213,21 +214,19 @@ class LazyInstr(Instr):
         """Whether its operands have been decided."""
         return "args" in vars(self)
 
-    def _can_be(self, op: Opcode) -> bool:
+    def _open_among(self, opcodes: Iterable[Opcode]) -> list[Opcode]:
+        """Those that it may yet have."""
         graph = self.graph
-        if (
-            op in self.ruled_out
-            or op.results in ("", "?")
-            or not graph.subject.shapes(op, self.subject_type, graph.legal)
-        ):
-            return False
-        if self.depth >= graph.deepest and op is not G.CONSTANT and op is not G.UNDEF:
-            graph.case.cut_short = f"it walks the graph without bound, and is proved to a depth of {graph.deepest}"
-            return False
-        return True
+        giving = graph.subject.giving(self.subject_type, graph.legal)
+        found = [op for op in opcodes if op in giving and op not in self.ruled_out]
+        leaves = [op for op in found if op in LEAVES]
+        if self.depth < graph.deepest or leaves == found:
+            return found
+        graph.case.cut_short = f"it walks the graph without bound, and is proved to a depth of {graph.deepest}"
+        return leaves
 
     def is_a(self, op: Opcode) -> bool:
-        if "op" not in vars(self) and not self.graph.finished and self._can_be(op):
+        if "op" not in vars(self) and not self.graph.finished and self._open_among([op]):
             if self.graph.case.flip():
                 self.op = op
             else:
@@ -237,7 +236,8 @@ class LazyInstr(Instr):
     @cached_property
     def op(self) -> Opcode:  # type: ignore[override]
         """A copy stands for all that has no form: a target's instruction, an intrinsic, a call."""
-        return self.graph.case.pick([G.COPY, *[op for op in self.graph.subject.opcodes[1:] if self._can_be(op)]])
+        others = [op for op in self._open_among(self.graph.subject.opcodes) if op is not G.COPY]
+        return self.graph.case.pick([G.COPY, *others])
 
     @cached_property
     def shape(self) -> Shape:

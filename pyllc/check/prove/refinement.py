@@ -165,11 +165,12 @@ class _Check:
         Those are the lanes of a vector. This holds of one guess only, as several may each fit other lanes.
         """
         guessed = Substitution(guess)
-        excused = guessed(terms.plain(self.claim.excused))
+        self.case.narrow_amounts(self.goals)
+        excused = self.case.settled(guessed(terms.plain(self.claim.excused)))
         bound = terms.subterms([*self.case.conditions, *self.claim.given, excused])
         constrained = {term.id for term in bound if term.op == "variable"}
         distinct: dict[object, Number] = {}
-        for goal in map(guessed, self.goals):
+        for goal in map(self.case.settled, map(guessed, self.goals)):
             free = [term for term in terms.subterms([goal]) if term.op == "variable" and term.id not in constrained]
             free.sort(key=lambda term: term.id)
             renamed = Substitution({x.id: terms.variable(f"free.{n}", x.low, x.high) for n, x in enumerate(free)})
@@ -240,7 +241,8 @@ class _Check:
             if not model[terms.truth(goal)]:
                 return Counterexample(failure, lines)
         pair = next(pair for pair in claim.pairs if not model[all_of(pair.lanes_agree())])
-        among = ", or else other values" if claim.choices and _depends(pair.before, self.open) else ""
+        others = terms.not_(terms.equal(model.but_for(self.open).fill(pair.before), model[pair.before]))
+        among = ", or else other values" if self.case.solver.solve([others]) is not None else ""
         lines.append(f"{pair.what} should be {shown(model[pair.before], pair.ty)}{among}")
         lines.append(f"{pair.what} is {shown(model[pair.after], pair.ty)}")
         return Counterexample(f"it changes {pair.what}", lines)

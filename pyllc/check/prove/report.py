@@ -36,19 +36,21 @@ class Report:
 
     def errors(self, reports: Sequence[Report]) -> list[Error]:
         """One for each line of a file that is at fault. `reports` are those of all the targets of this run."""
-        found: dict[tuple[str, int], Error] = {}
+        found: dict[object, Error] = {}
         for each, verdict in self.results:
             if verdict.outcome == WRONG:
                 where = f"for {each.variant} on {self.target}" if each.variant else f"on {self.target}"
                 subject = "helper" if each.kind == "contract" else each.kind
                 error = _error(each, f"this {subject} is wrong {where}: {verdict.reason}")
-                found.setdefault((each.file, each.line), (error, verdict.lines))
+                found.setdefault(each.place if each.kind == "rule" else group_of(each), (error, verdict.lines))
         for each in self._unsatisfied(reports):
             if group_of(each) in self.matched:
                 reason = "nothing satisfies the guard of this rule, or all that does is undefined"
             else:
                 reason = f"this {each.kind} matches nothing that can occur at its stage"
-            found.setdefault((each.file, each.line), (_error(each, f"{reason} on {self.target}"), []))
+            found.setdefault(
+                each.place if each.kind == "rule" else group_of(each), (_error(each, f"{reason} on {self.target}"), [])
+            )
         return list(found.values())
 
     def listing(self) -> list[str]:

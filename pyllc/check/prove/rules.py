@@ -115,10 +115,11 @@ class RuleProof:
                 fault = _fault(graph, builder, root, result)
             except (Excluded, Undecided):
                 raise
-            except CompileError:  # A helper refuses the program, which is no wrong result.
-                return NOTHING
             except Exception as error:
-                fault = f"it raises {type(error).__name__}{': ' if str(error) else ''}{error}"
+                cause = error.__cause__ or error
+                if isinstance(cause, CompileError):  # A helper refuses the program, which is no wrong result.
+                    return NOTHING
+                fault = f"it raises {type(cause).__name__}{': ' if str(cause) else ''}{cause}"
             compare = partial(Comparison, graph, builder.built, _names(rule, env))
             return compare().failure(fault) if fault else sharpened(graph, lambda: compare().claim(result))
 

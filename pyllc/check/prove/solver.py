@@ -110,9 +110,6 @@ class Circuits:
             a, b = term.args
             if term.op == "and" and not isinstance(b, Term) and not ~b & (1 << width) - 1:
                 return self.bits(a, width)
-            if term.op == "sub":  # As ~(~a + b), which is one adder. Bitwuzla's own has two, and is far slower.
-                total = self.make(Kind.BV_ADD, self.make(Kind.BV_NOT, self.bits(a, width)), self.bits(b, width))
-                return self.make(Kind.BV_NOT, total)
             return self._binary(term, MODULAR[term.op], self.bits(a, width), self.bits(b, width))
         build: Callable[[Term, int], Any] = getattr(self, f"_{term.op}")
         return self._resized(build(term, width), width, term.low < 0)
@@ -127,7 +124,10 @@ class Circuits:
                 multiple = self._shifted_left(part, size.bit_length() - 1, width)
             else:
                 multiple = self.make(Kind.BV_MUL, self.bits(part, width), self.bits(size, width))
-            total = self.make(Kind.BV_ADD if factor > 0 else Kind.BV_SUB, total, multiple)
+            if factor > 0:
+                total = self.make(Kind.BV_ADD, total, multiple)
+            else:  # As ~(~a + b), which is one adder. Bitwuzla's own subtraction has two, and is far slower.
+                total = self.make(Kind.BV_NOT, self.make(Kind.BV_ADD, self.make(Kind.BV_NOT, total), multiple))
         return total
 
     def _shifted_left(self, number: Number, amount: int, width: int) -> Any:

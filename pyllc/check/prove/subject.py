@@ -56,6 +56,7 @@ class Subject:
         self.early_types = sorted({*EARLY_SCALARS, *EARLY_VECTORS, *self.legal_types}, key=_by_size)
         own = [name for name in self.book.isa.declared if name.startswith("G_")]
         self.opcodes = [*G.BY_NAME.values(), *[self.book.isa[name] for name in own]]
+        self._giving: dict[tuple[LLT, bool], dict[Opcode, None]] = {}
         self._shapes: dict[tuple[Opcode, LLT, bool], list[Shape]] = {}
 
     def subtarget(self, features: frozenset[str]) -> Subtarget:
@@ -85,6 +86,13 @@ class Subject:
         if key not in self._shapes:
             self._shapes[key] = self._find_shapes(op, ty, legal)
         return self._shapes[key]
+
+    def giving(self, ty: LLT, legal: bool) -> dict[Opcode, None]:
+        """The opcodes that can have one result of this type, as an ordered set."""
+        if (ty, legal) not in self._giving:
+            single = [op for op in self.opcodes if op.results not in ("", "?")]
+            self._giving[ty, legal] = dict.fromkeys([op for op in single if self.shapes(op, ty, legal)])
+        return self._giving[ty, legal]
 
     def own_forms(self, op: Opcode, ty: LLT) -> list[Form] | None:
         """Those that the target states for a generic opcode of its own."""

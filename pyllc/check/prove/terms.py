@@ -221,7 +221,8 @@ def _ordered(a: Number, b: Number) -> tuple[Number, Number]:
 
 def _signed_hull(a: Number, b: Number) -> tuple[int, int]:
     """The range of any bitwise operation on two numbers."""
-    size = max([max(bound, ~bound).bit_length() for bound in (*bounds(a), *bounds(b))])
+    (a_low, a_high), (b_low, b_high) = bounds(a), bounds(b)
+    size = max(a_high, b_high, ~a_low, ~b_low).bit_length()
     return -1 << size, _ones(size)
 
 
@@ -438,7 +439,9 @@ def not_(a: Number) -> Number:
 
 def truth(a: Number) -> Number:
     """0 or 1."""
-    return not_(not_(plain(a)))
+    if not isinstance(a, Term):
+        return int(a != 0)
+    return a if a.possible == 1 else not_(not_(a))
 
 
 def all_of(conditions: Iterable[Number]) -> Number:
