@@ -6,6 +6,8 @@ import os
 from collections.abc import Callable, Sequence
 
 from pyllc.check.prove.contracts import install_contracts
+from pyllc.check.prove.rewrites.knownbits import BY_INDUCTION
+from pyllc.check.prove.rewrites.obligations import rewrite_obligations
 from pyllc.check.prove.rules import rule_obligations, stages_of
 from pyllc.check.prove.subject import Subject
 from pyllc.check.prove.verdicts import Obligation, Verdict, decide
@@ -24,15 +26,18 @@ def obligations_of(subject: Subject, files: Sequence[str]) -> list[Obligation]:
     def is_in(file: str) -> bool:
         return not files or os.path.realpath(file) in wanted
 
-    found = [contract.obligation() for contract in install_contracts(subject) if is_in(contract.statement.file)]
-    return found + rule_obligations(subject, [statement for statement in stages_of(subject) if is_in(statement.file)])
+    contracts = [each for each in install_contracts(subject) if is_in(each.statement.file)]
+    found = [each.obligation() for each in contracts if files or each.helper.name not in BY_INDUCTION]
+    found += rule_obligations(subject, [statement for statement in stages_of(subject) if is_in(statement.file)])
+    return found if files else found + rewrite_obligations(subject)
 
 
 def is_wanted(obligation: Obligation, only: str) -> bool:
     """Whether it has this text. A number that ends the text must be the whole of its line's."""
     if ".rules:" in only and only[-1].isdigit():
         return f"{obligation.file}:{obligation.line}".endswith(only) or obligation.place.endswith(only)
-    return any([only in text for text in (obligation.file, obligation.place, obligation.name, obligation.kind)])
+    title = f"{obligation.name} {obligation.variant}"
+    return any([only in text for text in (obligation.file, obligation.place, title, obligation.kind)])
 
 
 def decide_all(obligations: list[Obligation], jobs: int, progress: Callable[[float], None] | None) -> list[Verdict]:

@@ -113,6 +113,11 @@ class Contract:
         )
         return eval(self.condition, names, names)
 
+    def allows(self, args: list[Any], result: Any, read: Callable[[Reg], Number]) -> Number:
+        """Whether a call may give this result, where `read` gives the values of registers."""
+        given = dict(zip(self.domains, args, strict=True))
+        return _is_among(result, self._values(self.results, given)) and self._holds(given | {self.result: result}, read)
+
     def __call__(self, *args: Any) -> Any:
         own = args[1:] if self.helper.kind == "emitter" else args
         given = dict(zip(self.domains, own, strict=False))
