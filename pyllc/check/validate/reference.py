@@ -24,15 +24,15 @@ from pyllc.mir.numbers import Number, is_plain
 from pyllc.mir.text.printer import instruction_text
 from pyllc.mir.types import ones
 
-MOST_STEPS: Final = 4000
+TOO_LONG: Final = "it runs too long"
 MOST_EFFECTS: Final = 40
 
 
 class Reference(Interpreter):
     """After `record`, `effects` has what a later run must do, and `ending` says why there is no more."""
 
-    def __init__(self, fn: Function, setting: Setting, chooser: Chooser) -> None:
-        super().__init__(fn, setting, Inputs(), MOST_STEPS)
+    def __init__(self, fn: Function, setting: Setting, chooser: Chooser, most_steps: int) -> None:
+        super().__init__(fn, setting, Inputs(), most_steps)
         self.chooser = chooser
         self.effects: list[Effect] = []
         self.ending = ""
@@ -78,7 +78,7 @@ class Reference(Interpreter):
         return Stopped(f"it {what}")
 
     def too_long(self) -> Exception:
-        return Stopped("it runs too long")
+        return Stopped(TOO_LONG)
 
     def undefined_if(self, condition: Number) -> None:
         if condition:

@@ -1,9 +1,8 @@
-"""Chooses the inputs for one function, runs it on them after each pass, and finds the pass and the rule at fault."""
+"""Repeats the first runs of one function after each pass, and finds the pass and the rule at fault."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from typing import Final
@@ -12,23 +11,15 @@ from pyllc.check.meaning.evaluate import Meanings
 from pyllc.check.meaning.world import NoMeaning
 from pyllc.check.validate.addresses import Addresses
 from pyllc.check.validate.effects import Stopped, Wrong
-from pyllc.check.validate.inputs import Chooser
 from pyllc.check.validate.interpreter import Interpreter, Setting
 from pyllc.check.validate.reference import Reference
 from pyllc.check.validate.rerun import Rerun
-from pyllc.mir.code import Block
+from pyllc.check.validate.trials import FalseClaim, find_trials
 from pyllc.mir.function import Function
 from pyllc.pipeline.passes import EXPAND_PSEUDOS, Pass
 from pyllc.pipeline.report import VALIDATED, Report
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.support.errors import CompileError
-
-# These are in steps of the interpreter, and set how long validation takes.
-SEARCH_STEPS: Final = 12_000  # Spent on first runs, in search of inputs that reach new blocks.
-KEPT_STEPS: Final = 5000  # Of the runs that are repeated after each pass.
-FREE_STEPS: Final = 600  # Up to here, a run is kept although it reaches nothing new.
-SETUP_STEPS: Final = 10  # What a run costs besides its steps.
-MOST_SEEDS: Final = 64
 
 _meanings_of: Final = cache(Meanings)
 
@@ -88,29 +79,12 @@ class Validator:
     def _choose_trials(self, fn: Function, translator: Pass | None) -> None:
         addresses = Addresses(self._replay(self.steps))
         setting = Setting(fn, self.subtarget, _meanings_of(self.subtarget.lowering.book), addresses)
-        chooser = Chooser(fn, addresses)
-        covered: set[Block] = set()
-        endings: Counter[str] = Counter()
-        searched = kept = 0
-        for seed in range(MOST_SEEDS):
-            if kept > KEPT_STEPS or (searched > SEARCH_STEPS and self.trials) or searched > 4 * SEARCH_STEPS:
-                break
-            chooser.restart(seed)
-            trial = Reference(fn, setting, chooser)
-            try:
-                trial.record()
-            except Wrong as wrong:
-                if translator is not None:
-                    raise _error(translator.name, "", wrong, trial) from None
-                trial.ending = f"it {wrong}"
-            searched += trial.steps + SETUP_STEPS
-            endings[trial.ending] += 1
-            if trial.effects and (kept + trial.cost < FREE_STEPS or not trial.covered <= covered):
-                self.trials.append(trial)
-                covered |= trial.covered
-                kept += trial.cost + SETUP_STEPS
-        if not self.trials:
-            self.obstacle = endings.most_common(1)[0][0]
+        try:
+            self.trials, self.obstacle = find_trials(fn, setting)
+        except FalseClaim as claim:
+            if translator is not None:
+                raise _error(translator.name, "", claim.wrong, claim.run) from None
+            self.obstacle = f"it {claim.wrong}"
         self._has_changed(fn)
 
     def _repeat(self, trial: Reference, step: Pass, fn: Function) -> None:
