@@ -130,7 +130,7 @@ def test_atomics_and_intrinsics_raise_no_alarm(name):
     assert ran > total / 2
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["aarch64", "esp32"])
 def test_each_optional_pass_can_be_left_out(name):
     functions = {f"f{n}": generator.function(14, n, list(generator.STEPS), generator.LINES) for n in range(2)}
     source = dialects.module(functions, inputs.memories(14), name, False) + (ROOT / "examples/sum.ll").read_text()

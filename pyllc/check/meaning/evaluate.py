@@ -40,30 +40,73 @@ class Meanings:
         return self._known[op]
 
     def run(self, world: World, inst: Instr, read: Read) -> list[tuple[Reg, Number]]:
-        """Gives each register that the instruction writes, with its new value."""
-        op, written = inst.op, inst.defs
-        meaning = self.of(op)
+        return Prepared(self, world, inst).run(world, read)
+
+
+class Prepared:
+    """An instruction that is ready to be run many times, in worlds that have the same addresses as the one given."""
+
+    def __init__(self, meanings: Meanings, world: World, inst: Instr) -> None:
+        op, registers = inst.op, meanings.registers
+        self.inst = inst
+        self.meaning = meanings.of(op)
+        self.may_fuse = op is G.FADD or op is G.FSUB
+        self.args: list[Number] = []  # With None in the places of registers.
+        self.sources: list[tuple[int, Reg]] = []  # The place of each register among `args`.
+        self.resized: list[tuple[int, int, int]] = []  # The place, the size and the wanted size of those that differ.
+        written = inst.defs
         if op.generic:
-            result = meaning(world, inst, *[operand_value(world, arg, read) for arg in inst.args])
-            if inst.flags and (op is G.FADD or op is G.FSUB):
-                result = self._perhaps_fused(world, inst, read, result)
-            values = result if type(result) is list else [result]
+            for arg in inst.args:
+                self._add_operand(world, arg, None)
         else:
-            args = [_declared_value(world, arg, use, read) for arg, use in zip(inst.args, op.uses, strict=False)]
-            if op.reads:
-                args += [read(self.registers[name]) for name in implicit(op.reads, self.registers)]
-            values = meaning(world, inst, *args)
-            if op.writes:
-                written = written[: len(op.defs)] + [self.registers[n] for n in implicit(op.writes, self.registers)]
+            for arg, use in zip(inst.args, op.uses, strict=False):
+                self._add_operand(world, arg, use)
+            for name in implicit(op.reads, registers):
+                self._add_operand(world, registers[name], None)
+            written = written[: len(op.defs)] + [registers[name] for name in implicit(op.writes, registers)]
+        self.results = [(reg, ones(bits_of(reg))) for reg in written]
+
+    def _add_operand(self, world: World, operand: Operand, use: OperandInfo | None) -> None:
+        """Until selection has copied it into its class, a register may have another size, or be an integer."""
+        bits = 0 if use is None or use.cls is None else 8 * use.cls.size
+        if isinstance(operand, Reg) and not reads_as_zero(operand):
+            self.sources.append((len(self.args), operand))
+            if bits and bits != bits_of(operand):
+                self.resized.append((len(self.args), bits_of(operand), bits))
+            self.args.append(None)
+            return
+        if bits and isinstance(operand, str):
+            raise NoMeaning(f"the operand {operand}")
+        value = operand_value(world, operand, lambda zero: 0)
+        if bits:
+            value &= ones(bits)
+        elif isinstance(operand, Symbol) and use is not None and use.kind is not None:
+            value = use.kind.relocated(value)
+        self.args.append(value)
+
+    def run(self, world: World, read: Read) -> list[tuple[Reg, Number]]:
+        """Gives each register that the instruction writes, with its new value."""
+        args = self.args.copy()
+        for place, reg in self.sources:
+            args[place] = read(reg)
+        for place, have, want in self.resized:
+            args[place] = world.extended(args[place], have, want) & ones(want)
+        values = self.meaning(world, self.inst, *args)
+        if not self.results:
+            return []
+        if self.may_fuse and self.inst.flags:
+            values = self._perhaps_fused(world, read, values)
+        if type(values) is not list:
+            reg, mask = self.results[0]
+            return [(reg, values & mask)]
         results = []
-        for reg, value in zip(written, values, strict=False):
-            bits = bits_of(reg)
-            results.append((reg, world.anything(bits) if value is None else value & ones(bits)))
+        for (reg, mask), value in zip(self.results, values, strict=False):
+            results.append((reg, world.anything(bits_of(reg)) if value is None else value & mask))
         return results
 
-    def _perhaps_fused(self, world: World, inst: Instr, read: Read, result: Number) -> Number:
+    def _perhaps_fused(self, world: World, read: Read, result: Number) -> Number:
         """With `contract` on both, a sum and a product that it reads may be rounded only once."""
-        ty = inst.ty
+        inst, ty = self.inst, self.inst.ty
         signs = join([1 << (ty.lane_bits - 1)] * ty.lanes, ty.lane_bits)
         for position in (0, 1):
             product = inst.reg(position).made_by(G.FMUL)
@@ -74,28 +117,17 @@ class Meanings:
                 x, addend = (x ^ signs, addend) if position else (x, addend ^ signs)
             fused = Instr(G.FMA, inst.defs, [*product.args, inst.args[1 - position]], inst.block)
             fused.flags = inst.flags
-            result = choose(world.anything(1, 1), self.of(G.FMA)(world, fused, x, y, addend), result)
+            result = choose(world.anything(1, 1), MEANINGS[G.FMA](world, fused, x, y, addend), result)
         return result
+
+
+def reads_as_zero(reg: Reg) -> bool:
+    return reg.physical and reg.name == reg.regclass.zero
 
 
 def operand_value(world: World, operand: Operand, read: Read) -> Number:
     if isinstance(operand, Reg):
-        return 0 if operand.physical and operand.name == operand.regclass.zero else read(operand)
+        return 0 if reads_as_zero(operand) else read(operand)
     if isinstance(operand, int | str | tuple):
         return operand
     return world.address(operand)
-
-
-def _declared_value(world: World, operand: Operand, use: OperandInfo, read: Read) -> Number:
-    """Until selection has copied it into its class, a register may have another size, or be an integer."""
-    value = operand_value(world, operand, read)
-    if use.cls is not None and use.cls.size:
-        bits = 8 * use.cls.size
-        if isinstance(operand, str):
-            raise NoMeaning(f"the operand {operand}")
-        if isinstance(operand, Reg):
-            value = world.extended(value, bits_of(operand), bits)
-        return value & ones(bits)
-    if isinstance(operand, Symbol) and use.kind is not None:
-        return use.kind.relocated(value)
-    return value

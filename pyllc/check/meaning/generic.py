@@ -58,8 +58,10 @@ def _lane_by_lane(meaning: Meaning) -> Meaning:
             return meaning(w, i, *args)
         columns = []
         for operand, value in zip(i.args, args, strict=True):
-            is_vector = isinstance(operand, Reg) and operand.ty.vector
-            columns.append(_lanes(value, operand.ty) if isinstance(operand, Reg) and is_vector else [value] * ty.lanes)
+            if isinstance(operand, Reg) and operand.ty.vector:
+                columns.append(_lanes(value, operand.ty))
+            else:
+                columns.append([value] * ty.lanes)
         return join([meaning(w, i, *row) for row in zip(*columns, strict=True)], ty.lane_bits)
 
     return run

@@ -5,20 +5,21 @@ from __future__ import annotations
 from operator import index
 from typing import Final
 
-from pyllc.check.meaning.evaluate import Meanings, operand_value
+from pyllc.check.meaning.evaluate import Meanings, Prepared, operand_value
 from pyllc.check.meaning.generic import bits_of
 from pyllc.check.meaning.world import World
-from pyllc.check.validate.addresses import CODE, READ_ONLY, Addresses
+from pyllc.check.validate.addresses import Addresses
 from pyllc.check.validate.effects import Effect, Finished, Stopped
 from pyllc.check.validate.inputs import Inputs
 from pyllc.check.validate.library import Routine, routines_for
 from pyllc.check.validate.memory import RunMemory
+from pyllc.check.validate.program import Program
 from pyllc.check.validate.registers import RegisterFile
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr, JumpTable, Operand, Reg
+from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.numbers import Number, is_plain, join
-from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
+from pyllc.mir.operands import Clobbers, Symbol
 from pyllc.mir.types import ones
 from pyllc.pipeline.subtarget import Subtarget
 
@@ -47,22 +48,20 @@ class HardwareLoop:
 class Interpreter(World):
     """One run. It ends with one of the exceptions of `effects`, or with `NoMeaning` or `Undecided`."""
 
-    def __init__(self, fn: Function, setting: Setting, inputs: Inputs, most_steps: int) -> None:
+    def __init__(self, program: Program, setting: Setting, inputs: Inputs, most_steps: int) -> None:
+        fn = program.fn
         super().__init__(fn.machine)
         self.fn = fn
+        self.program = program
         self.setting = setting
         self.addresses = setting.addresses
         self.inputs = inputs
         self.most_steps = most_steps
         self.steps = 0
         self.registers = RegisterFile(fn.machine.registers, self.anything)
-        self.memory = RunMemory(self.addresses, inputs)
+        self.memory = RunMemory(program, inputs)
         self.inst = Instr(G.BR, [], [], fn.entry)  # The one that is being run.
         self._pointer_mask = ones(self.addresses.bits)
-        self._blocks_at: dict[int, Block] = {}
-        self._data_at: dict[PoolEntry | JumpTable, int] = {}
-        self._data_end = self.addresses.base + READ_ONLY
-        self._following: dict[Block, Block] = {}
         self._target: Block | None = None
         self._loop: HardwareLoop | None = None
 
@@ -98,24 +97,32 @@ class Interpreter(World):
 
     def _run_block(self, block: Block, previous: Block) -> Block:
         """Gives the next."""
-        meanings, read, write = self.setting.meanings, self.registers.read, self.registers.write
+        prepared, read, write = self.program.prepared, self.registers.read, self.registers.write
         inst = self._take_phis(block, previous)
         self._target = None
         self.steps += 1
         while inst is not None:
-            self.inst, op = inst, inst.op
+            self.inst = inst
             self.steps += 1
-            if op.call or op.returns or op.inline:
-                self._leave(inst)
-            elif op is G.COPY and inst.dest.physical and inst.reg(0).physical:
-                self.registers.move(inst.dest, inst.reg(0))
-            else:
-                for reg, value in meanings.run(self, inst, read):
+            ready = prepared.get(inst) or self._prepare_or_run(inst)
+            if ready is not None:
+                for reg, value in ready.run(self, read):
                     write(reg, value)
             if self._target is not None:
                 return self._target
             inst = inst.next
         return self._fall_through(block)
+
+    def _prepare_or_run(self, inst: Instr) -> Prepared | None:
+        """What no meaning can say is done here, each time."""
+        op = inst.op
+        if op.call or op.returns or op.inline:
+            self._leave(inst)
+        elif op is G.COPY and inst.dest.physical and inst.reg(0).physical:
+            self.registers.move(inst.dest, inst.reg(0))
+        else:
+            self.program.prepared[inst] = Prepared(self.setting.meanings, self, inst)
+        return self.program.prepared.get(inst)
 
     def _take_phis(self, block: Block, previous: Block) -> Instr | None:
         """Gives the first other instruction."""
@@ -130,11 +137,9 @@ class Interpreter(World):
         return inst
 
     def _next_in_layout(self, block: Block) -> Block:
-        if self.fn.stage.ordered and not self._following:
-            self._following = dict(zip(self.fn.blocks, self.fn.blocks[1:], strict=False))
-        if block not in self._following:
+        if block not in self.program.following:
             raise self.fault("reaches `unreachable`")
-        return self._following[block]
+        return self.program.following[block]
 
     def _fall_through(self, block: Block) -> Block:
         following, loop = self._next_in_layout(block), self._loop
@@ -144,13 +149,9 @@ class Interpreter(World):
         return loop.start
 
     def _block_at(self, address: int) -> Block:
-        if address in self._blocks_at:
-            return self._blocks_at[address]
-        symbol = self.addresses.symbols_at.get(address)
-        for block in self.fn.blocks:
-            if symbol is not None and symbol.name == self.fn.name and block.address and block.address == symbol.block:
-                return block
-        raise self.fault(f"jumps to {address:#x}, where there is no block")
+        if address not in self.program.blocks_at:
+            raise self.fault(f"jumps to {address:#x}, where there is no block")
+        return self.program.blocks_at[address]
 
     def jump(self, address: Number, when: Number = True) -> None:
         if when:
@@ -229,30 +230,7 @@ class Interpreter(World):
     # Memory.
 
     def address(self, operand: Operand) -> Number:
-        if isinstance(operand, Block):
-            address = self.addresses.base + CODE + 4 * operand.number
-            self._blocks_at[address] = operand
-            return address
-        if isinstance(operand, Symbol):
-            return self.addresses.of_symbol(operand) & self._pointer_mask
-        if isinstance(operand, StackObject):
-            return self.addresses.of_slot(operand)
-        assert isinstance(operand, PoolEntry | JumpTable)
-        if operand not in self._data_at:
-            self._data_at[operand] = self._place(operand)
-        return self._data_at[operand]
-
-    def _place(self, data: PoolEntry | JumpTable) -> int:
-        """Puts it in read-only memory."""
-        if isinstance(data, JumpTable):
-            size = len(data.blocks) * self.addresses.bits // 8
-            value = join([self.address(block) for block in data.blocks], self.addresses.bits)
-        else:
-            size, value = data.size, data.value if isinstance(data.value, int) else self.address(data.value)
-        start = self._data_end
-        self._data_end += size + -size % 16
-        self.memory.lasting.update(enumerate((value & ones(8 * size)).to_bytes(size, "little"), start))
-        return start
+        return self.program.address(operand)
 
     def _location(self, address: Number, size: int) -> int:
         self.steps += size // BYTES_PER_STEP

@@ -15,10 +15,10 @@ from pyllc.check.validate.addresses import ARGUMENT_BYTES
 from pyllc.check.validate.effects import Effect, Finished, Stopped, Wrong
 from pyllc.check.validate.inputs import Chooser, Inputs
 from pyllc.check.validate.interpreter import Interpreter, Setting
+from pyllc.check.validate.program import Program
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.aliasing import promised_apart
 from pyllc.mir.code import Block, Instr, Reg
-from pyllc.mir.function import Function
 from pyllc.mir.memory import AliasTags
 from pyllc.mir.numbers import Number, is_plain
 from pyllc.mir.text.printer import instruction_text
@@ -31,15 +31,15 @@ MOST_EFFECTS: Final = 40
 class Reference(Interpreter):
     """After `record`, `effects` has what a later run must do, and `ending` says why there is no more."""
 
-    def __init__(self, fn: Function, setting: Setting, chooser: Chooser, most_steps: int) -> None:
-        super().__init__(fn, setting, Inputs(), most_steps)
+    def __init__(self, program: Program, setting: Setting, chooser: Chooser, most_steps: int) -> None:
+        super().__init__(program, setting, Inputs(), most_steps)
         self.chooser = chooser
         self.effects: list[Effect] = []
         self.ending = ""
         self.cost = 0  # The steps up to the last effect.
         self.covered: set[Block] = set()  # The blocks up to there.
         self._path: set[Block] = set()
-        self._locals = [self.addresses.extent(slot) for slot in fn.stack if slot.kind != "fixed"]
+        self._locals = [self.addresses.extent(slot) for slot in self.fn.stack if slot.kind != "fixed"]
         self._tagged: dict[int, dict[AliasTags, bool]] = {}  # By byte: the accesses of this era, and which store.
 
     def record(self) -> None:
@@ -115,7 +115,7 @@ class Reference(Interpreter):
 
     def load(self, address: Number, size: int) -> Number:
         start, memory = self._checked(address, size, stores=False), self.memory
-        missing = [at for at in range(start, start + size) if not memory.has(at)]
+        missing = memory.missing(start, size)
         if len(missing) == size and len(self.inst.defs) == 1 and self.inst.op.loads:
             value = self.chooser.value(self.inst.dest) & ones(8 * size)
             memory.given(start).update(enumerate(value.to_bytes(size, "little"), start))
@@ -134,7 +134,7 @@ class Reference(Interpreter):
             return start
         last = start + size - 1
         self.undefined_if(last >> self.addresses.bits)
-        if start < self.addresses.stack_pointer and last >= stack.start and not self.inst.op.terminator:
+        if start < self.addresses.stack_pointer and last >= stack.start and start not in self.program.read_only:
             self.undefined_if(not any(start in extent and last in extent for extent in self._locals))
         self.undefined_if(start < stack.stop <= last)
         if mem is not None and mem.size:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
+from pyllc.check.meaning.evaluate import reads_as_zero
 from pyllc.check.meaning.generic import FLAG_BITS, bits_of
 from pyllc.mir.code import Reg
 from pyllc.mir.machine import Registers
@@ -13,6 +14,7 @@ from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import ones
 
 UNIT_BITS: Final = 128  # No unit holds more.
+MASKS: Final = [ones(8 * size or FLAG_BITS) for size in range(UNIT_BITS // 8 + 1)]  # By the size of a class.
 
 
 class RegisterFile:
@@ -36,7 +38,7 @@ class RegisterFile:
             return self.anything(bits_of(reg)) if value is None else value
         cls = reg.regclass
         if cls.width == 1:
-            return self._unit(cls.bank.first + reg.unit) & ones(8 * cls.size or FLAG_BITS)
+            return self._unit(cls.bank.first + reg.unit) & MASKS[cls.size]
         return join([self._unit(number) for number in reg.units], bits_of(reg) // cls.width)
 
     def write(self, reg: Reg, value: Number) -> None:
@@ -53,7 +55,7 @@ class RegisterFile:
     def move(self, dest: Reg, source: Reg) -> None:
         """A COPY between physical registers, as frame layout will expand it: to nothing, within one unit."""
         if dest.first_unit != source.first_unit:
-            value = 0 if source.name == source.regclass.zero else self.read(source)
+            value = 0 if reads_as_zero(source) else self.read(source)
             self.write(dest, value & ones(bits_of(dest)))
 
     def clobber(self, clobbers: Clobbers) -> None:

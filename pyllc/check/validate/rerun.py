@@ -9,9 +9,9 @@ from pyllc.check.meaning.generic import bits_of
 from pyllc.check.meaning.partial import agrees
 from pyllc.check.validate.effects import Effect, Finished, Wrong
 from pyllc.check.validate.interpreter import Interpreter
+from pyllc.check.validate.program import Program
 from pyllc.check.validate.reference import Reference
 from pyllc.mir.code import Reg
-from pyllc.mir.function import Function
 from pyllc.mir.numbers import Number
 from pyllc.mir.text.printer import instruction_text
 from pyllc.mir.types import ones
@@ -29,11 +29,11 @@ def _shown(value: Number) -> str:
 class Rerun(Interpreter):
     """Open bits hold noise, so code that relies on them shows."""
 
-    def __init__(self, fn: Function, reference: Reference) -> None:
+    def __init__(self, program: Program, reference: Reference) -> None:
         self.noise = Random(0)
-        super().__init__(fn, reference.setting, reference.inputs, GROWTH * reference.cost + SPARE_STEPS)
+        super().__init__(program, reference.setting, reference.inputs, GROWTH * reference.cost + SPARE_STEPS)
         self.expected = reference.effects
-        registers, backend = self.registers, self.setting.backend
+        fn, registers, backend = self.fn, self.registers, self.setting.backend
         for reg, value in self.inputs.registers.items():
             registers.write(reg, self.extended(value, bits_of(reg), 2 * bits_of(reg)))
         registers.write(self.setting.stack_pointer, self.addresses.stack_pointer)

@@ -8,6 +8,7 @@ from typing import Final
 from pyllc.check.validate.effects import Wrong
 from pyllc.check.validate.inputs import Chooser
 from pyllc.check.validate.interpreter import Setting
+from pyllc.check.validate.program import Program
 from pyllc.check.validate.reference import TOO_LONG, Reference
 from pyllc.mir.code import Block
 from pyllc.mir.function import Function
@@ -33,9 +34,9 @@ class FalseClaim(Exception):
         self.run = run
 
 
-def _first_run(fn: Function, setting: Setting, chooser: Chooser, seed: int, most_steps: int) -> Reference:
+def _first_run(program: Program, setting: Setting, chooser: Chooser, seed: int, most_steps: int) -> Reference:
     chooser.restart(seed)
-    run = Reference(fn, setting, chooser, most_steps)
+    run = Reference(program, setting, chooser, most_steps)
     try:
         run.record()
     except Wrong as wrong:
@@ -45,7 +46,7 @@ def _first_run(fn: Function, setting: Setting, chooser: Chooser, seed: int, most
 
 def find_trials(fn: Function, setting: Setting) -> tuple[list[Reference], str]:
     """The runs to repeat; or none, and the reason."""
-    chooser = Chooser(fn, setting.addresses)
+    program, chooser = Program(fn, setting.addresses), Chooser(fn, setting.addresses)
     trials: list[Reference] = []
     covered: set[Block] = set()
     endings: Counter[str] = Counter()
@@ -53,7 +54,7 @@ def find_trials(fn: Function, setting: Setting) -> tuple[list[Reference], str]:
     for seed in range(SHORT_SEEDS):
         if kept > KEPT_STEPS or searched > (SEARCH_STEPS if trials else 4 * SEARCH_STEPS):
             break
-        run = _first_run(fn, setting, chooser, seed, SHORT_RUN)
+        run = _first_run(program, setting, chooser, seed, SHORT_RUN)
         searched += run.steps + SETUP_STEPS
         endings[run.ending] += 1
         if run.effects and (kept + run.cost < FREE_STEPS or not run.covered <= covered):
@@ -63,7 +64,7 @@ def find_trials(fn: Function, setting: Setting) -> tuple[list[Reference], str]:
     if not trials and TOO_LONG in endings:
         endings.clear()
         for seed in range(LONG_SEEDS):
-            run = _first_run(fn, setting, chooser, seed, LONG_RUN)
+            run = _first_run(program, setting, chooser, seed, LONG_RUN)
             endings[run.ending] += 1
             if run.effects:
                 return [run], ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
@@ -12,6 +13,7 @@ from pyllc.check.meaning.world import NoMeaning
 from pyllc.check.validate.addresses import Addresses
 from pyllc.check.validate.effects import Stopped, Wrong
 from pyllc.check.validate.interpreter import Interpreter, Setting
+from pyllc.check.validate.program import Program
 from pyllc.check.validate.reference import Reference
 from pyllc.check.validate.rerun import Rerun
 from pyllc.check.validate.trials import FalseClaim, find_trials
@@ -55,10 +57,12 @@ class Validator:
         if not self.trials:
             self._choose_trials(fn, step)
         elif self._has_changed(fn):
+            program = Program(fn, self.trials[0].addresses)
             for trial in list(self.trials):
-                self._repeat(trial, step, fn)
+                self._repeat(trial, step, program)
 
     def finish(self, fn: Function, report: Report) -> None:
+        gc.collect(0)  # The driver collects by the size of the input, which says little of what the runs leave.
         complete = bool(self.trials) and not self.obstacle
         report.counts[VALIDATED] = int(complete)
         if not complete:
@@ -87,8 +91,8 @@ class Validator:
             self.obstacle = f"it {claim.wrong}"
         self._has_changed(fn)
 
-    def _repeat(self, trial: Reference, step: Pass, fn: Function) -> None:
-        run = Rerun(fn, trial)
+    def _repeat(self, trial: Reference, step: Pass, program: Program) -> None:
+        run = Rerun(program, trial)
         try:
             run.check()
         except Wrong as wrong:
@@ -113,7 +117,7 @@ class Validator:
                     raise Paused
 
             try:
-                Rerun(self._pause(earlier, step, count_down), trial).check()
+                Rerun(Program(self._pause(earlier, step, count_down), trial.addresses), trial).check()
             except Wrong:
                 return True
             except (NoMeaning, Stopped):
