@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Final
 
 from pyllc.check.meaning.floats import is_zero
 from pyllc.check.meaning.generic import bits_of
 from pyllc.check.meaning.world import NoMeaning
+from pyllc.check.prove.cases import Excluded
 from pyllc.check.prove.graph import Graph, LazyInstr, LazyReg
 from pyllc.check.prove.refinement import Claim, Pair, refute, shown
 from pyllc.check.prove.solver import Undecided
@@ -23,6 +25,9 @@ from pyllc.mir.numbers import Number, split
 from pyllc.mir.operands import Symbol
 from pyllc.mir.text.printer import operand_text
 from pyllc.mir.types import LLT, ones, scalar
+from pyllc.support.errors import CompileError
+
+NOTHING: Final = Claim(lambda model: [], given=[0])  # For a match that comes to no rewrite.
 
 
 def _type_of(reg: Reg) -> LLT:
@@ -171,6 +176,19 @@ def sharpened(graph: Graph, claim: Callable[[], Claim]) -> Claim:
     for inst in unread:
         inst.regs()
     return claim()
+
+
+def unless_it_raises(claim: Callable[[], Claim | None], compared: Callable[[], Comparison]) -> Claim | None:
+    """An exception in the code under test is a fault, if the case can arise."""
+    try:
+        return claim()
+    except (Excluded, Undecided, Opaque):
+        raise
+    except Exception as error:
+        cause = error.__cause__ or error
+        if isinstance(cause, CompileError):  # A helper refuses the program, which is no wrong result.
+            return NOTHING
+        return compared().failure(f"it raises {type(cause).__name__}{': ' if str(cause) else ''}{cause}")
 
 
 def _listed(heading: str, lines: list[str]) -> list[str]:

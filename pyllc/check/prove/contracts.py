@@ -20,7 +20,7 @@ from typing import Any, Final
 
 from pyllc.check.prove import terms
 from pyllc.check.prove.cases import Case
-from pyllc.check.prove.comparison import Comparison, sharpened
+from pyllc.check.prove.comparison import Comparison, sharpened, unless_it_raises
 from pyllc.check.prove.graph import Graph, Recorder
 from pyllc.check.prove.refinement import Claim
 from pyllc.check.prove.subject import Subject
@@ -148,6 +148,9 @@ class Contract:
                 raise self.statement.error(f"the contract must say which values '{name}' has")
             given[name] = _any_of(graph, known[kind] if values is None else values)
         builder = Recorder(graph)
+        return unless_it_raises(partial(self._call, graph, builder, given), partial(_compared, graph, builder, given))
+
+    def _call(self, graph: Graph, builder: Recorder, given: dict[str, Any]) -> Claim | None:
         result = self.real(*([builder] if self.helper.kind == "emitter" else []), *given.values())
         if self.helper.kind == "extractor":
             if result is None:
@@ -159,8 +162,7 @@ class Contract:
         return sharpened(graph, partial(self._claim, graph, builder, given, is_listed))
 
     def _claim(self, graph: Graph, builder: Recorder, given: dict[str, Any], is_listed: bool) -> Claim:
-        names = {value.number: name for name, value in given.items() if isinstance(value, Reg)}
-        comparison = Comparison(graph, builder.built, names)
+        comparison = _compared(graph, builder, given)
         comparison.run_new_code()
         claim = Claim(comparison.describe)
         claim.goals.append(("its result is not among those of its contract", int(is_listed)))
@@ -173,6 +175,10 @@ class Contract:
         found = Obligation(self.helper.name, "", where.file, where.line, self.attempt, "contract")
         found.most_cases, found.samples = MOST_CASES, SAMPLES
         return found
+
+
+def _compared(graph: Graph, builder: Recorder, given: dict[str, Any]) -> Comparison:
+    return Comparison(graph, builder.built, {reg.number: name for name, reg in given.items() if isinstance(reg, Reg)})
 
 
 def _has_sign_bits(ty: LLT, lane: Number, count: Number) -> Number:

@@ -8,13 +8,12 @@ from functools import cached_property, partial
 from typing import Final
 
 import pyllc
-from pyllc.check.prove.cases import FEW_LANES, MOST_VALUES, TOO_MANY_MASKS, Case, Excluded
-from pyllc.check.prove.comparison import Comparison, sharpened
+from pyllc.check.prove.cases import FEW_LANES, MOST_VALUES, TOO_MANY_MASKS, Case
+from pyllc.check.prove.comparison import NOTHING, Comparison, sharpened, unless_it_raises
 from pyllc.check.prove.contracts import NO_CONTRACT, contracts_for
 from pyllc.check.prove.fitting import misfit
 from pyllc.check.prove.graph import Graph, Recorder
 from pyllc.check.prove.refinement import Claim
-from pyllc.check.prove.solver import Undecided
 from pyllc.check.prove.subject import Subject
 from pyllc.check.prove.verdicts import Obligation, Opaque
 from pyllc.mir import generic as G
@@ -25,12 +24,10 @@ from pyllc.rules.matchers import Bind, Constant, Matcher, Operation, Qualified
 from pyllc.rules.rewriter import accepts
 from pyllc.rules.scope import ACCESS, MOST_VARIABLES, PREDEFINED, type_named
 from pyllc.rules.source import Statement
-from pyllc.support.errors import CompileError
 
 SHARED_FOLDER: Final = os.path.join(pyllc.__path__[0], "isel")
 IDENTITY: Final = re.compile(r"(?<![\w.])(\w+) is (not )?(\w+)(?![\w.])")
 NUMBER: Final = re.compile(r"(?<![\w.])-?(?:0x[\da-fA-F]+|\d+)\b")
-NOTHING: Final = Claim(lambda model: [], given=[0])  # For a match that the guard refuses.
 
 
 def stages_of(subject: Subject) -> dict[Statement, list[str]]:
@@ -102,26 +99,24 @@ class RuleProof:
         root = graph.new_root(rule.pattern.op, ty)
         env: list[object] = [root, ty, graph.machine, graph.fn, None, self.subject.richest.lowering]
         env += [None] * (MOST_VARIABLES - len(env))
-        builder, result = Recorder(graph), None
+        builder = Recorder(graph)
+
+        def compared() -> Comparison:
+            return Comparison(graph, builder.built, _names(rule, env))
+
+        def claim() -> Claim | None:
+            env[ACCESS] = root.mem
+            is_in_bank = rule.bank is None or (root.subject is not None and root.subject.bank is rule.bank)
+            if not is_in_bank or not rule.pattern.match_operands(root, env):
+                return None
+            if guarded and rule.guard is not None and not rule.guard.run(env):
+                return NOTHING
+            result = _emit(rule, root, builder, env)
+            fault = _fault(graph, builder, root, result)
+            return compared().failure(fault) if fault else sharpened(graph, lambda: compared().claim(result))
+
         with contracts_for(graph):
-            try:
-                env[ACCESS] = root.mem
-                is_in_bank = rule.bank is None or (root.subject is not None and root.subject.bank is rule.bank)
-                if not is_in_bank or not rule.pattern.match_operands(root, env):
-                    return None
-                if guarded and rule.guard is not None and not rule.guard.run(env):
-                    return NOTHING
-                result = _emit(rule, root, builder, env)
-                fault = _fault(graph, builder, root, result)
-            except (Excluded, Undecided):
-                raise
-            except Exception as error:
-                cause = error.__cause__ or error
-                if isinstance(cause, CompileError):  # A helper refuses the program, which is no wrong result.
-                    return NOTHING
-                fault = f"it raises {type(cause).__name__}{': ' if str(cause) else ''}{cause}"
-            compare = partial(Comparison, graph, builder.built, _names(rule, env))
-            return compare().failure(fault) if fault else sharpened(graph, lambda: compare().claim(result))
+            return unless_it_raises(claim, compared)
 
 
 def _as_equality(variables: set[str], match: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from pyllc.mir.arithmetic import compare
 from pyllc.mir.code import Instr
 from pyllc.mir.numbers import Number, as_signed, choose
 from pyllc.mir.predicates import INVERSE
-from pyllc.targets.r600.memories import ARRAYS, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, STRIPES
+from pyllc.targets.r600.memories import ARRAYS, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, LDS, STRIPES
 
 FLUSHES_DENORMALS: Final = True  # For the prover.
 SIGN: Final = SINGLE.sign
@@ -102,6 +102,18 @@ def element(i: Instr, array: int, index: Number) -> Number:
     whole = i.memory.space - ARRAYS
     if array != whole:
         index = index * STRIPES + array - (whole + 1)
+    return index << 2
+
+
+def in_lds(w: World, i: Instr, address: Number) -> Number:
+    """The address of an access that only LDS has."""
+    w.expect(i.memory.space == LDS)
+    return address
+
+
+def in_global(w: World, i: Instr, index: Number) -> Number:
+    """The address of the word that an atomic of global memory updates."""
+    w.expect(i.memory.space != LDS)
     return index << 2
 
 
