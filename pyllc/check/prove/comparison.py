@@ -8,12 +8,13 @@ from typing import Final
 
 from pyllc.check.meaning.floats import is_zero
 from pyllc.check.meaning.generic import bits_of
+from pyllc.check.meaning.lanes import is_boolean
 from pyllc.check.meaning.world import NoMeaning
 from pyllc.check.prove.cases import Excluded
 from pyllc.check.prove.graph import Graph, LazyInstr, LazyReg
 from pyllc.check.prove.refinement import Claim, Pair, refute, shown
 from pyllc.check.prove.solver import Undecided
-from pyllc.check.prove.terms import Model, any_of, plain
+from pyllc.check.prove.terms import Model, all_of, any_of, plain
 from pyllc.check.prove.verdicts import Opaque
 from pyllc.check.prove.worlds import Run, Start, compared
 from pyllc.ir.floats import IEEE_FORMATS
@@ -70,6 +71,8 @@ class Comparison:
             raise Opaque(f"{error} has no meaning") from None
         if run is not self.after and self.graph.subject.flushes_denormals:
             run.undefined_if(_has_denormal(inst, read, results))
+        if run is self.shared and inst.op is G.SELECT and (ty := inst.reg(0).ty).vector:  # As known bits take it to be.
+            run.expect(all_of([is_boolean(run, ty, lane) for lane in split(read(inst.reg(0)), ty.lane_bits, ty.lanes)]))
         return results
 
     def _old_value(self, run: Run, reg: Reg) -> Number:

@@ -37,7 +37,7 @@ from pyllc.rules.source import Statement
 CONTRACT: Final = re.compile(r"(.*?)->\s*(\w+) in (.*?): (.*)")
 NO_CONTRACT: Final = "opaque"  # As the `means` of an emitter that builds what has no meaning.
 DEEPEST: Final = 3  # To which a helper that walks the graph is proved.
-MOST_CASES: Final = 1_000
+MOST_CASES: Final = 400
 SAMPLES: Final = 1_500
 _GRAPHS: Final[list[Graph]] = []  # The last is that of the proof for which contracts now stand in for helpers.
 

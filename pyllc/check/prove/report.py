@@ -30,7 +30,10 @@ class Report:
         found = {}
         for each, _ in self.results:
             group = group_of(each)
-            if not any([group in report.used for report in reports]) and not (each.optional and len(reports) == 1):
+            # A shared rule may be for other targets' instructions. Where it does match, its guard must be of use.
+            is_for_others = len(reports) == 1 and group not in self.matched
+            is_excused = each.optional and (each.kind != "rule" or is_for_others)
+            if not is_excused and not any([group in report.used for report in reports]):
                 found[group] = each
         return list(found.values())
 
