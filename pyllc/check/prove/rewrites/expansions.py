@@ -8,6 +8,7 @@ from typing import Final
 from pyllc.check.prove.cases import Case, Excluded
 from pyllc.check.prove.refinement import Claim, Pair
 from pyllc.check.prove.rewrites.execution import Execution
+from pyllc.check.prove.rewrites.instances import SHIFTS
 from pyllc.check.prove.rewrites.specimens import Recipe, Specimen
 from pyllc.check.prove.solver import Undecided
 from pyllc.check.prove.subject import Subject
@@ -15,14 +16,12 @@ from pyllc.check.prove.terms import Model, bounds
 from pyllc.check.prove.worlds import Run, Start, compared
 from pyllc.ir.layout import power_of_two_above
 from pyllc.isel.plans import Plans
-from pyllc.mir import generic as G
 from pyllc.mir.machine import Machine
 from pyllc.mir.numbers import choose, minimum
 from pyllc.mir.types import S8, UNTYPED
 from pyllc.mir.verifier import type_fault
 from pyllc.support.errors import CompileError
 
-SHIFTS: Final = (G.SHL, G.LSHR, G.ASHR)
 NARROWEST_REGISTER: Final = 32
 
 

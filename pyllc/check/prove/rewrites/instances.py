@@ -35,6 +35,7 @@ STORED: Final = [
     *[scalar(bits) for bits in (1, 8, 17, 32, 48, 64, 96)],
     *[vector(*shape) for shape in ((4, 1), (2, 8), (3, 16), (7, 8), (2, 32))],
 ]
+EXTENDING_LOADS: Final = ((17, 2), (32, 2), (64, 4), (128, 2))  # The result's bits, and the bytes that are read.
 ALIGNMENTS: Final = (1, 2, 8)
 
 LANEWISE: Final = [op for op in (*PLAIN_RESULTS, G.ICMP, G.SELECT) if op.lanewise and op.results == "a"]
@@ -163,3 +164,9 @@ def access_instances(address: LLT, spaces: tuple[int, ...]) -> Iterator[Instance
         label, access = f"{ty.name} aligned to {align} in space {space}", (ty.bytes, align, space)
         yield Instance(G.LOAD, label, [(ty, [address])], access=access)
         yield Instance(G.STORE, label, [(UNTYPED, [ty, address])], access=access)
+
+
+def extending_instances(address: LLT) -> Iterator[Instance]:
+    for op, (bits, size), align in product((G.ZEXTLOAD, G.SEXTLOAD), EXTENDING_LOADS, ALIGNMENTS):
+        label = f"s{bits} of {size} bytes aligned to {align}"
+        yield Instance(op, label, [(scalar(bits), [address])], access=(size, align, 0))

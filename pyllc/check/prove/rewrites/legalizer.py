@@ -44,6 +44,8 @@ SAMPLES_OF_A_LOOP: Final = 10  # It has a round for each bit.
 
 
 class Legalization:
+    """The obligation of one instance, on all of a target's CPUs."""
+
     def __init__(self, subject: Subject, setting: Setting, instance: Instance) -> None:
         self.subject = subject
         self.setting = setting
@@ -59,7 +61,7 @@ class Legalization:
         lowering = cpu.lowering
         return Expansion(self.subject, cpu.machine, lowering.plans, recipe, lambda it: legalize(it.fn, lowering))
 
-    def attempt(self, case: Case) -> Claim:
+    def attempt(self, case: Case) -> Claim | None:
         recipe = self._recipe(case)
         if case.concrete:
             name = case.pick(self.setting.cpus)
@@ -69,6 +71,8 @@ class Legalization:
         case.solver.most_effort = EFFORT
         cpu = AnyCpu(case, self.subject, self.setting.cpus)
         expansion = self._expansion(cpu, recipe)
+        if not expansion.fault and expansion.after.root.attached:  # It is legal as it is.
+            return None
         if not expansion.fault and _is_too_hard(expansion.after.fn, recipe):
             raise Undecided(WIDE)
         if not expansion.fault and expansion.masked_stores > MOST_MASKED_STORES:
@@ -102,7 +106,7 @@ def _is_too_hard(fn: Function, recipe: Recipe) -> bool:
 
 
 def legalizer_obligations(subject: Subject) -> list[Obligation]:
-    setting = SETTINGS[subject.name]
+    setting = SETTINGS.get(subject.name, Setting(tuple(subject.target.cpus)[:1], subject.word.bits))
     address = subject.word if setting.spaces else pointer(0, subject.word.bits)
     every = [
         *instances.lanewise_instances(subject.richest.lowering.plans, subject.word),
@@ -110,4 +114,6 @@ def legalizer_obligations(subject: Subject) -> list[Obligation]:
         *instances.float_instances(subject.word),
         *instances.access_instances(address, setting.spaces or (0,)),
     ]
+    if not setting.spaces:  # R600 has no extending loads.
+        every += instances.extending_instances(address)
     return [Legalization(subject, setting, instance).obligation() for instance in every]

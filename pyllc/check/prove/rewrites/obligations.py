@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.check.prove.rewrites.knownbits import known_bits_obligations
 from pyllc.check.prove.rewrites.legalizer import legalizer_obligations
 from pyllc.check.prove.rewrites.miniature import miniature_obligations
@@ -9,7 +11,15 @@ from pyllc.check.prove.rewrites.simplifier import simplifier_obligations
 from pyllc.check.prove.subject import Subject
 from pyllc.check.prove.verdicts import Obligation
 
+HOME: Final = "xtensa"  # The target with which all that is the same for every target is proved.
+ON_BOOLEANS: Final = ("G_ICMP", "G_FCMP", "G_SELECT")
+
 
 def rewrite_obligations(subject: Subject) -> list[Obligation]:
-    parts = (simplifier_obligations, known_bits_obligations, legalizer_obligations, miniature_obligations)
-    return [obligation for part in parts for obligation in part(subject)]
+    """The simplifier and known bits ask a machine only for its `true_value`, which is 1 at home."""
+    shared = []
+    if subject.name == HOME or subject.richest.machine.true_value != 1:
+        shared = simplifier_obligations(subject) + known_bits_obligations(subject)
+    if subject.name == HOME:
+        return shared + legalizer_obligations(subject) + miniature_obligations(subject)
+    return [each for each in shared if each.name.endswith(ON_BOOLEANS)] + legalizer_obligations(subject)
