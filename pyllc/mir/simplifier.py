@@ -48,7 +48,7 @@ class Simplifier(Inserter):
             return None
         first, last = args[0], args[-1]
         if op.lanewise and _reads_undefined(op, first, last):
-            return self.make(op, ty, [self.const(a.ty, 0) if isinstance(a, Reg) and a.undefined else a for a in args])
+            return self._with_zeros(op, ty, args)
         if op is G.ICMP:
             return self._compare(ty, args)
         if not isinstance(first, Reg) or first.inst is None:
@@ -67,6 +67,10 @@ class Simplifier(Inserter):
             return self._with_register(op, ty, args, first, last)
         return self._with_number(op, ty, first, last) if isinstance(last, int) else None
 
+    def _with_zeros(self, op: Opcode, ty: LLT, args: list[Operand]) -> Reg:
+        """The operation with zeros for its undefined operands, which an expansion may read twice."""
+        return self.make(op, ty, [self.const(a.ty, 0) if isinstance(a, Reg) and a.undefined else a for a in args])
+
     def _with_register(self, op: Opcode, ty: LLT, args: list[Operand], first: Reg, last: Reg) -> Reg | None:
         """For an operation whose first and last operands are both registers."""
         if op is G.SELECT:
@@ -76,7 +80,11 @@ class Simplifier(Inserter):
                 return if_true if first.value else last
             return last if if_true is last else None
         if op is G.BUILD_VECTOR or op is G.CONCAT_VECTORS or op is G.MERGE_VALUES:
-            return self._constant_join(ty, [arg for arg in args if isinstance(arg, Reg)])
+            parts = [arg for arg in args if isinstance(arg, Reg)]
+            whole = self._constant_join(ty, parts)
+            if whole is None and op is G.MERGE_VALUES and any([part.undefined for part in parts]):
+                return self._with_zeros(op, ty, args)
+            return whole
         if not last.constant:
             return None
         if op is G.EXTRACT_VECTOR_ELT:

@@ -57,7 +57,7 @@ def _any_register(case: Case, plans: Plans, ty: LLT, twins: list[Twin]) -> Ingre
         lambda: ty,
         lambda: Known(ty, case.value("k", ty)),
         lambda: Known(ty, UNDEFINED) if case.flip() and case.flip() else any_constant(case, ty),
-        lambda: Extended(ty, case.pick((G.ZEXT, G.SEXT)), case.pick(_telling_sizes(plans, ty))),
+        lambda: Extended(ty, case.pick((G.ZEXT, G.SEXT, G.ANYEXT)), case.pick(_telling_sizes(plans, ty))),
         lambda: case.pick(twins) if twins else ty,
     ]
     return case.pick(ways)()
