@@ -6,6 +6,7 @@ takes one way and leaves the others for later runs, which repeat its decisions u
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final, TypeVar
@@ -47,7 +48,7 @@ class Case:
         self.settled = Substitution({})  # Puts in what this case has found out about variables.
         self.cut_short = ""  # Why the cases that are run are not all that there are, if this one finds that out.
         self._at = 0
-        self._names = 0
+        self._names = Counter[str]()  # Cases that number their variables alike share the solver's answers.
         self._long_masks: set[int] = set()  # The ids of their lanes.
         self._values: dict[int, Number] = {}
         self._outcomes: dict[int, bool] = {}
@@ -71,8 +72,8 @@ class Case:
 
     def variable(self, name: str, low: int, high: int) -> Number:
         """A new variable. It is symbolic even in a sample."""
-        self._names += 1
-        return terms.variable(f"{name}.{self._names}", low, high)
+        self._names[name] += 1
+        return terms.variable(f"{name}.{self._names[name]}", low, high)
 
     def number(self, name: str, low: int, high: int) -> Number:
         """Any number from `low` to `high` that the compiler can see, such as a constant."""

@@ -66,6 +66,7 @@ class Start:
         self.machine = machine
         self.word = word
         self.addresses: dict[object, Number] = {}
+        self._first_load: Number | None = None
         self.pool: list[Access] = []
         self.nans: dict[object, Number] = {}  # Which NaN the later code has for each result of floats.
 
@@ -84,6 +85,14 @@ class Start:
             if isinstance(operand, Symbol)
             else self.addresses[key]
         )
+
+    def known_address(self, address: Number) -> Number:
+        """The term of the first load if this is sure to be the same, which spares the solver a proof for each byte."""
+        if self._first_load is None:
+            self._first_load = address
+        difference = (address - self._first_load) & self.word.mask
+        is_same = isinstance(difference, Term) and not difference.nonlinear and not self.case.can_hold(difference)
+        return self._first_load if is_same else address
 
     def byte(self, address: Number, stores: list[Access]) -> Number:
         """What memory holds after some stores."""
@@ -148,6 +157,7 @@ class Run(World):
         for entry in start.pool:
             if terms.same(entry.address, address) and size <= entry.size:
                 return entry.value & ones(8 * size)
+        address = start.known_address(address)
         value = join([start.byte(address + at & start.word.mask, self.stores) for at in range(size)], 8)
         self.loads.append(Access(address, size, value))
         return value
