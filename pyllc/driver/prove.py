@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from pyllc.check.prove.verdicts import Obligation
 
 DEEPEST_RECURSION: Final = 10_000  # Terms are built and read recursively.
+OBJECTS_BETWEEN_COLLECTIONS: Final = 100_000
 FLAGS: Final = [
     value("-march", "NAME", "The target. By default, each that the rules can be for."),
     value("-only", "TEXT", "Only what has this in its place or its text, such as integer.rules:40 or G_MUL."),
@@ -100,6 +102,7 @@ def main(
             raise CompileError("pyllc-prove needs a solver: pip install 'pyllc[prove]'")
         use_sources()
         sys.setrecursionlimit(DEEPEST_RECURSION)
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         holds = _prove(march or "", files, only or "", list, jobs or usable_cores(), plant_faults, seed)
         sys.stdout.flush()
     os._exit(not holds)  # Quicker than taking the terms apart.

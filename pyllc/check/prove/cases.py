@@ -63,6 +63,11 @@ class Case:
         self._at += 1
         return self.trail[self._at - 1]
 
+    @property
+    def decisions(self) -> int:
+        """How many it has come to so far."""
+        return self._at
+
     def pick(self, options: Sequence[Option]) -> Option:
         index: int = self._decide(lambda: range(len(options)))
         return options[index]
@@ -101,9 +106,9 @@ class Case:
         elif not condition:
             raise Excluded
 
-    def _bearing_on(self, term: Term) -> list[Term]:
-        """The conditions that share a variable with it, or with one another."""
-        variables, found, rest = term.variables, [], self.conditions
+    def bearing_on(self, numbers: Sequence[Number]) -> list[Term]:
+        """The conditions that share a variable with these, or with one another."""
+        variables, found, rest = terms.variables_of(numbers), [], self.conditions
         while near := [each for each in rest if not each.variables.isdisjoint(variables)]:
             rest = [each for each in rest if each.variables.isdisjoint(variables)]
             variables = variables.union(*[each.variables for each in near])
@@ -113,7 +118,7 @@ class Case:
     def _is_possible(self, condition: Number) -> bool:
         if not isinstance(condition, Term):
             return bool(condition)
-        question = [*self._bearing_on(condition), condition]
+        question = [*self.bearing_on([condition]), condition]
         if not self.solver.has_answered(question):
             self._spend(1)
         return self.solver.solve(question) is not None
@@ -124,10 +129,7 @@ class Case:
             raise Undecided(TOO_MANY_CASES)
 
     def can_hold(self, condition: Number) -> bool:
-        condition = self.settled(terms.truth(condition))
-        if not isinstance(condition, Term):
-            return bool(condition)
-        return bool(self._decide(lambda: [self._is_possible(condition)]))
+        return self._is_possible(self.settled(terms.truth(condition)))
 
     def holds(self, condition: Number) -> bool:
         """Whether it does in this case. If it may or may not, another case has the other outcome."""
@@ -174,7 +176,7 @@ class Case:
             self.settled = Substitution(self._values)
 
     def _values_of(self, term: Term) -> Sequence[int | None]:
-        conditions = self._bearing_on(term)
+        conditions = self.bearing_on([term])
         if term.op == "variable" and not conditions:
             values: Sequence[int] = range(term.low, min(term.high, term.low + self.most_values) + 1)
         else:

@@ -65,6 +65,11 @@ class Claim:
     choices: list[Choice] = field(default_factory=list)
     open_bits: list[Number] = field(default_factory=list)  # Those of the later code, which a choice may copy.
 
+    def parts(self) -> list[Number]:
+        """All the numbers that its truth depends on."""
+        sides = [side for pair in self.pairs for side in (pair.before, pair.after, pair.ty.bits)]
+        return [*self.given, *sides, self.excused, *[goal for _, goal in self.goals]]
+
 
 @dataclass
 class Counterexample:
@@ -167,8 +172,7 @@ class _Check:
         guessed = Substitution(guess)
         self.case.narrow_amounts(self.goals)
         excused = self.case.settled(guessed(terms.plain(self.claim.excused)))
-        bound = terms.subterms([*self.case.conditions, *self.claim.given, excused])
-        constrained = {term.id for term in bound if term.op == "variable"}
+        constrained = terms.variables_of([*self.case.conditions, *self.claim.given, excused])
         distinct: dict[object, Number] = {}
         for goal in map(self.case.settled, map(guessed, self.goals)):
             free = [term for term in terms.subterms([goal]) if term.op == "variable" and term.id not in constrained]
@@ -196,12 +200,12 @@ class _Check:
                     break
         return guess
 
-    def defeating(self, failures: list[Number]) -> Model | None:
-        """Values, in this case, under which all the failures hold."""
+    def defeating(self, conditions: list[Term], failures: list[Number]) -> Model | None:
+        """Values under which some conditions of the case hold, and all the failures."""
         if any([terms.same(failure, 0) for failure in failures]):
             return None
         case = self.case
-        question = [*case.conditions, *map(case.settled, [*map(terms.truth, self.claim.given), *failures])]
+        question = [*conditions, *map(case.settled, [*map(terms.truth, self.claim.given), *failures])]
         is_nonlinear = any([isinstance(each, Term) and each.nonlinear for each in question])
         model = self._multiplying(question) if is_nonlinear else self._linear(question)
         question = self._anew(question)
@@ -211,7 +215,7 @@ class _Check:
 
     def _anew(self, question: list[Number]) -> list[Number]:
         """The same, after the case has been split."""
-        return [*self.case.conditions, *map(self.case.settled, question)]
+        return [*self.case.bearing_on(question), *map(self.case.settled, question)]
 
     def _linear(self, question: list[Number]) -> Model | None:
         """Shifts by unknown amounts are what makes such a question hard, so then it is asked for each amount."""
@@ -259,16 +263,23 @@ def _depends(number: Number, variables: frozenset[int]) -> bool:
 
 def refute(case: Case, claim: Claim) -> Counterexample | None:
     """A counterexample, or None if the claim holds. Raises Undecided."""
+    parts = claim.parts()
+    conditions, decisions = case.bearing_on(parts), case.decisions
+    key = tuple(map(terms.key_of, conditions)), tuple(map(terms.key_of, parts)), len(claim.given), len(claim.pairs)
+    if key in case.solver.shown:  # Many cases differ only in what has no bearing on values, such as counts of uses.
+        return None
     check = _Check(case, claim)
     if any([_depends(each, check.open) for each in (*case.conditions, *claim.given)]):
         raise Undecided("what it assumes depends on open bits")
     first = guess = check.first_guess()
-    if check.defeating([check.failure_of_first(first)]) is None:
+    if check.defeating(conditions, [check.failure_of_first(first)]) is None:
+        if case.decisions == decisions:
+            case.solver.shown.add(key)
         return None
     failures: list[Number] = []
     for _ in range(MOST_GUESSES):
         failures.append(not_(Substitution(guess)(check.fine)))
-        model = check.defeating(failures)
+        model = check.defeating(case.conditions, failures)
         if model is None:
             return None
         better = check.next_guess(model) if claim.choices else None

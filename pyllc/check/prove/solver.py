@@ -258,6 +258,7 @@ class Solver:
         self.options.set(bitwuzla.Option.ABSTRACTION, False)
         self.options.set(bitwuzla.Option.PP_NORMALIZE, False)
         self._values: dict[tuple[frozenset[int], int], list[int]] = {}
+        self.shown: set[object] = set()  # Stands for each claim that has been shown to hold.
         self._given_up: dict[object, str] = {}
         self._answers: dict[tuple[frozenset[int], bool], Model | None] = {}
 

@@ -26,6 +26,7 @@ class Oracle(Protocol):
 
 ORACLES: Final[list[Oracle]] = []  # The last is asked.
 _TERMS: Final[dict[tuple[object, ...], Term]] = {}
+_RESULTS: Final[dict[tuple[object, ...], Number]] = {}
 _NO_VARIABLES: Final[frozenset[int]] = frozenset()
 
 
@@ -141,9 +142,11 @@ def _divisor(number: Number) -> Number:
 
 
 def _amount(number: Number) -> Number:
+    if bounds(number)[0] >= 0:
+        return number
     if ORACLES[-1].holds(less(number, 0)):
         raise ValueError("negative shift count")
-    return number if bounds(number)[0] >= 0 else and_(number, _ones(bounds(number)[1].bit_length()))
+    return and_(number, _ones(bounds(number)[1].bit_length()))
 
 
 def _left_amount(number: Number) -> Number:
@@ -162,6 +165,7 @@ def _left_amount(number: Number) -> Number:
 def forget_terms() -> None:
     """Starts anew. No earlier term may be used after this."""
     _TERMS.clear()
+    _RESULTS.clear()
 
 
 def plain(number: Number) -> Number:
@@ -202,6 +206,19 @@ def _term(op: str, args: tuple[Number, ...], low: int, high: int, bits: int = -1
         bits = bits & _ones(high.bit_length()) if low >= 0 else bits
         found = _TERMS[key] = Term(op, args, detail, low, high, bits)
     return found
+
+
+def _remembered(build: Callable[[Number, Number], Number]) -> Callable[[Number, Number], Number]:
+    """Each case builds nearly the same terms again."""
+
+    def remembering(a: Number, b: Number) -> Number:
+        key = build, (a.id,) if type(a) is Term else a, (b.id,) if type(b) is Term else b
+        found = _RESULTS.get(key)
+        if found is None:
+            found = _RESULTS[key] = build(a, b)
+        return found
+
+    return remembering
 
 
 def _parts(number: Number, op: str) -> tuple[Number, ...]:
@@ -253,6 +270,7 @@ def apply(function: Function, *args: Number) -> Number:
     return _term("apply", args, 0, _ones(function.bits), detail=function)
 
 
+@_remembered
 def add(a: Number, b: Number) -> Number:
     a, b = _ordered(a, b)
     if not isinstance(a, Term):
@@ -265,6 +283,7 @@ def add(a: Number, b: Number) -> Number:
     return _term("add", (a, b), a.low + bounds(b)[0], a.high + bounds(b)[1])
 
 
+@_remembered
 def sub(a: Number, b: Number) -> Number:
     if same(a, b):
         return 0
@@ -329,6 +348,7 @@ def mod(a: Number, b: Number) -> Number:
     return _term("mod", (a, b), min(bounds(b)[0] + 1, 0), max(bounds(b)[1] - 1, 0))
 
 
+@_remembered
 def and_(a: Number, b: Number) -> Number:
     a, b = _ordered(a, b)
     if not isinstance(a, Term):
@@ -351,6 +371,7 @@ def _masked(a: Term, mask: int) -> Number:
     return _term("and", (a, mask), *_signed_hull(a, mask), a.possible & mask)
 
 
+@_remembered
 def or_(a: Number, b: Number) -> Number:
     a, b = _ordered(a, b)
     if not isinstance(a, Term):
@@ -365,6 +386,7 @@ def or_(a: Number, b: Number) -> Number:
     return _term("or", (a, b), *_bitwise_range(a, b), a.possible | possible(b))
 
 
+@_remembered
 def xor(a: Number, b: Number) -> Number:
     a, b = _ordered(a, b)
     if not isinstance(a, Term):
@@ -384,6 +406,7 @@ def _bitwise_range(a: Term, b: Number) -> tuple[int, int]:
     return (0 if a.low >= 0 and bounds(b)[0] >= 0 else low), high
 
 
+@_remembered
 def shl(a: Number, amount: Number) -> Number:
     """The amount is never negative, and its range is small."""
     low, high = bounds(a)
@@ -397,6 +420,7 @@ def shl(a: Number, amount: Number) -> Number:
     return _term("shl", (a, amount), low << amount, high << amount, a.possible << amount) if amount else a
 
 
+@_remembered
 def shr(a: Number, amount: Number) -> Number:
     """The amount is never negative."""
     low, high = bounds(a)
@@ -416,6 +440,7 @@ def shr(a: Number, amount: Number) -> Number:
     return _term("shr", (a, amount), low >> amount, high >> amount, a.possible >> amount)
 
 
+@_remembered
 def equal(a: Number, b: Number) -> Number:
     if same(a, b):
         return 1
@@ -427,6 +452,7 @@ def equal(a: Number, b: Number) -> Number:
     return _term("equal", (a, b), 0, 1)
 
 
+@_remembered
 def less(a: Number, b: Number) -> Number:
     if same(a, b) or bounds(a)[0] >= bounds(b)[1]:
         return 0
@@ -506,6 +532,10 @@ BUILDERS: Final[dict[str, Callable[..., Number]]] = {
     "shr": shr, "sign_extend": sign_extend, "equal": equal, "less": less, "choose": choose, "bit_length": bit_length,
     "bit_count": bit_count,
 }  # fmt: skip
+
+
+def variables_of(numbers: Iterable[Number]) -> frozenset[int]:
+    return _NO_VARIABLES.union(*[number.variables for number in numbers if isinstance(number, Term)])
 
 
 def subterms(numbers: Iterable[Number]) -> Iterator[Term]:
