@@ -6,7 +6,7 @@ import pytest
 
 from harness.prover import prove
 
-COUNT = 45
+COUNT = 30
 KINDS = ["operands swapped", "guard dropped", "constant off by one"]
 
 

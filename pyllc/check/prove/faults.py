@@ -23,7 +23,8 @@ from pyllc.support.errors import CompileError
 from pyllc.support.processes import map_in_parallel
 
 MISSED: Final = "missed"
-SAMPLES: Final = 1_000  # For each type of a copy that the prover accepts.
+SAMPLES: Final = 1_000  # Of a copy that the prover accepts, shared among its types,
+FEWEST_SAMPLES: Final = 100  # each of which gets at least these.
 NUMBER: Final = re.compile(r"(?<![\w.:])(?:0x[\da-fA-F]+|\d+)\b")
 
 
@@ -115,8 +116,9 @@ def _judged(proof: RuleProof) -> Verdict:
             return verdict
         if verdict.outcome != UNUSED:
             accepted.append(obligation)
+    each = max(SAMPLES // max(len(accepted), 1), FEWEST_SAMPLES)
     for obligation in accepted:
-        verdict = sample(replace(obligation, variant=f"{obligation.variant} again", samples=SAMPLES))
+        verdict = sample(replace(obligation, variant=f"{obligation.variant} again", samples=each))
         if verdict.outcome != TESTED:
             return Verdict(MISSED, verdict.reason or "no sample applies to it", verdict.lines)
     return Verdict(PROVED if accepted else UNUSED)

@@ -14,6 +14,7 @@ from pyllc.mir.fold import pack
 from pyllc.mir.types import LLT, ones
 
 ATTEMPTS_FOR_A_SAMPLE: Final = 40  # Most attempts fail to match a rule, and do so quickly.
+RETURNS: Final = 0.4  # The share of failures after which an earlier success is taken up again.
 FRESH_STARTS: Final = 0.04  # The share of attempts that keep nothing of the one before.
 
 
@@ -132,18 +133,23 @@ class Sample(Case):
 def samples(solver: Solver, wanted: int, seed: str, hints: Sequence[int] = ()) -> Iterator[Sample]:
     """Samples, until `wanted` of them count.
 
-    Each keeps the first decisions of an earlier one. After a failure that is nearly all of them, which feels its way
-    to a match. After a success it is any number of them.
+    Each keeps the first decisions of an earlier one: any number of those of a success, or else nearly all of those of
+    the last failure, which feels its way to a match.
     """
     random = Random(seed)
     trail: list[Any] = []
-    counted = 0
+    successes: list[list[Any]] = []
     for _ in range(wanted * ATTEMPTS_FOR_A_SAMPLE):
         sample = Sample(solver, trail, random, hints)
         yield sample
-        counted += sample.counts
-        if counted == wanted:
+        if sample.counts:
+            successes.append(sample.trail)
+        if len(successes) == wanted:
             return
-        length = len(sample.trail)
-        kept = random.randint(0, length) if sample.counts else length - 1 - int(random.expovariate(0.5))
-        trail = [] if random.random() < FRESH_STARTS else sample.trail[: max(0, min(kept, length - 1))]
+        if random.random() < FRESH_STARTS:
+            trail = []
+        elif sample.counts or (successes and random.random() < RETURNS):
+            model = sample.trail if sample.counts else random.choice(successes)
+            trail = model[: random.randrange(len(model) or 1)]
+        else:
+            trail = sample.trail[: max(0, len(sample.trail) - 1 - int(random.expovariate(0.5)))]

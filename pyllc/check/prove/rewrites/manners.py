@@ -52,12 +52,22 @@ def _extended(case: Case, plans: Plans, operands: list[Ingredient]) -> list[Ingr
     return [Extended(types[at], op, size) if at in positions else each for at, each in enumerate(operands)]
 
 
+def _any_extension(case: Case, plans: Plans, ty: LLT) -> Ingredient:
+    """A G_ANYEXT stands for a wide integer with undefined words, which a program can have.
+
+    Only the legalizer makes any other, and for operations whose result does not depend on the bits above.
+    """
+    plan = plans.of(ty)
+    op = case.pick((G.ZEXT, G.SEXT, G.ANYEXT) if plan.kind == NARROW else (G.ZEXT, G.SEXT))
+    return Extended(ty, op, plan.part.bits if op is G.ANYEXT else case.pick(_telling_sizes(plans, ty)))
+
+
 def _any_register(case: Case, plans: Plans, ty: LLT, twins: list[Twin]) -> Ingredient:
     ways: list[Callable[[], Ingredient]] = [
         lambda: ty,
         lambda: Known(ty, case.value("k", ty)),
         lambda: Known(ty, UNDEFINED) if case.flip() and case.flip() else any_constant(case, ty),
-        lambda: Extended(ty, case.pick((G.ZEXT, G.SEXT, G.ANYEXT)), case.pick(_telling_sizes(plans, ty))),
+        lambda: _any_extension(case, plans, ty),
         lambda: case.pick(twins) if twins else ty,
     ]
     return case.pick(ways)()
