@@ -99,7 +99,7 @@ def main(
     """Proves that rules keep the meaning of what they rewrite. With no file, it takes pyllc's own."""
     with reporting():
         if find_spec("bitwuzla") is None:
-            raise CompileError("pyllc-prove needs a solver: pip install 'pyllc[prove]'")
+            raise CompileError("pyllc-prove needs a solver: in a clone, pip install '.[prove]'")
         use_sources()
         sys.setrecursionlimit(DEEPEST_RECURSION)
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

@@ -78,7 +78,7 @@ class Expansion:
 
 
 def _masked_stores(before: Execution, after: Execution) -> list[Pair]:
-    """R600 stores bytes under a mask, which its meaning gives as a load and a store of their word.
+    """A target may store bytes under a mask, which its meaning gives as a load and a store of their word.
 
     So the accesses are taken out of the runs, and all of memory must be the same in the end.
     """

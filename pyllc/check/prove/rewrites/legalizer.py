@@ -31,11 +31,16 @@ class Setting:
     spaces: tuple[int, ...] = ()
 
 
-SETTINGS: Final = {
-    "aarch64": Setting(("generic",), 128),
-    "xtensa": Setting(("esp32", "esp8266", "generic"), 64),
-    "r600": Setting(("redwood", "cayman"), 32, spaces=(1, 3)),
-}
+def _setting(subject: Subject) -> Setting:
+    """A target's `meanings` module names what differs from the defaults."""
+    names = subject.meanings.namespace
+    return Setting(
+        names.get("DISTINCT_CPUS", tuple(subject.target.cpus)[:1]),
+        names.get("WIDEST_DIVISION", 2 * subject.word.bits),
+        names.get("ADDRESS_SPACES", ()),
+    )
+
+
 EFFORT: Final = 150_000  # Of the solver, for one question. There are some thousands, and nearly all are far easier.
 MOST_MASKED_STORES: Final = 2
 SAMPLES: Final = 100
@@ -106,7 +111,7 @@ def _is_too_hard(fn: Function, recipe: Recipe) -> bool:
 
 
 def legalizer_obligations(subject: Subject) -> list[Obligation]:
-    setting = SETTINGS.get(subject.name, Setting(tuple(subject.target.cpus)[:1], subject.word.bits))
+    setting = _setting(subject)
     address = subject.word if setting.spaces else pointer(0, subject.word.bits)
     every = [
         *instances.lanewise_instances(subject.richest.lowering.plans, subject.word),
@@ -114,6 +119,6 @@ def legalizer_obligations(subject: Subject) -> list[Obligation]:
         *instances.float_instances(subject.word),
         *instances.access_instances(address, setting.spaces or (0,)),
     ]
-    if not setting.spaces:  # R600 has no extending loads.
+    if not setting.spaces:  # A target with address spaces has no extending loads.
         every += instances.extending_instances(address)
     return [Legalization(subject, setting, instance).obligation() for instance in every]

@@ -18,7 +18,11 @@ from pyllc.mir.numbers import Number, as_signed, choose
 from pyllc.mir.predicates import INVERSE
 from pyllc.targets.r600.memories import ARRAYS, CODE_BUFFER, CODE_OR_GLOBAL, CODE_TAG, LDS, STRIPES
 
-FLUSHES_DENORMALS: Final = True  # For the prover.
+# For the prover. `check/prove/rewrites/legalizer.py` explains the last three.
+FLUSHES_DENORMALS: Final = True
+DISTINCT_CPUS: Final = ("redwood", "cayman")
+WIDEST_DIVISION: Final = 32
+ADDRESS_SPACES: Final = (1, 3)
 SIGN: Final = SINGLE.sign
 ONE: Final = SINGLE.power_of_two(0)
 

@@ -13,6 +13,10 @@ from pyllc.check.meaning.world import World
 from pyllc.mir.numbers import Number, as_signed, choose, clamp_signed, clamp_unsigned
 from pyllc.mir.types import ones
 
+# For the prover: the CPUs that legalize differently, and that the rewrites of all targets are proved with this one.
+DISTINCT_CPUS: Final = ("esp32", "esp8266", "generic")
+PROVES_SHARED: Final = True
+
 SIGN: Final = 1 << 31
 
 # Whether a branch is taken, by its name. The second operand is a register, a constant, or 0 if there is none.
