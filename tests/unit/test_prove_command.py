@@ -218,7 +218,7 @@ def test_bad_input(proving, text, flags, message):
 def test_without_the_solver_it_says_what_to_install():
     program = "import sys; sys.modules['bitwuzla'] = None; from pyllc.driver.prove import main; main([])"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert done.returncode == 1 and "pip install 'pyllc[prove]'" in done.stderr
+    assert done.returncode == 1 and "pip install '.[prove]'" in done.stderr
 
 
 def test_workers_change_no_verdict():

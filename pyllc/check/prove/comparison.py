@@ -35,7 +35,7 @@ def _type_of(reg: Reg) -> LLT:
     return reg.ty if reg.ty.bits == bits_of(reg) else scalar(bits_of(reg))
 
 
-def _has_denormal(inst: Instr, read: Callable[[Reg], Number], results: list[tuple[Reg, Number]]) -> Number:
+def has_denormal(inst: Instr, read: Callable[[Reg], Number], results: list[tuple[Reg, Number]]) -> Number:
     """Whether arithmetic on floats takes or gives one. A half, which is only ever converted, is never flushed."""
     op = inst.op
     if op in PLAIN_RESULTS:
@@ -70,7 +70,7 @@ class Comparison:
         except NoMeaning as error:
             raise Opaque(f"{error} has no meaning") from None
         if run is not self.after and self.graph.subject.flushes_denormals:
-            run.undefined_if(_has_denormal(inst, read, results))
+            run.undefined_if(has_denormal(inst, read, results))
         if run is self.shared and inst.op is G.SELECT and (ty := inst.reg(0).ty).vector:  # As known bits take it to be.
             run.expect(all_of([is_boolean(run, ty, lane) for lane in split(read(inst.reg(0)), ty.lane_bits, ty.lanes)]))
         return results

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.check.meaning.evaluate import Meanings
+from pyllc.check.meaning.floats import is_signalling
 from pyllc.check.meaning.generic import bits_of
 from pyllc.check.meaning.world import NoMeaning
+from pyllc.check.prove.comparison import has_denormal
 from pyllc.check.prove.refinement import shown
 from pyllc.check.prove.rewrites.specimens import Specimen
 from pyllc.check.prove.solver import Undecided
@@ -17,7 +19,7 @@ from pyllc.check.validate.library import routines_for
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import base_of
 from pyllc.mir.code import Block, Instr, Operand, Reg
-from pyllc.mir.numbers import Number, join
+from pyllc.mir.numbers import Number, choose, join
 from pyllc.mir.operands import Clobbers, StackObject, Symbol
 from pyllc.mir.text.printer import operand_text
 from pyllc.mir.types import ones
@@ -74,7 +76,10 @@ class Execution(Run):
         if inst.op in ACCESSES:
             self._slot = _slot_under(inst.reg(-1))
             self.expect(self.read(inst.reg(-1)) % inst.memory.align == 0)
-        for reg, value in self.meanings.run(self, inst, self.read):
+        results = self.meanings.run(self, inst, self.read)
+        if self.chooses and inst.op.generic and self.meanings.namespace.get("FLUSHES_DENORMALS"):
+            self.undefined_if(has_denormal(inst, self.read, results))
+        for reg, value in results:
             self.values[reg] = plain(value)
         self._slot = None
 
@@ -105,6 +110,13 @@ class Execution(Run):
             raise Undecided("it branches on its operands")
         if when:
             self._following = next(block for block in self.specimen.fn.blocks if block.number == address)
+
+    def ieee(self, name: str, bits: int, *args: Number) -> Number:
+        """As in LLVM IR, an FMA may pass a signalling addend on unchanged. R600's expansion does."""
+        result = super().ieee(name, bits, *args)
+        if name != "fma" or not self.chooses:
+            return result
+        return choose(self.unspecified_if(is_signalling(bits, args[2]), 0, 1), args[2], result)
 
     def _within(self, slot: StackObject, address: Number, size: int) -> Number:
         """The first bit of an access to a stack object."""
