@@ -17,6 +17,7 @@ from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.memory import Memory
 from pyllc.mir.predicates import INVERSE
 from pyllc.mir.text.printer import operand_text
+from pyllc.mir.types import UNTYPED
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 from pyllc.targets.r600.machine import R600Machine
@@ -68,7 +69,7 @@ def store(value, offset):
 
 
 def new_register(number, cls):
-    reg = Reg(number, cls.types[0] if cls.types else None)
+    reg = Reg(number, cls.types[0] if cls.types else UNTYPED)
     reg.cls = cls
     return reg
 

@@ -15,7 +15,7 @@ def test_planted_faults_are_found(march):
     done = prove(f"-march={march}", f"-plant-faults={COUNT}", "-seed=1", "-list")
     assert done.returncode == 0, done.stderr
     found, harmful = map(int, re.search(r"(\d+) of the other (\d+) were found\n\Z", done.stdout).groups())
-    assert found == harmful > COUNT // 2
+    assert found == harmful > COUNT // 3  # Many a swap is of operands that commute.
     for kind in KINDS:
         assert re.search(rf": wrong \(.*\): {kind}: ", done.stdout)
 
