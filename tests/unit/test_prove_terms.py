@@ -7,7 +7,7 @@ import pytest
 from pyllc.check.prove import terms
 from pyllc.check.prove.cases import every_case, running
 from pyllc.check.prove.solver import Solver, Undecided
-from pyllc.mir.types import signed
+from pyllc.mir.numbers import as_signed
 
 RANGES = [(0, 1), (0, 255), (-8, 7), (3, 40), (-300, -2), (0, 2**32 - 1)]
 CONSTANTS = [0, 1, -1, 2, 7, 8, 15, 16, 128, 255, -128, -3, 0xFF00, 2**32 - 1]
@@ -33,7 +33,7 @@ OPERATIONS = [
     lambda a, b: a >> 3,
     lambda a, b: ~a,
     lambda a, b: -a,
-    lambda a, b: signed(a, 4),
+    lambda a, b: as_signed(a, 4),
     lambda a, b: (a & 255 ^ 128) - 128,
     lambda a, b: (a < b) + 0,
     lambda a, b: (a >= b) + 0,
