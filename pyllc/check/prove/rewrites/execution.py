@@ -112,7 +112,7 @@ class Execution(Run):
             self._following = next(block for block in self.specimen.fn.blocks if block.number == address)
 
     def ieee(self, name: str, bits: int, *args: Number) -> Number:
-        """As in LLVM IR, an FMA may pass a signalling addend on unchanged. R600's expansion does."""
+        """As in LLVM IR, an FMA may pass a signalling addend on unchanged, and a target's expansion does."""
         result = super().ieee(name, bits, *args)
         if name != "fma" or not self.chooses:
             return result
