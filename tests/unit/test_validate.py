@@ -158,6 +158,12 @@ def test_poison_and_undefined_behaviour_raise_no_alarm(flags):
     assert summary(*flags, stdin=source + "@v = global [4 x i32] zeroinitializer") == (len(bodies), len(bodies))
 
 
+def test_a_shadow_call_stack_is_no_effect():
+    source = ACROSS_A_CALL.replace("%y) {", "%y) shadowcallstack {")
+    assert "[x18]" in output(*A64, "-mattr=+reserve-x18", stdin=source)
+    assert summary(*A64, "-mattr=+reserve-x18", stdin=source) == (1, 1)
+
+
 def test_it_says_what_it_could_not_run():
     source = function("ret i32 %x") + function("entry:; br label %again; again:; br label %again", "void @endless()")
     source += function("%p = alloca i8, i32 %n; ret ptr %p", "ptr @grows(i32 %n)")

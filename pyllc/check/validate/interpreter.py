@@ -31,6 +31,7 @@ class Setting:
 
     def __init__(self, fn: Function, subtarget: Subtarget, meanings: Meanings, addresses: Addresses) -> None:
         self.backend = subtarget.backend
+        self.reserved = {reg.first_unit for reg in self.backend.reserved(fn)}  # A call is taken to keep them.
         self.stack_pointer = subtarget.lowering.convention.stack_pointer
         self.meanings = meanings
         self.addresses = addresses
@@ -223,7 +224,7 @@ class Interpreter(World):
         self.registers.lose_flags()
         for arg in inst.args:
             if isinstance(arg, Clobbers):
-                self.registers.clobber(arg)
+                self.registers.clobber(arg, self.setting.reserved)
         for reg, value in results:
             self.registers.write(reg, value)
 

@@ -58,8 +58,7 @@ class Reference(Interpreter):
 
     def _receive_arguments(self) -> None:
         """Any other register, such as the frame pointer, will hold something else once there is a frame."""
-        others = self.setting.backend.reserved(self.fn) + self.setting.backend.preserved(self.fn)
-        taken = {reg.first_unit for reg in others}
+        taken = self.setting.reserved | {reg.first_unit for reg in self.setting.backend.preserved(self.fn)}
         for inst in self.fn.entry.instrs():
             if inst.op.effects:
                 break

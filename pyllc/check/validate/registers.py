@@ -58,8 +58,8 @@ class RegisterFile:
             value = 0 if reads_as_zero(source) else self.read(source)
             self.write(dest, value & ones(bits_of(dest)))
 
-    def clobber(self, clobbers: Clobbers) -> None:
-        for number in list(self.units):
+    def clobber(self, clobbers: Clobbers, spared: set[int]) -> None:
+        for number in sorted(self.units.keys() - spared):
             kept = 8 * clobbers.kept[number]
             if kept:
                 self.units[number] = self.units[number] & ones(kept) | self.anything(UNIT_BITS) << kept & ones(

@@ -12,7 +12,8 @@ from pyllc.check.validate.interpreter import Interpreter
 from pyllc.check.validate.program import Program
 from pyllc.check.validate.reference import Reference
 from pyllc.mir.code import Reg
-from pyllc.mir.numbers import Number
+from pyllc.mir.flags import FRAME
+from pyllc.mir.numbers import Number, split
 from pyllc.mir.text.printer import instruction_text
 from pyllc.mir.types import ones
 
@@ -49,6 +50,14 @@ class Rerun(Interpreter):
             self.run()
         except Finished:
             return
+
+    def store(self, address: Number, size: int, value: Number) -> None:
+        """What a prologue stores outside the stack, as on a shadow call stack, is the function's own too."""
+        start = self._location(address, size)
+        if self.inst.flags & FRAME and start not in self.addresses.stack:
+            self.memory.lasting.update(enumerate(split(value, 8, size), start))
+        else:
+            self.memory.store(start, size, value)
 
     def anything(self, bits: int, likely: Number | None = None) -> Number:
         return self.noise.getrandbits(bits)
