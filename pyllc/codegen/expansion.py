@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.code import NO_NOTES, Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import OperandInfo
 
@@ -61,6 +61,8 @@ class Expansion:
             inst.block.insert(inst, pseudo if inst.block is head else None)
         if self._labels:
             tail = self._labels[-1]
+            tail.add_notes(tail.last, pseudo.notes)
+            pseudo.notes = NO_NOTES
             while pseudo.next is not None:
                 pseudo.next.move(tail, None)
             tail.falls_through = head.falls_through

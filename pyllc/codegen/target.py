@@ -19,6 +19,7 @@ class Frame:
         self.align = 1
         self.total = 0  # All of its bytes, which `Backend.finish_frame` sets.
         self.objects_offset = 0  # From its lowest byte to where the objects' offsets start, which that sets too.
+        self.aligned_base: tuple[Reg, Instr] | None = None  # If it is realigned: the objects' base, and what sets that.
         self.saved: list[Reg] = []  # The registers that the function writes and must restore.
         self.written: set[int] = set()  # Units of the machine.
         self.calls = False

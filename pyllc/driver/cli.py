@@ -39,6 +39,11 @@ FLAGS: Final[list[click.Parameter]] = [
     switch("-function-sections", "Give each function a section of its own."),
     switch("-data-sections", "Give each variable a section of its own."),
     switch("-use-ctors", "Put constructors in .ctors, not in .init_array."),
+    click.Option(
+        ["-dwarf-version"], type=click.IntRange(2, 5), metavar="4|5", help="The version; by default the module's."
+    ),
+    value("-split-dwarf-file", "FILE", "Ignored with a warning."),
+    switch("-generate-type-units", "Ignored with a warning."),
     value("-filetype", "", "What to write.", "asm obj null"),
     value("-assembler", "PROGRAM", "Write objects with this GNU as or llvm-mc."),
     switch("-no-integrated-as", "Write objects with a GNU as or llvm-mc from PATH."),

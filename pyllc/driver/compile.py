@@ -78,6 +78,10 @@ def _locate(error: CompileError | CompileWarning, text: str) -> None:
         error.source = match[0]
 
 
+def _warning(function: str, message: str) -> CompileWarning:
+    return CompileWarning(f"in function '{function}': {message}" if function else message, function)
+
+
 def _triple(text: str) -> str:
     match = target_setting(text, "triple")
     return "" if match is None else match[2]
@@ -105,5 +109,5 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
     parse_time = time.perf_counter() - start
     output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}
-    warnings = [CompileWarning(f"in function '{name}': {message}", name) for name, message in report.warnings]
+    warnings = [_warning(name, message) for name, message in report.warnings]
     return Result(output, report.text(options), warnings, report.views, f"{entry.name} {options.mcpu}".strip())

@@ -51,6 +51,8 @@ class Session:
             text = file_text(self.options, march, compiler.route.next_pass, self.module.text, texts)
             return text.encode(errors="surrogateescape")
         start = time.perf_counter()
+        if compiler.emitter.debug is not None:
+            self.report.warnings += [("", message) for message in compiler.emitter.debug.warnings()]
         fragments = compiler.emitter.file(functions, self.features())
         if self.encodes:
             output = self.target.object_file(fragments, self.subtargets.cpu, compiler.emitter.machine)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pyllc.emit.data import DataEmitter, number
 from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, personality_pointers
-from pyllc.emit.debug.lines import LineTable
+from pyllc.emit.debug.marks import Marks
 from pyllc.emit.symbols import binding, block_address, function_end, function_start, labels, reference
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
@@ -19,6 +21,10 @@ from pyllc.mir.machine import Machine
 from pyllc.mir.operands import PoolEntry, Symbol
 from pyllc.support.errors import unsupported
 
+if TYPE_CHECKING:
+    from pyllc.emit.debug.module import ModuleDebug
+    from pyllc.emit.debug.target import DebugTarget
+
 
 class Emitter:
     """`machine` is the module's own, which its functions may add features to."""
@@ -31,9 +37,31 @@ class Emitter:
         self.format = format
         self.function_alignment = 4
         self.describes_frames = False  # Whether functions get call-frame information and exception tables.
-        self.lines = LineTable(module, format)
+        self.debug = self._module_debug()
+        self._marks = Marks()  # This function's.
         self._statements = 0  # Of inline assembly, in this function.
         self._exceptions: ExceptionTable | None = None  # This function's.
+
+    # Debug information.
+
+    def debug_target(self) -> DebugTarget | None:
+        """None for a target that has no debug information. It is asked for only if the module has some."""
+        return None
+
+    def _module_debug(self) -> ModuleDebug | None:
+        units = self.module.metadata["!llvm.dbg.cu"].nodes()
+        units = [unit for unit in units if unit.written("emissionKind") != "NoDebug"]
+        target = self.debug_target() if units else None
+        if target is None:
+            return None
+        from pyllc.emit.debug.module import ModuleDebug
+
+        return ModuleDebug(self.module, units, self.format, target, self.options)
+
+    def add_marks(self, fn: Function, marks: Marks) -> None:
+        """For a function of a module that has debug information."""
+        if self.debug is not None:
+            self.debug.describe(fn, marks)
 
     # Operands and instructions.
 
@@ -118,9 +146,10 @@ class Emitter:
         out += [F.Align(max(source.align, self.function_alignment)), F.Declare(name, F.Trait.FUNCTION)]
         out += [F.Value(4, word) for word in self.module.attached(source, "func_sanitize").numbers()]
         out += labels(self.format, source, f"@{self.dialect.term(Ref(name))}" if self.options.asm_verbose else "")
-        debugged = source.attributes.get("!dbg")
-        if debugged:
-            out += [F.Label(function_start(self.format, source)), *self.lines.location(debugged)]
+        marks = self._marks = Marks()
+        if self.debug is not None:
+            self.add_marks(fn, marks)
+            out += [F.Label(function_start(self.format, source)), *marks.at_start]
         if self.describes_frames and needs_unwinding(fn):
             out += [*self.start_frame(fn), *self.body(fn), F.Cfi("endproc", [])]
         else:
@@ -129,8 +158,7 @@ class Emitter:
         out += [F.Label(end), F.Size(name, distance(name, end)), *self.after_function(fn)]
         if self._exceptions is not None:
             out += self._exceptions.fragments(self.label)
-        out.append(F.Comment(""))
-        return out
+        return [*out, F.Comment(""), *marks.last]
 
     def before_function(self, fn: Function) -> list[F.Fragment]:
         """What is ahead of a function's symbol: by default, its section."""
@@ -143,7 +171,7 @@ class Emitter:
 
     def body(self, fn: Function) -> list[F.Fragment]:
         out: list[F.Fragment] = []
-        debug_loc, named = "", _named_blocks(fn)
+        marks, named = self._marks, _named_blocks(fn)
         for block in fn.blocks:
             if block.align > 1:
                 out.append(F.Align(block.align))
@@ -155,9 +183,8 @@ class Emitter:
                 out.append(F.Comment(f"%bb.{block.number}:"))
             inst = block.first
             while inst is not None:
-                if inst.debug_loc and inst.debug_loc != debug_loc:
-                    debug_loc = inst.debug_loc
-                    out += self.lines.location(debug_loc)
+                if inst in marks.before:
+                    out += marks.before[inst]
                 pad = inst.target if inst.op.call else None
                 if pad is not None and self._exceptions is not None:
                     out += self._exceptions.site(pad, self.instruction(fn, inst))
@@ -165,6 +192,8 @@ class Emitter:
                     out.append(self.instruction(fn, inst))
                 if inst.op.inline:
                     out += self.after_assembly(fn, inst)
+                if inst in marks.labels_after:
+                    out.append(F.Label(marks.labels_after[inst]))
                 inst = inst.next
         return out
 
@@ -205,12 +234,15 @@ class Emitter:
 
     def file(self, functions: list[list[F.Fragment]], features: frozenset[str]) -> list[F.Fragment]:
         """From the fragments of each function, in the module's order. `features` are those that any of them has."""
-        return [*self.header(features), *self.code(functions), *self.data(), *self.lines.unit(), *self.footer()]
+        debug_sections = [] if self.debug is None else self.debug.sections(functions)
+        return [*self.header(features), *self.code(functions), *self.data(), *debug_sections, *self.footer()]
 
     def header(self, features: frozenset[str]) -> list[F.Fragment]:
         source = self.module.source_name.encode(errors="surrogateescape").rpartition(b"/")[2]
         out: list[F.Fragment] = [] if source in (b"", b"<string>") else [F.SourceFile(0, source)]
-        out += [self.format.default_section(), *self.lines.files()]
+        out.append(self.format.default_section())
+        if self.debug is not None:
+            out += self.debug.files.fragments()
         if self.module.assembly:
             out.append(F.Assembly("\n".join(self.module.assembly), features))
         return out

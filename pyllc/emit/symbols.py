@@ -18,7 +18,7 @@ def block_address(format: ObjectFormat, function: ir.Global, block: str) -> str:
 
 
 def function_start(format: ObjectFormat, function: ir.Global) -> str:
-    """Only a function with debug information has this label."""
+    """Only a module with debug information has these labels."""
     return format.label(f"func_begin{function.number}")
 
 

@@ -30,10 +30,14 @@ def read_body(module: ir.Module, function: ir.Function) -> ir.Body:
     unnamed = sum([parameter.isdigit() for parameter in function.parameters])
     body = ir.Body([ir.BasicBlock(str(unnamed))])  # An entry block with no label takes the next number.
     blocks, lines, at = body.blocks, function.body.split("\n"), 0
+    records: list[str] = []
     while at < len(lines):
         first, line = at, lines[at]
         at += 1
-        if line.startswith(DEBUG_RECORD) or not line:
+        if not line:
+            continue
+        if line.startswith(DEBUG_RECORD):
+            records.append(line)
             continue
         if not line.startswith("  "):
             if not blocks[-1].instructions:
@@ -45,6 +49,8 @@ def read_body(module: ir.Module, function: ir.Function) -> ir.Body:
         cursor.start(line if at == first + 1 else "".join(lines[first:at]))
         instruction = _instruction(cursor)
         blocks[-1].instructions.append(instruction)
+        if records:
+            instruction.records, records = records, []
         if instruction.signature is not None:
             _note_call(body, instruction)
     return body

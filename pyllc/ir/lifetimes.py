@@ -63,7 +63,7 @@ def share_stack(body: ir.Body, module: ir.Module) -> None:
         group.conflicts |= conflicts[name]
     if hosts:
         _rename(blocks, hosts)
-        body.keeps_alias_tags = False
+        body.hosts, body.keeps_alias_tags = hosts, False
 
 
 def _conflicts(

@@ -9,6 +9,8 @@ from pyllc.ir.strings import unquote
 
 TOKEN: Final = re.compile(r"""[!@c]?"[^"]*"|[-+\w.$!@%]+:?|\S""")
 INTEGER: Final = re.compile(r"-?\d+")
+FIELD: Final = re.compile(r'(\w+): ("[^"]*"|!\w+\([^)]*\)|!\{[^}]*\}|[^,)]*)')
+REFERENCES: Final = re.compile(r"(?:distinct )?!\{((?:!\d+|null|, )*)\}")
 
 
 class GlobalName:
@@ -30,18 +32,19 @@ class Node:
         self.reference = reference  # Such as `!7`; empty for a node that is written in place.
         self.text = text
         self._items: list[Item] | None = None
-        self._fields: dict[str, Item] = {}
+        self._fields: dict[str, str] | None = None
+        start = text.index("!") + 1
+        self.kind = "" if text.startswith("{", start) else text[start : text.index("(")]  # Such as `DILocation`.
 
     @property
-    def kind(self) -> str:
-        """Such as `DILocation`; empty for a tuple."""
-        text = self.text.removeprefix("distinct ")
-        return "" if text.startswith("!{") else text[1:].partition("(")[0]
+    def present(self) -> bool:
+        """Whether it is not the empty node, which stands for one that is absent."""
+        return self is not self.table.empty
 
     @property
     def items(self) -> list[Item]:
         if self._items is None:
-            self._items = self._parse()
+            self._items = self._parse_items()
         return self._items
 
     def nodes(self) -> list[Node]:
@@ -53,32 +56,43 @@ class Node:
     def numbers(self) -> list[int]:
         return [item for item in self.items if isinstance(item, int)]
 
+    def written(self, name: str) -> str:
+        """The text of a field, or nothing if it is absent."""
+        if self._fields is None:
+            self._fields = dict(FIELD.findall(self.text))
+        return self._fields.get(name, "")
+
     def field(self, name: str) -> Item:
-        if self._items is None:
-            self._items = self._parse()
-        return self._fields.get(name)
+        text = self.written(name)
+        return self._value(TOKEN.findall(text)) if text else None
 
     def node(self, name: str) -> Node:
-        """A field; an empty node if it is absent."""
-        value = self.field(name)
-        return value if isinstance(value, Node) else self.table.empty
+        """A field; the empty node if it is absent."""
+        text = self.written(name)
+        if not text.startswith("!") or text.endswith('"'):
+            return self.table.empty
+        return Node(self.table, "", text) if text.endswith((")", "}")) else self.table[text]
 
     def string(self, name: str) -> str:
-        value = self.field(name)
-        return value if isinstance(value, str) else ""
+        """A field that is a string or a word."""
+        text = self.written(name)
+        if text.endswith('"'):
+            return unquote(text)
+        return text if text[:1].isalpha() and text != "null" else ""
 
     def number(self, name: str) -> int:
-        value = self.field(name)
-        return value if isinstance(value, int) else 0
+        text = self.written(name)
+        return int(text) if text.removeprefix("-").isdigit() else 0
 
-    def _parse(self) -> list[Item]:
-        items: list[Item] = []
-        for tokens in _between_commas(TOKEN.findall(self.text)):
-            if tokens[0].endswith(":"):
-                self._fields[tokens[0][:-1]] = self._value(tokens[1:])
-            else:
-                items.append(self._value(tokens))
-        return items
+    def says(self, name: str) -> bool:
+        return self.written(name) == "true"
+
+    def _parse_items(self) -> list[Item]:
+        references = REFERENCES.fullmatch(self.text)
+        if references is not None:
+            return [None if word == "null" else self.table[word] for word in references[1].split(", ") if word]
+        parts = _between_commas(TOKEN.findall(self.text))
+        return [self._value(tokens) for tokens in parts if not tokens[0].endswith(":")]
 
     def _value(self, tokens: list[str]) -> Item:
         first, last = tokens[0], tokens[-1]

@@ -132,6 +132,7 @@ class Instruction:
         self.align = 0
         self.signature: Signature | None = None
         self.metadata: dict[str, str] | None = None
+        self.records = NO_WORDS  # The text of the debug records ahead of it.
 
     def attached(self, kind: str) -> str:
         """The reference, such as `!7`, of the metadata of this kind, or nothing."""
@@ -152,6 +153,7 @@ class Body:
         self.has_musttail = False
         self.starts_va_list = False
         self.marks_lifetimes = False
+        self.hosts: dict[str, str] = {}  # For each alloca that has gone, the one whose space it shares.
         self.keeps_alias_tags = True  # Until variables come to share an alloca, or a callee's code is copied in.
 
 
@@ -165,6 +167,7 @@ class Global:
         self.type = VOID
         self.value: Value | None = None  # The initialiser, aliasee or resolver.
         self.defined = False
+        self.described_by = NO_WORDS  # The references of its `!dbg` metadata. Merged variables have several.
         self.number = 0  # Its place in the module.
         self.renamed = False  # These three are settled before printing: whether its own name cannot be used,
         self.aliased = False  # whether code refers to it by a local alias,

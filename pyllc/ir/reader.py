@@ -87,6 +87,8 @@ def _read_trailer(cursor: Cursor, item: ir.Global) -> None:
         token = cursor.take()
         if token.startswith("!"):
             words[token] = cursor.take()
+            if token == "!dbg":
+                item.described_by = [*item.described_by, words[token]]
         elif token != "," and isinstance(item, ir.Function):
             item.extras[token] = cursor.typed_value()
     if "comdat" in words:
@@ -116,15 +118,18 @@ def _read_variable(cursor: Cursor) -> ir.Global:
 def _read_header(cursor: Cursor, body: str) -> ir.Function:
     """The `define` or `declare` line of a function."""
     cursor.at = 1
-    while cursor.peek().startswith("!"):
-        cursor.at += 2
+    described_by = ir.NO_WORDS
+    while cursor.peek().startswith("!"):  # A declaration has its metadata here.
+        if cursor.take() == "!dbg":
+            described_by = [cursor.peek()]
+        cursor.at += 1
     leading = cursor.attributes()
     signature = ir.Signature(cursor.type())
     signature.result_attributes = leading
     words = {word: argument for word, argument in leading.words.items() if word != "align"}
     function = ir.Function(name_of(cursor.take()), ir.Attributes(words), signature)
     signature.function_attributes = function.attributes
-    function.body, function.defined = body, bool(body)
+    function.body, function.defined, function.described_by = body, bool(body), described_by
     cursor.at += 1
     while not cursor.accept(")"):
         if cursor.accept("..."):

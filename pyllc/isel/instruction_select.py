@@ -16,6 +16,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.analysis.dominators import reverse_post_order
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.debug.salvage import salvage
 from pyllc.mir.function import Function
 from pyllc.mir.inserter import note_constant
 from pyllc.mir.opcodes import OperandInfo, RegClass
@@ -27,6 +28,7 @@ IDENTITIES: Final = (G.PTRTOINT, G.INTTOPTR, G.BITCAST, G.FREEZE, G.ASSERT_ZEXT,
 
 
 def select(fn: Function, target: Lowering) -> None:
+    salvage(fn)  # Constants and addresses are about to be hidden in the target's instructions.
     selector = Selector(fn, target)
     order = reverse_post_order(fn)
     for block in order:
@@ -167,10 +169,12 @@ class Selector:
         reg.bank = cls.bank
         reg.cls = cls if cls.order else self.registers.class_for(cls.bank, reg.ty)
         if model.undefined:
-            block.insert(Instr(G.UNDEF, [reg], [], block), before)
+            twin = block.insert(Instr(G.UNDEF, [reg], [], block), before)
         else:
-            bits = model.inst.imm(0) & ones(reg.ty.bits)
-            note_constant(block.insert(Instr(G.CONSTANT, [reg], [bits], block), before))
+            twin = block.insert(Instr(G.CONSTANT, [reg], [model.inst.imm(0) & ones(reg.ty.bits)], block), before)
+            note_constant(twin)
+        if before is not None:
+            twin.debug_loc = before.debug_loc
         return reg
 
     def localize_incoming(self, phi: Instr) -> None:

@@ -220,20 +220,41 @@ class Cfi(Fragment):
 
 
 class SourceFile(Fragment):
-    """A file of the line table, which counts from 1. The number 0 gives the module's own source."""
+    """A file of the line table, which counts from 1. The number 0 gives the module's own source.
 
-    def __init__(self, number: int, path: bytes) -> None:
+    `checksum` is its MD5 in hexadecimal, if the table has them.
+    """
+
+    def __init__(self, number: int, path: bytes, checksum: str = "") -> None:
         self.number = number
         self.path = path
+        self.checksum = checksum
+
+
+class RootFile(Fragment):
+    """Makes the line table one of DWARF 5, which starts with the folder and the file of the compilation."""
+
+    def __init__(self, folder: bytes, path: bytes, checksum: str) -> None:
+        self.folder = folder
+        self.path = path
+        self.checksum = checksum
+
+
+# The flags of a row of the line table.
+STATEMENT: Final = 1
+PROLOGUE_END: Final = 2
+EPILOGUE_BEGIN: Final = 4
 
 
 class SourceLine(Fragment):
-    """Where the code after it comes from."""
+    """Where the code after it comes from. The line 0 is nowhere in particular."""
 
-    def __init__(self, file: int, line: int, column: int) -> None:
+    def __init__(self, file: int, line: int, column: int, flags: int = STATEMENT, discriminator: int = 0) -> None:
         self.file = file
         self.line = line
         self.column = column
+        self.flags = flags
+        self.discriminator = discriminator
 
 
 class Ident(Fragment):

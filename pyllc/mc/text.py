@@ -33,7 +33,8 @@ class TextWriter:
             F.Common: lambda common: f"\t.comm\t{quoted(common.name)},{common.size},{common.align}",
             F.Cfi: self._cfi,
             F.SourceFile: _source_file,
-            F.SourceLine: lambda source: f"\t.loc\t{source.file} {source.line} {source.column}",
+            F.RootFile: _root_file,
+            F.SourceLine: _source_line,
             F.Ident: lambda ident: f"\t.ident\t{string_literal(ident.text)}",
         }
 
@@ -118,4 +119,23 @@ def _declare(declare: F.Declare) -> str:
 
 def _source_file(file: F.SourceFile) -> str:
     number = f"{file.number} " if file.number else ""
-    return f"\t.file\t{number}{string_literal(file.path)}"
+    return f"\t.file\t{number}{string_literal(file.path)}{_checksum(file.checksum)}"
+
+
+def _root_file(file: F.RootFile) -> str:
+    return f"\t.file\t0 {string_literal(file.folder)} {string_literal(file.path)}{_checksum(file.checksum)}"
+
+
+def _checksum(digits: str) -> str:
+    return f" md5 0x{digits}" if digits else ""
+
+
+def _source_line(row: F.SourceLine) -> str:
+    """`is_stmt` would carry over from the last row, which may be another worker's, so each row states it."""
+    text = f"\t.loc\t{row.file} {row.line} {row.column}"
+    if row.flags & F.PROLOGUE_END:
+        text += " prologue_end"
+    if row.flags & F.EPILOGUE_BEGIN:
+        text += " epilogue_begin"
+    text += f" is_stmt {row.flags & F.STATEMENT}"
+    return f"{text} discriminator {row.discriminator}" if row.discriminator else text

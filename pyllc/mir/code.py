@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.memory import Memory
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
 from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
@@ -98,6 +99,22 @@ class JumpTable:
         self.blocks = blocks
 
 
+class Note:
+    """For the debugger, after allocation: `dest`, a physical register or a spill slot, has got `size` bytes.
+
+    They are those of `source`. That is another such location; or a virtual register, which is by now only the name of a
+    value; or None for what is unknown.
+    """
+
+    def __init__(self, dest: Reg | StackObject, source: Reg | StackObject | None, size: int) -> None:
+        self.dest = dest
+        self.source = source
+        self.size = size
+
+
+NO_NOTES: Final[list[Note]] = []  # A list of notes is replaced, never changed, so all can share this one.
+
+
 class Instr:
     """Change `args` of an instruction in a block through `set_arg` and `add_arg`, which keep the users right.
 
@@ -114,7 +131,8 @@ class Instr:
         self.next: Instr | None = None
         self.mem: Memory | None = None
         self.flags = 0
-        self.debug_loc = ""  # The reference of its debug location.
+        self.debug_loc: DebugLoc | None = None
+        self.notes = NO_NOTES  # They hold once it has run.
         self.origin = ""  # The file and line of the rule that made it.
         self.queued = False  # Whether it is on the combiner's worklist.
         self.position = 0  # During register allocation: see `liveness`.
@@ -237,6 +255,8 @@ class Instr:
 
     def erase(self) -> None:
         """Takes it out of its block. Its `prev` and `next` stay, so a walk over the block can go on from it."""
+        if self.notes:
+            self.block.add_notes(self.prev, self.notes)
         self.block.unlink(self)
         self.attached = False
         self._forget_uses()
@@ -244,6 +264,23 @@ class Instr:
     def move(self, block: Block, before: Instr | None) -> None:
         self.block.unlink(self)
         block.link(self, before)
+
+    def move_away(self, block: Block, before: Instr | None) -> None:
+        """Moves it to where it runs at other times than its line does, so it loses its debug location."""
+        self.move(block, before)
+        self.debug_loc = None
+
+    def hand_over_notes(self, heir: Instr) -> None:
+        """Gives the notes about what it writes to an instruction that will do its work, in another place."""
+        if self.notes:
+            own = [note for note in self.notes if self._may_write(note.dest)]
+            heir.notes = heir.notes + own
+            self.notes = [note for note in self.notes if note not in own]
+
+    def _may_write(self, location: Reg | StackObject) -> bool:
+        if isinstance(location, StackObject):
+            return self.op.stores
+        return any([location.first_unit in reg.units for reg in self.defs])
 
     def clone(self, defs: list[Reg]) -> Instr:
         """A twin that is in no block yet."""
@@ -267,6 +304,7 @@ class Block:
         self.cold = False
         self.falls_through = False  # Once laid out: whether the next block is a successor that no branch names.
         self.align = 0
+        self.notes = NO_NOTES  # They hold at its start.
         # The rest is set by the analyses of control flow.
         self.frequency = 1.0  # How often it runs, for each time that the function does.
         self.index = 0  # In reverse post-order.
@@ -338,6 +376,13 @@ class Block:
             self.last = after
         else:
             before.prev = after
+
+    def add_notes(self, after: Instr | None, notes: list[Note]) -> None:
+        """Adds notes that hold after one of its instructions, or with None at its start."""
+        if after is None:
+            self.notes = self.notes + notes
+        else:
+            after.notes = after.notes + notes
 
     def targets(self) -> list[Block]:
         """The blocks that its terminators name, each once."""

@@ -8,6 +8,7 @@ from typing import Final
 from pyllc.ir import module as ir
 from pyllc.mir import generic as G
 from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, JumpTable, Operand, Reg
+from pyllc.mir.debug.info import FunctionDebug
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import RegClass
 from pyllc.mir.operands import PoolEntry, StackObject, Symbol
@@ -56,6 +57,7 @@ class Function:
         self.pool: list[PoolEntry] = []
         self.tables: list[JumpTable] = []
         self.frame = FrameInfo()
+        self.debug = FunctionDebug()
         self.target_info = machine.new_function_info()
         self.has_inline_asm = False
         self.calls_returning_twice = False  # Whether it calls setjmp or the like.
@@ -168,6 +170,7 @@ class Function:
         """Moves the instructions from `before` on to a new block. The old one is left without a terminator."""
         tail = self.new_block()
         tail.taken_probability, tail.cold, tail.frequency = block.taken_probability, block.cold, block.frequency
+        tail.falls_through = block.falls_through
         block.taken_probability = UNKNOWN_PROBABILITY
         while before is not None:
             inst, before = before, before.next

@@ -9,6 +9,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.fold import pack
 from pyllc.mir.function import Function
 from pyllc.mir.memory import Memory
@@ -34,7 +35,7 @@ class Inserter:
         self.machine = fn.machine
         self.block = fn.entry
         self.before: Instr | None = None
-        self.debug_loc = ""
+        self.debug_loc: DebugLoc | None = None
         self.origin = ""
         self.flags = 0
 

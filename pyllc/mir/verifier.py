@@ -12,14 +12,15 @@ from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import Stage
-from pyllc.mir.text.printer import instruction_text, operand_text
+from pyllc.mir.text.operands import operand_text
+from pyllc.mir.text.printer import instruction_text
 from pyllc.mir.types import LLT
 
 
 def verify(fn: Function, is_legal: Callable[[Instr], bool]) -> None:
     stage, blocks = fn.stage, set(fn.blocks)
     if not stage.ordered:
-        dominators(fn)
+        dominators(fn.blocks)
     positions = {inst: position for position, inst in enumerate(fn.instrs())}
     for inst in positions:
         fault = _placement_fault(inst, stage, blocks) or _stage_fault(inst, stage) or _operand_fault(inst, stage)

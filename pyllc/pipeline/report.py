@@ -20,7 +20,7 @@ class Report:
         self.dumps: list[str] = []
         self.times: dict[str, float] = {}
         self.counts: dict[str, int] = {}
-        self.warnings: list[tuple[str, str]] = []  # The function's name, and the message.
+        self.warnings: list[tuple[str, str]] = []  # The function's name, if it is about one, and the message.
         self.views: list[str] = []  # What each function's `Watcher` made of it.
 
     def fields(self) -> Fields:

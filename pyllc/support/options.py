@@ -20,6 +20,9 @@ class Options:
         self.function_sections = False
         self.data_sections = False
         self.use_ctors = False
+        self.dwarf_version = 0  # 0 is the module's.
+        self.split_dwarf_file = ""
+        self.generate_type_units = False
         self.filetype = "asm"
         self.assembler = ""
         self.no_integrated_as = False

@@ -24,7 +24,7 @@ from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.numbers import Number, split
 from pyllc.mir.operands import Symbol
-from pyllc.mir.text.printer import operand_text
+from pyllc.mir.text.operands import operand_text
 from pyllc.mir.types import LLT, ones, scalar
 from pyllc.support.errors import CompileError
 

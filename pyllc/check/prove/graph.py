@@ -207,7 +207,7 @@ class LazyInstr(Instr):
         self.subject_type = subject_type
         self.depth = depth
         self.ruled_out = set(graph.ruled_out)
-        self.attached, self.prev, self.debug_loc, self.origin = True, None, "", ""
+        self.attached, self.prev, self.debug_loc, self.origin = True, None, None, ""
 
     @property
     def is_read(self) -> bool:

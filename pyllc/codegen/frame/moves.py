@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr, Note, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Registers
 from pyllc.mir.operands import StackObject
@@ -36,7 +36,21 @@ def expand_moves(fn: Function, backend: Backend) -> None:
                 transfer(b, reg, slot, n * reg.regclass.size)
         elif op is not G.IMPLICIT_DEF:
             _move_together(b, backend, inst)
+        if fn.debug.has_values:
+            inst.notes = _transfer_notes(inst) + inst.notes
         inst.erase()
+
+
+def _transfer_notes(inst: Instr) -> list[Note]:
+    """Lets the debugger follow a value through the target's instructions for a copy, a spill or a reload."""
+    if inst.op is not G.COPY and inst.op is not G.SPILL and inst.op is not G.RELOAD:
+        return []
+    dest, source = inst.dest if inst.defs else inst.args[1], inst.args[0]
+    assert isinstance(dest, Reg | StackObject) and isinstance(source, Reg | StackObject)
+    classes = [reg.regclass for reg in inst.defs + inst.regs()]
+    if any([cls.width > 1 for cls in classes]):
+        return [Note(dest, None, 0)]
+    return [Note(dest, source, min([cls.size for cls in classes]))]
 
 
 def _move_together(b: Builder, backend: Backend, inst: Instr) -> None:

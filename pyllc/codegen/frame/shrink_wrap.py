@@ -99,7 +99,8 @@ def _copy_live_ins(fn: Function, top: Block, inside: list[Block]) -> None:
             if arg not in twins:
                 twin = twins[arg] = fn.new_like(arg)
                 copy = source.clone([twin]) if source.op.remat else Instr(G.COPY, [twin], [arg], top)
-                top.insert(copy, before).flags = KEEP_APART
+                copy.flags, copy.debug_loc = KEEP_APART, None
+                top.insert(copy, before)
             inst.set_arg(index, twins[arg])
 
 

@@ -12,6 +12,9 @@ from pyllc.mir.function import Function
 
 def fold_branches(fn: Function) -> None:
     forward = _forwarding_blocks(fn)
+    for block, target in forward.items():
+        if block.notes and target.preds == [block]:
+            target.notes = block.notes + target.notes
     for block in fn.blocks:
         if forward:
             block.retarget(forward)
@@ -57,6 +60,7 @@ def _absorb_successors(block: Block) -> None:
         if succ is None or succ is block or len(succ.preds) != 1 or not _is_plain(succ):
             break
         jump.erase()
+        block.add_notes(block.last, succ.notes)
         for inst in succ.instrs():
             inst.move(block, None)
         block.taken_probability = succ.taken_probability

@@ -15,7 +15,8 @@ from pyllc.codegen.layout.branches import final_jump
 from pyllc.codegen.target import Backend
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.cfg import ControlFlow
-from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.code import NO_NOTES, Block, Instr, Reg
+from pyllc.mir.debug.merge import LocationMerger
 from pyllc.mir.function import Function
 
 HOT: Final = 0.15  # From this frequency on, a jump costs more than a few instructions save:
@@ -51,6 +52,7 @@ class Merger:
     def __init__(self, fn: Function, framed: Block) -> None:
         self.fn = fn
         self.framed = framed
+        self.locations = LocationMerger(fn)
         self.known: dict[int, Instr] = {}
         self.twins: dict[Block, Block] = {}  # What has taken the place of each block that went entirely.
         self.cuts: set[Instr] = set()  # The jumps that merging has put within an end.
@@ -71,11 +73,17 @@ class Merger:
                 if _begins_end(inst) and _begins_end(match):
                     start, other = inst, match
             inst = inst.prev
-        if start is not None and other is not None and self._pays(start, other, saved) and self._equal(start, other):
+        if start is None or other is None or not self._pays(start, other, saved):
+            return
+        pairs = self._pairs(start, other)
+        if pairs:
+            for gone, twin in pairs:
+                self._stand_for_both(twin, gone)
             self._merge(start, other)
 
-    def _equal(self, start: Instr, other: Instr) -> bool:
-        """Compares two ends, following the jumps that earlier merges have put into the other."""
+    def _pairs(self, start: Instr, other: Instr) -> list[tuple[Instr, Instr]]:
+        """The instructions of two ends, or none if they differ. It follows the jumps that merges put into the other."""
+        pairs = []
         inst: Instr | None = start
         twin: Instr | None = other
         while inst is not None and twin is not None:
@@ -83,12 +91,18 @@ class Merger:
             if target is not None:
                 twin = target.first
             elif _same(inst, twin) and not (self.fn.keeps_calls_apart and inst.op.effects and not inst.op.jump):
-                if twin.mem is not None:  # It is about to stand for both.
-                    twin.mem = twin.mem.anonymous()
+                pairs.append((inst, twin))
                 inst, twin = inst.next, twin.next
             else:
-                return False
-        return inst is twin
+                return []
+        return pairs if inst is twin else []
+
+    def _stand_for_both(self, twin: Instr, inst: Instr) -> None:
+        """Drops what is true of only one of them."""
+        if twin.mem is not None:
+            twin.mem = twin.mem.anonymous()
+        twin.debug_loc = self.locations.merge(twin.debug_loc, inst.debug_loc)
+        twin.notes = inst.notes = NO_NOTES
 
     def _pays(self, start: Instr, other: Instr, saved: int) -> bool:
         """Whether to replace the end from `start`, of `saved` instructions, by a jump to the one from `other`."""
@@ -113,7 +127,7 @@ class Merger:
         if other.prev is not None:
             tail = fn.split_block(host, other)
             self.cuts.add(host.insert(fn.machine.jump(host, tail)))
-        tail.cold = tail.cold and block.cold
+        tail.cold, tail.notes = tail.cold and block.cold, NO_NOTES
         if start.prev is None and not block.address and block.clauses is None:
             self.twins[block] = tail
         gone: Instr | None = start

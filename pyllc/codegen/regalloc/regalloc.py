@@ -14,6 +14,7 @@ from pyllc.codegen.regalloc.coalesce import coalesce
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.prepare import leave_ssa
 from pyllc.codegen.regalloc.rewriter import Rewriter
+from pyllc.codegen.regalloc.value_notes import ValueNotes
 from pyllc.codegen.target import Backend
 from pyllc.mir.analysis.cfg import ControlFlow
 from pyllc.mir.function import Function
@@ -26,7 +27,9 @@ def allocate_registers(fn: Function, backend: Backend) -> None:
     if fn.for_size:
         for block in order:
             block.frequency **= SIZE_EXPONENT
+    notes = ValueNotes(fn)
     leave_ssa(fn)
+    notes.after_ssa()
     checker = Checker(fn) if fn.verify else None
     liveness = Liveness(fn, order)
     assigner = Assigner(liveness, backend)
@@ -34,3 +37,4 @@ def allocate_registers(fn: Function, backend: Backend) -> None:
     Rewriter(assigner, checker).run()
     if checker is not None:
         checker.run(order)
+    notes.after_rewriting(assigner)

@@ -10,6 +10,7 @@ from pyllc.codegen.regalloc.coalesce import is_coalesced
 from pyllc.codegen.regalloc.intervals import Interval, Segment, occupy, overlaps
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.operands import StackObject
 
 SLOTS_TRIED: Final = 24  # The newest slots, when one is looked for to share. Trying all would be quadratic.
@@ -121,8 +122,8 @@ class Rewriter:
         inst.debug_loc = self._location_from(before)
         block.insert(inst, before)
 
-    def _location_from(self, inst: Instr | None) -> str:
+    def _location_from(self, inst: Instr | None) -> DebugLoc | None:
         """The debug location of the first instruction that stays, so that the checker changes no line table."""
         while inst is not None and self.checker is not None and inst in self.checker.removed:
             inst = inst.next
-        return "" if inst is None else inst.debug_loc
+        return None if inst is None else inst.debug_loc

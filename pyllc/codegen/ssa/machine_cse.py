@@ -52,7 +52,7 @@ def _share_constant(inst: Instr, earlier: Instr, for_size: bool) -> None:
     if earlier.op is inst.op and earlier.args == inst.args:
         home = common_dominator(inst.block, earlier.block)
         if home is not earlier.block and (for_size or home.frequency <= inst.block.frequency + earlier.block.frequency):
-            earlier.move(home, home.first_terminator())
+            earlier.move_away(home, home.first_terminator())
 
 
 def _repeats(inst: Instr, earlier: Instr, setters: dict[str, Instr]) -> bool:

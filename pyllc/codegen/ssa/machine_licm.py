@@ -40,7 +40,7 @@ def _hoist(fn: Function, loop: Loop, home: Block, most_live: int) -> None:
             if pressure.get(inst.dest.bank, 0) >= most_live:
                 continue
             pressure[inst.dest.bank] = pressure.get(inst.dest.bank, 0) + 1
-        inst.move(home, before)
+        inst.move_away(home, before)
 
 
 def _is_invariant(inst: Instr, loop: Loop) -> bool:

@@ -34,7 +34,7 @@ def _sink(inst: Instr) -> None:
         return
     block, home = inst.block, _lowest_home(inst)
     if home is not block and (home.frequency * WORTH_MOVING < block.frequency or _is_update(inst)):
-        inst.move(home, home.first_ordinary())
+        inst.move_away(home, home.first_ordinary())
 
 
 def _is_update(inst: Instr) -> bool:

@@ -1,81 +1,151 @@
-"""Source lines from debug metadata, and the least DWARF 4 that lets a debugger find them."""
+"""The rows of a function's line table. Their flags put breakpoints and steps where llc's do.
+
+A *statement* is a row at which a debugger stops. Usually that is each change of line. A front end may instead mark *key
+instructions*: it groups those that do one thing in the source, and ranks them by how visible their effect is.
+"""
 
 from __future__ import annotations
 
-from typing import Final
-
-from pyllc.emit.symbols import function_end, function_start
-from pyllc.ir import module as ir
+from pyllc.emit.debug.files import SourceFiles
+from pyllc.emit.debug.listing import Listing
+from pyllc.emit.debug.target import is_tail_call
 from pyllc.ir.metadata import Node
 from pyllc.mc import fragments as F
-from pyllc.mc.expressions import Ref, distance
-from pyllc.mc.format import ObjectFormat
-
-DWARF_VERSION: Final = 4
-UNIT: Final = 1
-SUBPROGRAM: Final = 2
-# Each has its number, its tag, whether it has children, and pairs of an attribute and a form up to two zeros.
-ABBREVIATIONS: Final = (
-    (UNIT, 17, 1, 3, 8, 27, 8, 16, 23, 17, 1, 85, 23, 0, 0),  # name, comp_dir, stmt_list, low_pc, ranges.
-    (SUBPROGRAM, 46, 0, 3, 8, 17, 1, 18, 1, 0, 0),  # name, low_pc, high_pc.
-    (0,),
-)
+from pyllc.mir.code import Block, Instr
+from pyllc.mir.flags import FRAME
 
 
-def _string(text: str) -> F.Fragment:
-    return F.Bytes(text.encode(errors="surrogateescape") + b"\0")
+class Position:
+    """What a DILocation says."""
+
+    def __init__(self, node: Node, files: SourceFiles) -> None:
+        scope = node.node("scope")
+        self.node = node
+        self.file = files.number(scope) or 1
+        self.line = node.number("line")
+        self.column = node.number("column")
+        self.discriminator = scope.number("discriminator")
+        self.atom = node.number("atomGroup")
+        self.rank = node.number("atomRank")
+        while scope.kind.startswith("DILexicalBlock"):
+            scope = scope.node("scope")
+        self.has_keys = scope.says("keyInstructions")
 
 
-class LineTable:
-    def __init__(self, module: ir.Module, format: ObjectFormat, wanted: bool = True) -> None:
-        self.module = module
-        self.format = format
-        units = module.metadata["!llvm.dbg.cu"].nodes() if wanted else []
-        self.units = [unit for unit in units if unit.string("emissionKind") != "NoDebug"]
-        self.paths: dict[str, int] = {}  # The number of each file, from 1.
-        self.numbers: dict[Node, int] = {}
-        if self.units:
-            for file in module.metadata.of_kind("DIFile"):
-                folder, name = file.string("directory"), file.string("filename")
-                path = name if name.startswith("/") or not folder else f"{folder}/{name}"
-                self.numbers[file] = self.paths.setdefault(path, len(self.paths) + 1)
+class LineRows:
+    """Leaves in `rows` what goes ahead of each instruction, and in `first` the row of the function's start."""
 
-    def files(self) -> list[F.Fragment]:
-        return [F.SourceFile(number, path.encode(errors="surrogateescape")) for path, number in self.paths.items()]
+    def __init__(self, listing: Listing, subprogram: Node, files: SourceFiles) -> None:
+        self.listing = listing
+        self.files = files
+        self.rows: dict[Instr, F.SourceLine] = {}
+        self._positions: dict[str, Position] = {}
+        self.positions = [self._position(inst) for inst in listing.instrs]
+        line = subprogram.number("scopeLine") or subprogram.number("line")
+        self.first = F.SourceLine(files.number(subprogram) or 1, line, 0)
+        self._add_rows()
 
-    def location(self, reference: str) -> list[F.Fragment]:
-        """For a location or for the start of a function, if it has a line."""
-        node = self.module.metadata[reference]
-        scope = node.node("scope") if node.kind == "DILocation" else node
-        line = node.number("scopeLine") or node.number("line")
-        file = self.numbers.get(scope.node("file"), 0)
-        return [F.SourceLine(file, line, node.number("column"))] if file and line else []
+    def _position(self, inst: Instr) -> Position | None:
+        location = inst.debug_loc
+        if location is None:
+            return None
+        position = None if location.merged else self._positions.get(location.reference)
+        if position is None:
+            position = Position(self.listing.fn.module.metadata[location.reference], self.files)
+            if location.merged:
+                position.line = position.column = 0
+            else:
+                self._positions[location.reference] = position
+        return position
 
-    def _label(self, name: str) -> str:
-        return self.format.label(f"debug_{name}")
+    def _add_rows(self) -> None:
+        instrs = self.listing.instrs
+        keys, arrivals, body = self._key_instructions(), self._arrivals(), self._end_of_prologue()
+        row, line = self.first, 0  # The latest row, and the latest line that was not 0.
+        for index, position in enumerate(self.positions):
+            inst = instrs[index]
+            flags = F.PROLOGUE_END | F.STATEMENT if index == body else 0
+            if position is not None and position.line:
+                is_new = position.line != line or index in arrivals
+                if index in keys if position.has_keys else is_new:
+                    flags |= F.STATEMENT
+                if inst.flags & FRAME and not (index and instrs[index - 1].flags & FRAME):
+                    flags |= F.EPILOGUE_BEGIN
+                line = position.line
+                new = F.SourceLine(position.file, line, position.column, flags, position.discriminator)
+            elif flags:
+                new = F.SourceLine(row.file, row.line, 0, flags)
+            elif position is not None or (index > body and instrs[index - 1].block is not inst.block):
+                new = F.SourceLine(row.file, 0, 0, 0)  # The code above it may have nothing to do with it.
+            else:
+                continue
+            if flags or (new.file, new.line, new.column, new.discriminator) != _place(row):
+                row = self.rows[inst] = new
 
-    def _open(self, section: str) -> list[F.Fragment]:
-        return [self.format.debug_section(section), F.Label(self._label(section))]
+    def _line_at(self, index: int) -> int:
+        position = self.positions[index]
+        return 0 if position is None else position.line
 
-    def unit(self) -> list[F.Fragment]:
-        """One compile unit, with the range and name of each function. The assembler fills the section of lines."""
-        functions = [each for each in self.module.definitions() if each.attributes.has("!dbg")]
-        if not functions or not self.paths:
-            return []
-        size, file = self.module.layout.pointer_bits() // 8, self.units[0].node("file")
-        start, end = self._label("start"), self._label("end")
-        abbreviations = self._open("abbrev") + [F.Bytes(bytes(entry)) for entry in ABBREVIATIONS]
+    def _end_of_prologue(self) -> int:
+        """The first instruction with a line, among those that run just once; or else the first after the frame's."""
+        listing, fallback = self.listing, -1
+        for block in listing.fn.blocks:
+            if len(block.preds) > 1:
+                break
+            for index in range(*listing.spans[block]):
+                if listing.instrs[index].flags & FRAME and self.positions[index] is None:
+                    fallback = -1
+                elif self._line_at(index):
+                    return index
+                elif fallback < 0:
+                    fallback = index
+            if block.succs != listing.edges.from_end[block]:
+                break
+        return fallback
 
-        info: list[F.Fragment] = [self.format.debug_section("info"), F.Value(4, distance(start, end)), F.Label(start)]
-        info += [F.Value(2, DWARF_VERSION), F.Value(4, Ref(self._label("abbrev"))), F.Value(1, size)]
-        info += [F.Value(1, UNIT), _string(file.string("filename")), _string(file.string("directory"))]
-        info += [F.Value(4, Ref(self._label("line"))), F.Value(size, 0), F.Value(4, Ref(self._label("ranges")))]
-        ranges = self._open("ranges")
-        for function in functions:
-            edges = function_start(self.format, function), function_end(self.format, function)
-            bounds = [F.Value(size, Ref(edge)) for edge in edges]
-            info += [F.Value(1, SUBPROGRAM), _string(self.module.attached(function, "dbg").string("name")), *bounds]
-            ranges += bounds
-        info += [F.Value(1, 0), F.Label(end)]
-        ranges += [F.Value(size, 0), F.Value(size, 0)]
-        return [*abbreviations, *info, *ranges, *self._open("line")]
+    def _arrivals(self) -> set[int]:
+        """The first instruction with a line in each block that can be entered from another line."""
+        with_lines: dict[Block, list[int]] = {}
+        for block, (first, end) in self.listing.spans.items():
+            with_lines[block] = [index for index in range(first, end) if self._line_at(index)]
+        found = set()
+        for block, own in with_lines.items():
+            for pred in block.preds:
+                if own and (not with_lines[pred] or self._line_at(with_lines[pred][-1]) != self._line_at(own[0])):
+                    found.add(own[0])
+        return found
+
+    def _key_instructions(self) -> set[int]:
+        """Each call; and in each block, the last instruction of each group's best rank.
+
+        A key moves up to the start of the run of its line, so that a stop comes before the code that prepares it.
+        """
+        keys: set[int] = set()
+        groups: dict[tuple[str, int], tuple[int, dict[Block, int]]] = {}  # Each one's best rank, and its keys.
+        for block, (first, end) in self.listing.spans.items():
+            run, run_atom = -1, 0  # The start of the run, and the group that has claimed it.
+            for index in range(first, end):
+                inst, position = self.listing.instrs[index], self.positions[index]
+                if position is None or not position.line or not position.has_keys:
+                    continue
+                if run < 0 or self._line_at(run) != position.line:
+                    run, run_atom = index, 0
+                if inst.op.call or is_tail_call(inst):
+                    keys.add(run)
+                    run, run_atom = -1, 0
+                if not position.atom or not position.rank:
+                    continue
+                if run_atom and run_atom != position.atom:
+                    run = index
+                group = position.node.written("inlinedAt"), position.atom
+                if group not in groups or position.rank < groups[group][0]:
+                    groups[group] = position.rank, {}
+                if position.rank == groups[group][0] and run >= 0:
+                    groups[group][1][block], run_atom = run, position.atom
+                elif position.rank == groups[group][0]:  # The call stands for its group.
+                    groups[group][1].pop(block, None)
+        return keys.union(*[best.values() for _, best in groups.values()])
+
+
+def _place(row: F.SourceLine) -> tuple[int, int, int, int]:
+    return row.file, row.line, row.column, row.discriminator

@@ -15,6 +15,9 @@ from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Loop, Reg
+from pyllc.mir.dce import remove_dead_code
+from pyllc.mir.debug.bindings import Term
+from pyllc.mir.debug.terms import Computed, Constant, Held
 from pyllc.mir.function import Function
 
 MOST_POINTERS: Final = 8  # For one counter. More would take the registers that the loop's own work needs.
@@ -31,6 +34,8 @@ class Reducer:
         self.entry = induction.entry
         self.latch = induction.latch
         self.steps = induction.steps
+        self.pointers: dict[Stream, tuple[Reg, Reg]] = {}  # Each one's value in the first round, and in this one.
+        self.drops_a_counter = False
 
     def _is_free(self, stream: Stream) -> bool:
         """Whether an indexed addressing mode serves as well as a pointer would."""
@@ -93,7 +98,8 @@ class Reducer:
         return True
 
     def _before_loop(self) -> Builder:
-        self.b.block, self.b.before = self.entry, self.entry.first_terminator()
+        self.b.move_to(self.entry, self.entry.first_terminator())
+        self.b.debug_loc = None
         return self.b
 
     def _outside(self, reg: Reg) -> Reg:
@@ -120,6 +126,7 @@ class Reducer:
         Gives its value in this round of the loop, and in the next.
         """
         b = self.b
+        b.debug_loc = None
         b.at_start(self.loop.header)
         phi = b.phi(start.ty, [start, self.entry])
         b.move_to(self.latch, self.latch.first_terminator())
@@ -136,6 +143,7 @@ class Reducer:
         if form.stride is not None:
             step = b.mul(self._outside(form.stride), step)
         pointer, following = self._recurrence(start, step)
+        self.pointers[stream] = start, pointer
         for inst, offset in stream.accesses:
             b.at(inst)
             inst.set_arg(len(inst.args) - 1, b.offset(pointer, offset - stream.lowest))
@@ -174,18 +182,40 @@ class Reducer:
         b, step, limit = self._before_loop(), self.steps[counter], test.reg(2)
         if stream is not None and not self.target.counts_down and self._ends_together(counter, limit, stream):
             value, limit = pointer, self._address(stream, limit)
+            self._describe_by_pointer(counter, stream)
         elif self.target.counts_down and not (limit.constant and not limit.value):
             start = self.induction.start(counter)
             distance = b.sub(limit, start) if step > 0 else b.sub(start, limit)
-            value, limit = self._recurrence(distance, b.const(counter.ty, -abs(step)))[1], b.const(counter.ty, 0)
+            remaining, value = self._recurrence(distance, b.const(counter.ty, -abs(step)))
+            self._describe(
+                counter, Computed(counter.ty.bits, G.SUB if step > 0 else G.ADD, [_held(limit), _held(remaining)])
+            )
+            limit = b.const(counter.ty, 0)
         else:
             return
         test.move(self.latch, self.latch.first_terminator())
         test.set_args([test.args[0], value, limit])
         counter.inst.set_args([b.undef(counter.ty), self.entry, b.undef(counter.ty), self.latch])
+        self.drops_a_counter = True
+
+    def _describe(self, counter: Reg, term: Term) -> None:
+        """Tells the debugger how to get a counter that has gone."""
+        self.b.fn.debug.equivalents[counter] = term
+
+    def _describe_by_pointer(self, counter: Reg, stream: Stream) -> None:
+        bits, (first, pointer) = counter.ty.bits, self.pointers[stream]
+        distance = Computed(bits, G.SUB, [_held(pointer), _held(first)])
+        rounds = Computed(bits, G.SDIV, [distance, Constant(bits, stream.form.scale)])
+        self._describe(counter, Computed(bits, G.ADD, [rounds, _held(self.induction.start(counter))]))
+
+
+def _held(reg: Reg) -> Term:
+    return Held(reg.ty.bits, reg)
 
 
 def reduce_strength(fn: Function, target: Lowering, loops: list[Loop]) -> None:
+    """What was computed from a counter that has gone must go at once, or it would be folded to what it never was."""
+    counters_dropped = False
     for loop in loops:
         latches = [pred for pred in loop.header.preds if loop.contains(pred)]
         entries = [pred for pred in loop.header.preds if not loop.contains(pred)]
@@ -193,7 +223,11 @@ def reduce_strength(fn: Function, target: Lowering, loops: list[Loop]) -> None:
             continue
         induction = Induction(loop, entries[0], latches[0], fn.word)
         if induction.steps:
-            Reducer(fn, target, induction).run()
+            reducer = Reducer(fn, target, induction)
+            reducer.run()
+            counters_dropped = counters_dropped or reducer.drops_a_counter
+    if counters_dropped:
+        remove_dead_code(fn)
 
 
 def _has_room(block: Block) -> bool:

@@ -11,6 +11,7 @@ from pyllc.ir.body import read_body
 from pyllc.isel.calls import Calls
 from pyllc.isel.target import Lowering
 from pyllc.isel.translate.accesses import ACCESS_HANDLERS, Accesses
+from pyllc.isel.translate.debug.locations import Locations
 from pyllc.isel.translate.demands import check_callee, check_function
 from pyllc.isel.translate.inline_asm import translate_asm
 from pyllc.isel.translate.intrinsics import Intrinsics, is_ignored
@@ -29,9 +30,16 @@ LIBRARY_ARGUMENT_ROOM: Final = 64  # Stack that calls made by the legalizer may 
 
 def translate(fn: Function, target: Lowering) -> None:
     body = read_body(fn.module, fn.source)
+    locations = Locations(fn)
+    has_variables = target.describes_variables and fn.source.attributes.has("!dbg")
+    if has_variables:
+        locations.follow_variables(_reachable(body.blocks))
     target.prepare(fn, body)
     check_function(fn.source, target)
-    Translator(fn, target).run(body)
+    translator = Translator(fn, target, locations)
+    translator.run(body)
+    if has_variables:
+        locations.finish(translator.values, body)
 
 
 def _reachable(body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
@@ -51,10 +59,11 @@ def _reachable(body: list[ir.BasicBlock]) -> list[ir.BasicBlock]:
 class Translator:
     """It translates calls, phis and terminators itself. `Values`, `Accesses` and `Intrinsics` do the rest."""
 
-    def __init__(self, fn: Function, target: Lowering) -> None:
+    def __init__(self, fn: Function, target: Lowering, locations: Locations) -> None:
         fn.new_block()
         self.fn = fn
         self.target = target
+        self.locations = locations
         self.b = Builder(fn)
         self.values = Values(self.b, target)
         self.calls = Calls(self.b, target)
@@ -102,7 +111,7 @@ class Translator:
         rest = self.rest = source.instructions[::-1]
         while rest:
             i = rest.pop()
-            self.b.debug_loc = i.attached("dbg")
+            self.b.debug_loc = self.locations.of(i)
             if i.attached("pcsections"):
                 raise unsupported("the metadata !pcsections")
             results = self._translate(i)
@@ -120,7 +129,7 @@ class Translator:
     def _finish_phis(self) -> None:
         """Gives the phis their operands, once every value and every edge exists."""
         b = self.b
-        b.debug_loc = ""
+        b.debug_loc = None
         for source, phis in self.phis:
             if not phis or not phis[0].attached:
                 continue

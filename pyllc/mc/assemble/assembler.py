@@ -36,7 +36,8 @@ class Assembler:
         self.source: Source | None = None  # The user's statement that fragments now come from.
         self.latest_source: Source | None = None  # What is blamed for a fault that has no place of its own.
         self.frames: list[Frame] = []
-        self.files: dict[int, bytes] = {}
+        self.files: dict[int, F.SourceFile] = {}
+        self.root_file: F.RootFile | None = None
         self.lines: list[tuple[Location, F.SourceLine]] = []
         self.idents: list[bytes] = []
         self._frame: Frame | None = None
@@ -54,6 +55,7 @@ class Assembler:
             F.Common: self._common,
             F.Cfi: self._cfi,
             F.SourceFile: self._source_file,
+            F.RootFile: self._root_file,
             F.SourceLine: lambda line: self.lines.append((self.current.end(), line)),
             F.Ident: lambda ident: self.idents.append(ident.text),
         }
@@ -211,8 +213,11 @@ class Assembler:
             frame.add(cfi, self.current.end(), self.source)
 
     def _source_file(self, file: F.SourceFile) -> None:
-        if self.files.setdefault(file.number, file.path) != file.path and file.number:
+        if self.files.setdefault(file.number, file).path != file.path and file.number:
             raise self.error(f"the file number {file.number} is taken")
+
+    def _root_file(self, file: F.RootFile) -> None:
+        self.root_file = file
 
     def label_at(self, location: Location) -> str:
         """The name of a new symbol for a location. It stays out of the object file."""

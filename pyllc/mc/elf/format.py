@@ -60,7 +60,7 @@ class ElfFormat(ObjectFormat):
         return self.options.use_ctors
 
     def debug_section(self, name: str) -> Section:
-        return ElfSection(f".debug_{name}", "")
+        return ElfSection(".debug_str", "MS", "progbits", 1) if name == "str" else ElfSection(f".debug_{name}", "")
 
     def personality_pointer(self, personality: ir.Global) -> str:
         return f"DW.ref.{personality.name}"

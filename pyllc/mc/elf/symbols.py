@@ -68,7 +68,7 @@ class SymbolTable:
         self.entries = [Entry("", LOCAL, NO_TYPE, 0)]
         self.indexes: dict[Symbol | Contents, int] = {}
         if 0 in assembler.files:
-            self.entries.append(Entry(assembler.files[0].decode(errors="surrogateescape"), LOCAL, FILE, ABSOLUTE))
+            self.entries.append(Entry(assembler.files[0].path.decode(errors="surrogateescape"), LOCAL, FILE, ABSOLUTE))
         for contents in wanted:
             self._add(contents, Entry("", LOCAL, SECTION, numbers[contents]))
         listed = [(symbol, self._entry(symbol)) for symbol in list(assembler.evaluator.symbols.values())]

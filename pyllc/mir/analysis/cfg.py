@@ -15,6 +15,6 @@ class ControlFlow:
     """
 
     def __init__(self, fn: Function) -> None:
-        self.order = dominators(fn)
+        self.order = dominators(fn.blocks)
         self.loops = find_loops(self.order)
         estimate_frequencies(self.order, self.loops)

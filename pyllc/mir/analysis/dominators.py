@@ -10,14 +10,18 @@ from pyllc.mir.function import Function
 
 
 def reverse_post_order(fn: Function) -> list[Block]:
-    """Sets each block's `index` to its number in that order. Blocks that only their address keeps come last.
+    return order_blocks(fn.blocks)
+
+
+def order_blocks(blocks: list[Block]) -> list[Block]:
+    """Sets each block's `index` to its number in reverse post-order. Those that the first does not reach come last.
 
     During the search, `index` is -1 for a block not yet seen, and else the number of its successors visited so far.
     """
-    for block in fn.blocks:
+    for block in blocks:
         block.index = -1
     order: list[Block] = []
-    for root in fn.blocks:
+    for root in blocks:
         if root.index >= 0:
             continue
         finished, stack = [], [root]
@@ -48,12 +52,12 @@ def common_dominator(a: Block, b: Block) -> Block:
     return a
 
 
-def dominators(fn: Function) -> list[Block]:
+def dominators(blocks: list[Block]) -> list[Block]:
     """Sets `idom` and what `Block.dominates` reads, and gives the reverse post-order.
 
     The algorithm is that of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
     """
-    order = reverse_post_order(fn)
+    order = order_blocks(blocks)
     for block in order:
         block.idom = None
     changed = True
@@ -65,6 +69,18 @@ def dominators(fn: Function) -> list[Block]:
                 block.idom, changed = idom, True
     _number_tree(order)
     return order
+
+
+def frontiers(order: list[Block]) -> list[list[Block]]:
+    """The dominance frontier of each block, by its index: the joins where its dominance ends. Needs `dominators`."""
+    found: list[list[Block]] = [[] for _ in order]
+    for join in order:
+        for pred in join.preds:
+            runner: Block | None = pred
+            while runner is not None and runner is not join.idom and found[runner.index][-1:] != [join]:
+                found[runner.index].append(join)
+                runner = runner.idom
+    return found
 
 
 def _meet_of_preds(block: Block, entry: Block) -> Block:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Final
 
 from pyllc.ir.module import Global
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.code import Block, Instr
 from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.function import Function
 from pyllc.mir.inserter import UNDEFINED, note_constant
@@ -16,16 +15,13 @@ from pyllc.mir.memory import ORDERINGS, AliasTags, Memory
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.stages import STAGES
+from pyllc.mir.text.debug_parser import DebugParser
 from pyllc.mir.text.facts import restore_fact
 from pyllc.mir.text.migrations import upgrade
 from pyllc.mir.text.saved import VERSION
-from pyllc.mir.text.scanner import Scanner
-from pyllc.mir.types import LLT, UNTYPED, pointer, vector
-from pyllc.support.errors import CompileError, suggestion
+from pyllc.support.errors import suggestion
 
 STACK_KINDS: Final = ["local", "spill", "guard", "fixed", "outgoing"]
-HIGHEST_NUMBER: Final = 10_000_000
-MOST_BITS: Final = 4096
 
 
 def parse_function(fn: Function, lines: list[str], first: int, version: int) -> None:
@@ -45,15 +41,10 @@ def parse_function(fn: Function, lines: list[str], first: int, version: int) -> 
     upgrade(fn, version)
 
 
-class Parser(Scanner):
+class Parser(DebugParser):
     def __init__(self, fn: Function, version: int) -> None:
-        super().__init__()
+        super().__init__(fn)
         self.version = version
-        self.fn = fn
-        self.registers = fn.machine.registers
-        self.regs: dict[str, Reg] = {}
-        self.blocks: dict[str, Block] = {}
-        self.undefined: dict[object, CompileError] = {}  # What to say of each register and block, unless it is defined.
 
     def header(self) -> None:
         self.at = 2
@@ -69,11 +60,14 @@ class Parser(Scanner):
         elif kind in ("stack", "pool", "table"):
             self.expect(f"{kind}.{len(self._numbered_items(kind))} =")
             self._data(kind)
+        elif self.accept("DBG_HOME"):
+            self._home()
         else:
             if not fn.blocks:  # The first block needs no label.
                 fn.blocks.append(self._block("bb.0"))
                 del self.undefined[fn.entry]
-            self._instruction()
+            if not self._debug_line():
+                self._instruction()
 
     def _fact(self) -> None:
         """Version 1 took any name, and has some that are now derived."""
@@ -81,14 +75,6 @@ class Parser(Scanner):
         self.expect("=")
         if not restore_fact(self.fn, name, self.integer()) and self.version > 1:
             raise self.error(f"unknown fact '{name}'", 3)
-
-    def _numbered_items(self, kind: str) -> Sequence[Operand]:
-        """What `stack.N`, `pool.N` or `table.N` is one of."""
-        if kind == "stack":
-            return self.fn.stack
-        if kind == "pool":
-            return self.fn.pool
-        return self.fn.tables if kind == "table" else []
 
     def _data(self, kind: str) -> None:
         """The rest of a line that defines a stack object, a pooled constant or a jump table."""
@@ -112,18 +98,6 @@ class Parser(Scanner):
             if len(blocks) != len(items):
                 raise self.error("a table holds blocks", 1)
             self.fn.new_table(blocks)
-
-    def _numbered(self, digits: str) -> int:
-        """The number of a register or a block; -1 for a name, which is numbered at the end."""
-        if digits.isdecimal() and (len(digits) > 9 or int(digits) > HIGHEST_NUMBER):
-            raise self.error("this number is out of range", 1)
-        return int(digits) if digits.isdecimal() else -1
-
-    def _block(self, word: str) -> Block:
-        if word not in self.blocks:
-            self.blocks[word] = Block(self._numbered(word[3:]))
-            self.undefined[self.blocks[word]] = self.error(f"{word} is not defined", min(self.at, 1))
-        return self.blocks[word]
 
     def _block_header(self) -> None:
         block = self._block(self.take())
@@ -152,115 +126,6 @@ class Parser(Scanner):
             block.address = self.string()
         else:
             block.clauses = self._list()
-
-    def _type(self) -> LLT:
-        lanes, is_vector = 1, self.accept("<")
-        if is_vector:
-            lanes = self.count(1)
-            self.expect("x")
-        match = re.fullmatch(r"([sp])([0-9]{1,4})", self.take())
-        if match is None or max(lanes, int(match[2])) > MOST_BITS or (is_vector and match[1] == "p"):
-            raise self.error("expected a type such as s32, p0 or <4 x s32>", 1)
-        if is_vector:
-            self.expect(">")
-        number = int(match[2])
-        return vector(lanes, number) if match[1] == "s" else pointer(number, self.fn.module.layout.pointer_bits(number))
-
-    def _register(self) -> Reg:
-        word = self.take()
-        if word.startswith("$"):
-            return self._physical_register(word[1:])
-        if not word.startswith("%") or word == "%":
-            raise self.error("expected a register", 1)
-        return self._virtual_register(word)
-
-    def _physical_register(self, name: str) -> Reg:
-        """`$name`, or `$name:class` where several classes have that name for it."""
-        registers = self.registers
-        if not registers.has(name):
-            raise self.error(f"unknown register '${name}'", 1)
-        if not self.accept(":"):
-            return registers[name]
-        views = [cls.name for cls in registers.classes.values() if name in cls.names]
-        return registers.physical(registers.classes[self.choice("class", views)], registers[name].unit)
-
-    def _virtual_register(self, word: str) -> Reg:
-        """`%name`, perhaps with `:bank` or `:class`, and with `(type)`."""
-        registers, reg = self.registers, self.regs.get(word)
-        if reg is None:
-            reg = self.regs[word] = Reg(self._numbered(word[1:]), UNTYPED)
-            self.undefined[reg] = self.error(f"{word} is not defined, or has no type", 1)
-        if self.accept(":"):
-            home = self.choice("bank or class", ["_", *registers.banks, *registers.classes])
-            reg.cls = registers.classes.get(home)
-            reg.bank = registers.banks.get(home) if reg.cls is None else reg.cls.bank
-            if reg.cls is not None and reg.cls.types:
-                reg.ty = reg.cls.types[0]
-        if self.accept("("):
-            reg.ty = self._type()
-            self.expect(")")
-        if reg.cls is not None or reg.ty is not UNTYPED:
-            self.undefined.pop(reg, None)
-        return reg
-
-    def _symbol(self) -> Symbol:
-        symbol = self.fn.symbol(self.string())
-        block = self.string() if self.accept(":") else ""
-        return Symbol(symbol.name, self.integer() if self.peek().startswith(("+", "-")) else 0, symbol.target, block)
-
-    def _modified_symbol(self) -> Symbol:
-        """Such as `got(@table)`."""
-        modifier = self.take()
-        self.expect("(")
-        symbol = self._symbol()
-        self.expect(")")
-        return symbol.modified(modifier)
-
-    def _list(self) -> list[Operand]:
-        self.expect("[")
-        items: list[Operand] = []
-        while not self.accept("]"):
-            items.append(self._operand())
-            self.accept(",")
-        return items
-
-    def _tuple(self) -> tuple[int | Symbol, ...]:
-        self.expect("[")
-        items: list[int | Symbol] = []
-        while not self.accept("]"):
-            items.append(self._symbol() if self.peek().startswith("@") else self.integer())
-            self.accept(",")
-        return tuple(items)
-
-    def _operand(self) -> Operand:
-        word = self.peek()
-        if word.startswith(("%", "$")):
-            return self._register()
-        if word.startswith("@"):
-            return self._symbol()
-        if word == "[":
-            return self._tuple()
-        if word.lstrip("+-")[:1].isdigit():
-            return self.integer()
-        if word.isidentifier() and self.tokens[self.at + 1] == "(":
-            return self._modified_symbol()
-        if word.startswith('"') or word.isidentifier() or not word:
-            return self.string()
-        if "." not in word:
-            raise self.error("expected an operand")
-        return self._reference(self.take())
-
-    def _reference(self, word: str) -> Operand:
-        """`bb.1`, `stack.0`, `clobbers.call0` and their like."""
-        kind, _, name = word.partition(".")
-        if kind == "bb":
-            return self._block(word)
-        if kind == "clobbers" and name in self.registers.clobbers:
-            return self.registers.clobbers[name]
-        items, index = self._numbered_items(kind), self._numbered(name)
-        if not 0 <= index < len(items):
-            raise self.error(f"{word} is not defined", 1)
-        return items[index]
 
     def _memory(self) -> Memory:
         self.expect("(")
@@ -315,7 +180,7 @@ class Parser(Scanner):
                 self.expect(",")
             inst.args.append(self._operand())
         inst.flags, inst.mem = flags, self._memory() if self.accept("::") else None
-        inst.debug_loc = self.take() if self.peek().startswith("!") else ""
+        inst.debug_loc = self._debug_loc()
         if inst.mem is not None:
             self._aliasing(inst.mem)
         inst.block.insert(inst)
@@ -333,6 +198,7 @@ class Parser(Scanner):
         self._number_the_named()
         _share_constants(self.fn)
         _find_edges(self.fn)
+        self._finish_debug()
 
     def _number_the_named(self) -> None:
         fn = self.fn

@@ -2,60 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from typing import Final
-
-from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, JumpTable, Operand, Reg
+from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, Reg
+from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.flags import FLAG_NAMES
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Registers
 from pyllc.mir.memory import UNKNOWN_OFFSET, Memory
-from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
+from pyllc.mir.operands import StackObject
+from pyllc.mir.text.debug import BindingPrinter, home_lines, note_lines
 from pyllc.mir.text.facts import facts_of
-
-LARGEST_DECIMAL: Final = 1 << 64
-
-
-def _string(text: str) -> str:
-    import json
-
-    return json.dumps(text)
-
-
-def _name(name: str) -> str:
-    return f"@{name if re.fullmatch(r'[A-Za-z_.][A-Za-z0-9_.$]*', name) else _string(name)}"
-
-
-def _symbol_text(symbol: Symbol) -> str:
-    block = f":{_string(symbol.block)}" if symbol.block else ""
-    offset = f"{symbol.offset:+}" if symbol.offset else ""
-    text = _name(symbol.name) + block + offset
-    return f"{symbol.modifier}({text})" if symbol.modifier else text
-
-
-def _list_text(items: Sequence[Operand]) -> str:
-    return f"[{', '.join([operand_text(item) for item in items])}]"
-
-
-def operand_text(operand: Operand) -> str:
-    if isinstance(operand, Symbol):
-        return _symbol_text(operand)
-    if isinstance(operand, StackObject):
-        return f"stack.{operand.number}"
-    if isinstance(operand, PoolEntry):
-        return f"pool.{operand.number}"
-    if isinstance(operand, JumpTable):
-        return f"table.{operand.number}"
-    if isinstance(operand, Clobbers):
-        return f"clobbers.{operand.name}"
-    if isinstance(operand, tuple):
-        return _list_text(operand)
-    if isinstance(operand, str):
-        return operand if operand.isidentifier() and operand.isascii() else _string(operand)
-    if isinstance(operand, int):
-        return hex(operand) if operand >= LARGEST_DECIMAL else str(int(operand))
-    return repr(operand)
+from pyllc.mir.text.operands import list_text, name_text, operand_text, string_text
 
 
 def _register_text(reg: Reg, defines: bool, registers: Registers) -> str:
@@ -84,7 +40,7 @@ def _memory_text(mem: Memory) -> str:
 def _aliasing_text(mem: Memory) -> str:
     variable, words = mem.variable, []
     if variable is not None:
-        words += ["in", operand_text(variable) if isinstance(variable, StackObject) else _name(variable.name)]
+        words += ["in", operand_text(variable) if isinstance(variable, StackObject) else name_text(variable.name)]
     if mem.offset != UNKNOWN_OFFSET:
         words += ["at", str(mem.offset)]
     if mem.tags is not None:
@@ -94,13 +50,19 @@ def _aliasing_text(mem: Memory) -> str:
     return "".join([f" {word}" for word in words])
 
 
+def _location_text(location: DebugLoc | None) -> str:
+    if location is None:
+        return ""
+    return f" {location.reference} merged" if location.merged else f" {location.reference}"
+
+
 def instruction_text(inst: Instr, fn: Function) -> str:
     registers = fn.machine.registers
     results = ", ".join([_register_text(reg, True, registers) for reg in inst.defs]) + " = " if inst.defs else ""
     flags = "".join([f"{name} " for name, bit in FLAG_NAMES.items() if inst.flags & bit])
     args = [_register_text(arg, False, registers) if isinstance(arg, Reg) else operand_text(arg) for arg in inst.args]
     text = f"{results}{flags}{inst.op.name} {', '.join(args)}".rstrip()
-    location = f" {inst.debug_loc}" if inst.debug_loc else ""
+    location = _location_text(inst.debug_loc)
     if inst.mem is None:
         return text + location
     return text + _memory_text(inst.mem) + location + _aliasing_text(inst.mem)
@@ -117,20 +79,24 @@ def block_header(block: Block) -> str:
     if block.align:
         notes.append(f"align {block.align}")
     if block.address:
-        notes.append(f"address {_string(block.address)}")
+        notes.append(f"address {string_text(block.address)}")
     if block.clauses is not None:
-        notes.append(f"pad {_list_text(block.clauses)}")
+        notes.append(f"pad {list_text(block.clauses)}")
     return f"{block!r} ({', '.join(notes)}):" if notes else f"{block!r}:"
 
 
 def function_text(fn: Function) -> str:
-    lines = [f"function {_name(fn.name)} {fn.stage.name} {{"]
+    lines = [f"function {name_text(fn.name)} {fn.stage.name} {{"]
     lines += [f"  fact {name} = {operand_text(value)}" for name, value in facts_of(fn).items()]
     lines += [f"  stack.{s.number} = {s.kind}, size {s.size}, align {s.align}, offset {s.offset}" for s in fn.stack]
     lines += [f"  pool.{entry.number} = size {entry.size}, {operand_text(entry.value)}" for entry in fn.pool]
     present = set(fn.blocks)  # A table that nothing uses any more may name blocks that have gone.
-    lines += [f"  table.{t.number} = {_list_text([b for b in t.blocks if b in present])}" for t in fn.tables]
+    lines += [f"  table.{t.number} = {list_text([b for b in t.blocks if b in present])}" for t in fn.tables]
+    lines += [f"  {line}" for line in home_lines(fn)]
+    bindings = BindingPrinter(fn)
     for block in fn.blocks:
-        lines.append(block_header(block))
-        lines += [f"  {instruction_text(inst, fn)}" for inst in block.instrs()]
+        body = note_lines(block.notes)
+        for inst in block.instrs():
+            body += [*bindings.lines_before(inst), instruction_text(inst, fn), *note_lines(inst.notes)]
+        lines += [block_header(block), *[f"  {line}" for line in body]]
     return "\n".join([*lines, "}", ""])

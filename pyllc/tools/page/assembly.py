@@ -22,6 +22,8 @@ def assembly_column(fn: Function, emitter: Emitter, line_of: LineMaker) -> Colum
     writer = TextWriter(fn.machine.isa)
     lines = []
     for fragment in emitter.code([fragments]):
+        if isinstance(fragment, F.Placeholder):  # Its debug entries.
+            continue
         inst = instrs.get(fragment)
         for text in writer.text(fragment).expandtabs().split("\n"):
             lines.append(Line(text) if inst is None else line_of(text, inst))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from pyllc.mir.code import Instr, Operand, Reg
-from pyllc.mir.text.printer import operand_text
+from pyllc.mir.text.operands import operand_text
 from pyllc.tools.page.columns import Mention
 from pyllc.tools.page.locations import Values, operands_of
 from pyllc.tools.page.values import names

@@ -21,7 +21,7 @@ from pyllc.mir.analysis.addresses import base_of
 from pyllc.mir.code import Block, Instr, Operand, Reg
 from pyllc.mir.numbers import Number, choose, join
 from pyllc.mir.operands import Clobbers, StackObject, Symbol
-from pyllc.mir.text.printer import operand_text
+from pyllc.mir.text.operands import operand_text
 from pyllc.mir.types import ones
 
 MOST_BLOCKS: Final = 1_000  # That one run may enter.

@@ -59,8 +59,11 @@ def finish_frame(fn: Function, frame: Frame) -> None:
 
     b.flags = FRAME
     b.at_start(frame.entry)
-    b.debug_loc = ""
+    b.debug_loc = None
     _prologue(b, layout)
+    last = frame.entry.last if b.before is None else b.before.prev
+    if layout.realigned and last is not None:
+        frame.aligned_base = layout.base, last
     for inst in frame.exits:
         b.at(inst)
         _epilogue(b, layout)

@@ -102,6 +102,7 @@ def _replace_by_pair(fn: Function, mover: Instr, stayer: Instr) -> None:
     else:
         pair.args = [*data, *address]
     stayer.block.insert(pair, stayer)
+    mover.hand_over_notes(pair)
     mover.erase()
     stayer.erase()
 
@@ -155,4 +156,5 @@ def _write_back(fn: Function, access: Instr, update: Instr, form: str) -> None:
     access.op = fn.machine.isa[access.op.tags[form]]
     access.args[-1] = _step_of(update, base)
     access.defs.append(base)
+    update.hand_over_notes(access)
     update.erase()

@@ -90,7 +90,7 @@ def _branch_by_table(e: Expansion, i: Instr) -> None:
     target, (table, index) = i.dest, i.regs()
     e.emit("LDRSWrx", [target], table, index, 2)
     e.emit("ADDXrr", [target], table, target)
-    e.emit("BR", [], target)
+    e.emit("BR", [], target, i.args[2])  # The table still names the successors.
 
 
 def _branch_by_short_table(e: Expansion, i: Instr, load: str, scale: int) -> None:
@@ -98,7 +98,7 @@ def _branch_by_short_table(e: Expansion, i: Instr, load: str, scale: int) -> Non
     e.emit("ADR", [SCRATCH], i.args[3])
     e.emit(load, [target], table, index, scale)
     e.emit("ADDXrs", [target], SCRATCH, target, "lsl", 2)
-    e.emit("BR", [], target)
+    e.emit("BR", [], target, i.args[2])
 
 
 # Memory and the stack.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from pyllc.emit.debug.target import DebugTarget
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
@@ -13,6 +14,7 @@ from pyllc.mc.format import ObjectFormat
 from pyllc.mir.code import Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
+from pyllc.targets.aarch64.emit.debug import AArch64Debug
 from pyllc.targets.aarch64.emit.extensions import extension_directives
 from pyllc.targets.aarch64.emit.notes import property_note, variant_conventions
 from pyllc.targets.aarch64.emulated_tls import replace_variables
@@ -29,6 +31,9 @@ class AArch64Emitter(Emitter):
     def __init__(self, module: ir.Module, machine: Machine, format: ObjectFormat) -> None:
         super().__init__(module, machine, format)
         self.describes_frames = True
+
+    def debug_target(self) -> DebugTarget | None:
+        return AArch64Debug()
 
     def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
         if isinstance(operand, Reg):

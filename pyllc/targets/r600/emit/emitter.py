@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.debug.lines import LineTable
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
@@ -30,7 +29,6 @@ class R600Emitter(Emitter):
     def __init__(self, module: ir.Module, machine: Machine) -> None:
         super().__init__(module, machine, ElfFormat(module, machine.options))
         self.function_alignment = 256
-        self.lines = LineTable(module, self.format, wanted=False)
 
     def instruction(self, fn: Function, inst: Instr) -> F.Fragment:
         op, gpu = inst.op, gpu_with(fn.machine.features)

@@ -79,7 +79,7 @@ def _fix_allocas_in_loops(fn: Function) -> None:
     """Gives each alloca in a loop one stack object for all its iterations. The others are in the entry by now."""
     allocas = [inst for inst in fn.instrs() if inst.op is G.DYN_STACKALLOC]
     if allocas:
-        dominators(fn)
+        dominators(fn.blocks)
     b = Builder(fn)
     for inst in allocas:
         size = inst.reg(0)

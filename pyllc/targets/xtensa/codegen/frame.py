@@ -11,7 +11,8 @@ from typing import Final
 from pyllc.codegen.target import Frame
 from pyllc.ir.layout import align_up
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Instr, Operand, Reg
+from pyllc.mir.code import Instr, Note, Operand, Reg
+from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Clobbers, StackObject
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
@@ -119,7 +120,7 @@ class FrameCode:
             self._resolve(inst)
         b = self.b
         b.at_start(self.frame.entry)
-        b.debug_loc = ""
+        b.debug_loc, b.flags = None, FRAME
         if self.windowed:
             self._enter_window()
         else:
@@ -139,7 +140,9 @@ class FrameCode:
             add_offset(b, SPARE, SP, first - self.size, SPARE)
             emit(b, "MOVSP", [SP], SPARE)
         if info(self.fn).moves_sixth_argument:
-            emit(b, "MOV", [REGISTERS["a8"]], REGISTERS["a7"])
+            move = emit(b, "MOV", [REGISTERS["a8"]], REGISTERS["a7"])
+            if self.fn.debug.has_values:
+                move.notes = [Note(move.dest, move.reg(0), A.size)]
 
     def _first_step(self) -> int:
         """How far sp goes down before the registers are saved."""

@@ -14,8 +14,9 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr
+from pyllc.mir.code import NO_NOTES, Block, Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.operands import StackObject
 from pyllc.targets.xtensa.machine import info
 
 LONGEST_BODY: Final = 250  # In bytes. `loop` reaches 256.
@@ -94,14 +95,22 @@ def _convert(fn: Function, step: Instr, branch: Instr) -> None:
     end = fn.split_block(latch, branch.next)
     if step.prev is None:  # The last instruction may not be a branch, and branches may lead here.
         latch.insert(Instr(isa["NOP"], [], [], latch))
+    # The register no longer counts, so it holds none of the counter's values.
+    header.notes = [note for note in header.notes if not _is_register(note.dest, step.dest)]
+    step.notes = NO_NOTES
     step.erase()
     branch.erase()
     start = fn.new_block()
+    start.falls_through = latch.falls_through = True
     start.insert(Instr(isa["LOOP"], [], [step.dest, end], start))
     at = len(fn.blocks) - 1
     while fn.blocks[at] is not header:  # From the end, which is near.
         at -= 1
     fn.blocks.insert(at, fn.blocks.pop())
+
+
+def _is_register(location: Reg | StackObject, reg: Reg) -> bool:
+    return isinstance(location, Reg) and location.first_unit == reg.first_unit
 
 
 def align_loops(fn: Function) -> None:

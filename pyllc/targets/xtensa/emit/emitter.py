@@ -3,23 +3,53 @@
 from __future__ import annotations
 
 import zlib
+from typing import TYPE_CHECKING
 
+from pyllc.emit.debug.marks import Marks
+from pyllc.emit.debug.target import DebugTarget
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
 from pyllc.mc.dialect import PLAIN_NAME
 from pyllc.mc.elf.section import ElfSection
 from pyllc.mc.expressions import Ref, Term
+from pyllc.mc.format import ObjectFormat
 from pyllc.mc.kinds import Kind
 from pyllc.mir.code import Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.machine import Machine
 from pyllc.mir.operands import PoolEntry, Symbol
 from pyllc.mir.types import signed
 from pyllc.targets.xtensa.emit.literals import VENEER_SIZE, Callee, FunctionStart, Island, Linker, Literal
 from pyllc.targets.xtensa.isel.constraints import number_text, register_text
 
+if TYPE_CHECKING:
+    from pyllc.targets.xtensa.emit.cfi import XtensaFrames
+
 
 class XtensaEmitter(Emitter):
+    def __init__(self, module: ir.Module, machine: Machine, format: ObjectFormat) -> None:
+        super().__init__(module, machine, format)
+        self.frames: XtensaFrames | None = None
+        if self.debug is not None:
+            from pyllc.targets.xtensa.emit import cfi
+
+            self.frames = cfi.XtensaFrames(format)
+
+    def debug_target(self) -> DebugTarget | None:
+        from pyllc.targets.xtensa.emit.debug import XtensaDebug
+
+        return XtensaDebug()
+
+    def add_marks(self, fn: Function, marks: Marks) -> None:
+        if self.frames is not None:
+            self.frames.describe(fn, marks)
+        super().add_marks(fn, marks)
+
+    def header(self, features: frozenset[str]) -> list[F.Fragment]:
+        common = [] if self.frames is None else self.frames.table.common_entry()
+        return common + super().header(features)
+
     def _direct_label(self, function: ir.Global, windowed: bool) -> str:
         """What a direct call names.
 
@@ -67,4 +97,9 @@ class XtensaEmitter(Emitter):
 
     def code(self, functions: list[list[F.Fragment]]) -> list[F.Fragment]:
         salt = zlib.crc32(self.module.text.encode(errors="surrogateescape"))
-        return Linker([function for function in functions if function], f"{salt:x}").fragments()
+        linker = Linker([function for function in functions if function], f"{salt:x}")
+        out = linker.fragments()
+        if self.frames is not None:
+            for label in linker.veneers:
+                out += self.frames.veneer(label, self.machine.has("windowed"))
+        return out

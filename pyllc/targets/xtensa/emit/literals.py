@@ -83,6 +83,7 @@ class Linker:
         self.functions = functions
         self.salt = salt
         self.homes: dict[str, tuple[Piece, int]] = {}  # Each function's piece, and its offset there.
+        self.veneers: list[str] = []  # Their labels.
         self._labels = 0
         pieces: dict[tuple[object, ...], list[Piece]] = {}
         for function in functions:
@@ -162,6 +163,7 @@ class FunctionLinker:
             return Ref(latest[0])
         label = self.linker.new_label(".Lveneer")
         self.piece.veneers[function] = label, self.start
+        self.linker.veneers.append(label)
         self.veneers += [F.Align(4), F.Label(label), F.Instruction("L32Rat", [VENEER_REGISTER, literal])]
         self.veneers.append(F.Instruction("JX", [VENEER_REGISTER]))
         return Ref(label)

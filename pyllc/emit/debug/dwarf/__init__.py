@@ -1,0 +1,1 @@
+"""Entries of DWARF: what describes types, variables and functions, and the sections that hold it."""

@@ -1,0 +1,1 @@
+"""Where each variable is, at each instruction of a finished function."""

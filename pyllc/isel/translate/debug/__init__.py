@@ -1,0 +1,1 @@
+"""Debug records become the bindings of debug locations."""
