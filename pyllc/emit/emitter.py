@@ -44,19 +44,18 @@ class Emitter:
 
     # Debug information.
 
-    def debug_target(self) -> DebugTarget | None:
-        """None for a target that has no debug information. It is asked for only if the module has some."""
-        return None
+    def debug_target(self) -> DebugTarget:
+        """It is asked for only if the machine and the module have debug information."""
+        raise NotImplementedError
 
     def _module_debug(self) -> ModuleDebug | None:
         units = self.module.metadata["!llvm.dbg.cu"].nodes()
         units = [unit for unit in units if unit.written("emissionKind") != "NoDebug"]
-        target = self.debug_target() if units else None
-        if target is None:
+        if not units or not self.machine.has_debug_info:
             return None
         from pyllc.emit.debug.module import ModuleDebug
 
-        return ModuleDebug(self.module, units, self.format, target, self.options)
+        return ModuleDebug(self.module, units, self.format, self.debug_target(), self.options)
 
     def add_marks(self, fn: Function, marks: Marks) -> None:
         """For a function of a module that has debug information."""

@@ -43,7 +43,6 @@ class Lowering:
         self.aligns_frames = True  # Whether a frame can be aligned beyond the stack; if not, locals align themselves.
         self.probes_stack = False  # Whether it honours `"probe-stack"="inline-asm"`, for pages of 4 KiB.
         self.shadows_stack = False  # Whether it honours `shadowcallstack`.
-        self.describes_variables = True  # Whether it has debug information.
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.

@@ -123,6 +123,7 @@ class Machine:
         self.true_value = 1  # Of a scalar boolean wider than a bit: 1 or -1.
         self.instruction_size = 4
         self.longest_statement = 4  # The most bytes that the assembler makes of one.
+        self.has_debug_info = True  # Whether there is a debugger for its code.
         self.beyond_interpreter = ""  # Why `-validate` cannot run its functions, if it cannot.
         self.retired_opcodes = ""  # A pattern for those that only earlier versions of saved files have.
 

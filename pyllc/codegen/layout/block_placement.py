@@ -33,14 +33,18 @@ def lay_out(fn: Function) -> None:
 
 
 def _fall_through(fn: Function, block: Block, following: Block) -> None:
-    """Drops the jump to the next block. Where neither way leads there, the branch takes the likelier one."""
+    """Drops the jump to the next block. Where neither way leads there, the branch takes the likelier one.
+
+    At -O0 a jump by itself stays, as in llc: it may be all the code of a `break` or a `}`, where a debugger must stop.
+    """
     branch = conditional(block)
     if branch is not None and branch.next is not None and branch.next.target is not following:
         unlikely = fn.level > 0 and len(block.succs) == 2 and probabilities(block)[0] < 0.5
         if branch.target is following or unlikely:
             swap_targets(fn, block)
     jump = final_jump(block)
-    if jump is not None and jump.target is following:
+    stays = not fn.level and fn.machine.has_debug_info and jump is block.first_terminator()
+    if jump is not None and jump.target is following and not stays:
         jump.erase()
         block.falls_through = True
 

@@ -15,31 +15,32 @@ def _checksum(file: Node) -> str:
 
 
 class SourceFiles:
-    """All units share one line table, as an assembler makes only one."""
+    """All units share one line table, as an assembler makes only one. `first` is the number of the first unit's file."""
 
     def __init__(self, metadata: MetadataTable, units: list[Node], version: int) -> None:
         self.root = units[0].node("file")
-        self.version = version
+        self.first = 0 if version >= 5 else 1
         folders = {unit.node("file").string("directory") for unit in units}
         self._numbers: dict[Node, int] = {}
-        self._paths: dict[str, tuple[int, str]] = {}  # The number of each, from 1, and its checksum.
+        self._paths: dict[str, tuple[int, str]] = {}  # The number of each, and its checksum.
         for file in [self.root, *metadata.of_kind("DIFile")]:
             folder, path = file.string("directory"), file.string("filename") or "<unknown>"
             if folder and folders != {folder} and not path.startswith("/"):
                 path = f"{folder}/{path}"
-            number, checksum = self._paths.get(path, (len(self._paths) + 1, ""))
+            number, checksum = self._paths.get(path, (self.first + len(self._paths), ""))
             self._numbers[file], self._paths[path] = number, (number, checksum or _checksum(file))
 
     def number(self, node: Node) -> int:
-        """Of the file that a node is in; 0 if it names none."""
-        return self._numbers.get(node.node("file"), 0)
+        """Of the file that a node is in."""
+        return self._numbers.get(node.node("file"), self.first)
 
     def fragments(self) -> list[F.Fragment]:
-        """A table has checksums for all of its files or for none."""
-        checked = self.version >= 5 and all([checksum for _, checksum in self._paths.values()])
-        files = [
-            F.SourceFile(number, _bytes(path), md5 if checked else "") for path, (number, md5) in self._paths.items()
-        ]
-        if self.version < 5:
-            return list(files)
-        return [F.RootFile(_bytes(self.root.string("directory")), files[0].path, files[0].checksum), *files]
+        """Only DWARF 5 has a file 0, and checksums: for all files or for none."""
+        checked = not self.first and all([checksum for _, checksum in self._paths.values()])
+        out: list[F.Fragment] = []
+        for path, (number, checksum) in self._paths.items():
+            if number:
+                out.append(F.SourceFile(number, _bytes(path), checksum if checked else ""))
+            else:
+                out.append(F.RootFile(_bytes(self.root.string("directory")), _bytes(path), checksum if checked else ""))
+        return out

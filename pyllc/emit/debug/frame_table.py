@@ -26,6 +26,7 @@ class FrameTable:
         self.word = word
 
     def common_entry(self) -> list[F.Fragment]:
+        """It opens the section."""
         conventions, fields = self.conventions, Buffer.empty()
         fields.number(4, COMMON_ENTRY_ID)
         fields.add(bytes([VERSION, 0]))  # The 0 ends an empty augmentation.
@@ -47,7 +48,7 @@ class FrameTable:
                 fields.number(4, distance(reached, label))
                 reached = label
             fields.add(self._encoded(own))
-        return [self.section, *self._with_length(fields)]
+        return self._with_length(fields)
 
     def _encoded(self, steps: list[Step]) -> bytes:
         program = Program(self.conventions, 0)

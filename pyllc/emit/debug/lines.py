@@ -21,7 +21,7 @@ class Position:
     def __init__(self, node: Node, files: SourceFiles) -> None:
         scope = node.node("scope")
         self.node = node
-        self.file = files.number(scope) or 1
+        self.file = files.number(scope)
         self.line = node.number("line")
         self.column = node.number("column")
         self.discriminator = scope.number("discriminator")
@@ -42,7 +42,7 @@ class LineRows:
         self._positions: dict[str, Position] = {}
         self.positions = [self._position(inst) for inst in listing.instrs]
         line = subprogram.number("scopeLine") or subprogram.number("line")
-        self.first = F.SourceLine(files.number(subprogram) or 1, line, 0)
+        self.first = F.SourceLine(files.number(subprogram), line, 0)
         self._add_rows()
 
     def _position(self, inst: Instr) -> Position | None:

@@ -22,6 +22,7 @@ class Listing:
     def __init__(self, fn: Function, format: ObjectFormat, target: DebugTarget) -> None:
         self.fn = fn
         self.format = format
+        self.label_stem = target.label_stem
         self.edges = Edges(fn, target.hidden_edges(fn))
         self.instrs: list[Instr] = []
         self.spans: dict[Block, tuple[int, int]] = {}  # The index of each block's first instruction, and past its last.
@@ -63,5 +64,7 @@ class Listing:
             return self.start_label
         if index == len(self.instrs):
             return function_end(self.format, self.fn.source)
-        label = self.labels[self.instrs[index - 1]] = self.format.label(f"tmp{self.fn.source.number}_{index}")
+        label = self.labels[self.instrs[index - 1]] = self.format.label(
+            f"{self.label_stem}{self.fn.source.number}_{index}"
+        )
         return label

@@ -16,6 +16,7 @@ class DebugTarget:
 
     def __init__(self) -> None:
         self.sizes_are_exact = False  # Whether each instruction takes just `Machine.size`, whoever assembles it.
+        self.label_stem = "tmp"  # Of the labels that it puts among the code.
 
     def register_number(self, unit: int) -> int:
         """DWARF's."""

@@ -8,6 +8,7 @@ from typing import Final
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.aggregates import load_value, store_value
+from pyllc.isel.translate.debug.addresses import keep_address
 from pyllc.isel.translate.values import Values
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import locate
@@ -98,7 +99,9 @@ class Accesses:
             self.values.slots[i.name] = self.fn.new_stack_object("local", max(1, size * count.value), align)
             return None
         self.fn.frame.dynamic = True
-        return [b.make(G.DYN_STACKALLOC, self.values.low(i.type), [b.mul(count, size), i.align])]
+        address = b.make(G.DYN_STACKALLOC, self.values.low(i.type), [b.mul(count, size), i.align])
+        keep_address(b, address)
+        return [address]
 
     def va_arg(self, i: ir.Instruction) -> list[Reg] | None:
         address = self.target.convention.va_arg(self.b, self.values.one(i.operands[0]), i.type)

@@ -11,6 +11,7 @@ from pyllc.ir.body import read_body
 from pyllc.isel.calls import Calls
 from pyllc.isel.target import Lowering
 from pyllc.isel.translate.accesses import ACCESS_HANDLERS, Accesses
+from pyllc.isel.translate.debug.addresses import keep_parameters
 from pyllc.isel.translate.debug.locations import Locations
 from pyllc.isel.translate.demands import check_callee, check_function
 from pyllc.isel.translate.inline_asm import translate_asm
@@ -31,7 +32,7 @@ LIBRARY_ARGUMENT_ROOM: Final = 64  # Stack that calls made by the legalizer may 
 def translate(fn: Function, target: Lowering) -> None:
     body = read_body(fn.module, fn.source)
     locations = Locations(fn)
-    has_variables = target.describes_variables and fn.source.attributes.has("!dbg")
+    has_variables = fn.machine.has_debug_info and fn.source.attributes.has("!dbg")
     if has_variables:
         locations.follow_variables(_reachable(body.blocks))
     target.prepare(fn, body)
@@ -82,6 +83,7 @@ class Translator:
         for source in body.blocks:
             self._declare_block(source, fn.entry if source is body.blocks[0] else fn.new_block())
         self.values.locals.update(zip(fn.source.parameters, self.calls.enter(body), strict=True))
+        keep_parameters(self.b, body.blocks[0])
         if wants_protector(fn, body.blocks):
             self.protector = Protector(self.calls, self.target)
         added: dict[Block, list[Block]] = {}  # The blocks that translating each IR block has made. They follow it.

@@ -33,7 +33,7 @@ def note_parameters(fn: Function) -> None:
         source = inst.args[0] if inst.args else None
         if isinstance(source, Reg) and inst.op is G.COPY and source.physical:
             if source.regclass.allocates(source.unit):
-                fn.debug.equivalents[inst.dest] = Held(inst.ty.bits, source)
+                fn.debug.equivalents.setdefault(inst.dest, Held(inst.ty.bits, source))
         elif isinstance(source, Reg) and inst.op is G.LOAD and inst.mem is not None and inst.mem.invariant:
             fn.debug.equivalents[inst.dest] = Computed(inst.ty.bits, G.LOAD, [Held(source.ty.bits, source)])
         inst = inst.next
@@ -85,6 +85,8 @@ class Salvager:
         """Follows replacements, and copies of a whole register."""
         while reg not in self.equivalents:
             inst = reg.inst
+            if inst is not None and inst.op is G.GLOBAL_VALUE and is_always_there(inst.symbol(0)):
+                break  # What a target makes of it is of less use.
             if reg.replacement is not None:
                 reg = reg.replacement
             elif inst is not None and inst.op is G.COPY and _is_whole_copy(inst):

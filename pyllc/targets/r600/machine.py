@@ -34,6 +34,7 @@ def _setter(branch: Instr) -> Instr:
 class R600Machine(Machine):
     def __init__(self, isa: InstructionSet, triple: Triple, features: frozenset[str], options: Options) -> None:
         super().__init__(isa, triple, features, options)
+        self.has_debug_info = False
         self.beyond_interpreter = "the interpreter has neither address spaces nor wavefronts"
         self.true_value = -1
 

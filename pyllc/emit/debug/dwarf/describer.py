@@ -69,7 +69,7 @@ class Describer:
 
     def add_place(self, entry: Entry, node: Node) -> None:
         if node.number("line"):
-            entry.positive(DW.AT_decl_file, self.files.number(node))
+            entry.number(DW.AT_decl_file, self.files.number(node))
             entry.positive(DW.AT_decl_line, node.number("line"))
 
     def add_flags(self, entry: Entry, flags: str) -> None:

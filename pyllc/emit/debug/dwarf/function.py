@@ -113,7 +113,7 @@ class FunctionDescriber:
             entry.flag(self.calls.all_calls, self.describes_calls)
         elif node.kind != "DILexicalBlock":
             entry = _instance(DW.TAG_inlined_subroutine, node)
-            entry.positive(DW.AT_call_file, self.declarations.files.number(call.node("scope")))
+            entry.number(DW.AT_call_file, self.declarations.files.number(call.node("scope")))
             entry.number(DW.AT_call_line, call.number("line"))
             entry.positive(DW.AT_call_column, call.number("column"))
             self.out.inlined.append(node.reference)
@@ -149,13 +149,25 @@ class FunctionDescriber:
         first = history.stretches[0]
         if node.kind == "DILabel":
             self._add_address(entry, DW.AT_low_pc, first.start)
-        elif first.start == scope.ranges[0][0] and first.end == scope.ranges[-1][1]:
+        elif self._stays_put(history):
             entry.expression(DW.AT_location, first.code)
         else:
             locations = ListWriter("locations", self.version, self.word)
             for stretch in history.stretches:
                 locations.add(self.listing, stretch.start, stretch.end, stretch.code)
             entry.add(DW.AT_location, DW.FORM_sec_offset, locations.finish())
+
+    def _stays_put(self, history: History) -> bool:
+        """Whether one description serves for all of its scope.
+
+        A realigned frame has its variables only between its prologue and its epilogue. But gdb may look for the length
+        of an array, which is a variable that the front end has made up, at any address.
+        """
+        first, ranges = history.stretches[0], history.scope.ranges
+        is_made_up = has_flag(history.node, "DIFlagArtificial") and not history.node.number("arg")
+        if is_made_up and not self.listing.fn.level:
+            return all([stretch.code == first.code for stretch in history.stretches])
+        return first.start == ranges[0][0] and first.end == ranges[-1][1]
 
     def _add_call(self, inst: Instr, index: int) -> None:
         """A debugger trusts what a caller passed only if it knows the callee, and every tail call on the way."""

@@ -20,6 +20,14 @@ class Part:
         self.base = UNKNOWN  # These two are the address of one that is in memory.
         self.offset = 0
 
+    def runs_into(self, other: Part) -> bool:
+        """Whether both are missing, or the other is its neighbour in the same register or in memory."""
+        if self.code is None or other.code is None:
+            return self.code is other.code
+        if other.skipped:
+            return self.code == other.code and self.skipped + self.bits == other.skipped
+        return same(self.base, other.base) and 8 * self.offset + self.bits == 8 * other.offset
+
 
 class Description:
     """`bits` is the variable's size, or 0 if that is not known. Its pieces are added from the lowest."""
@@ -59,15 +67,9 @@ class Description:
         return out
 
     def _append(self, part: Part) -> None:
-        """It joins neighbours that are both missing, or that are neighbours in memory too."""
         self.reached += part.bits
-        last = self.parts[-1] if self.parts else None
-        if last is None:
-            self.parts.append(part)
-        elif (last.code is None and part.code is None) or (
-            same(last.base, part.base) and 8 * last.offset + last.bits == 8 * part.offset
-        ):
-            last.bits += part.bits
+        if self.parts and self.parts[-1].runs_into(part):
+            self.parts[-1].bits += part.bits
         else:
             self.parts.append(part)
 

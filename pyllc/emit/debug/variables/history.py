@@ -92,6 +92,8 @@ class Historian:
                 if inst.debug_loc is not None:
                     bindings = inst.debug_loc.bindings
                 self._arrive(self.tree.at[index], bindings)
+                if inst.op.inline:  # It is several instructions, and any of them may do the overwriting.
+                    whereabouts.overwrite(inst)
                 self._refresh(2 * index)
                 whereabouts.overwrite(inst)
                 if inst.op.call:

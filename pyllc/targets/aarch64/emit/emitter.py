@@ -32,7 +32,7 @@ class AArch64Emitter(Emitter):
         super().__init__(module, machine, format)
         self.describes_frames = True
 
-    def debug_target(self) -> DebugTarget | None:
+    def debug_target(self) -> DebugTarget:
         return AArch64Debug()
 
     def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:

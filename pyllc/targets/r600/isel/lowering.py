@@ -21,7 +21,6 @@ from pyllc.targets.r600.isel.legality import declare_legality
 class R600Lowering(Lowering):
     def __init__(self, book: RuleBook, features: frozenset[str]) -> None:
         super().__init__(book, declare_legality(features), KernelConvention())
-        self.describes_variables = False
         self.smallest_table = 0  # There is no indirect branch.
 
     def prepare(self, fn: Function, body: ir.Body) -> None:

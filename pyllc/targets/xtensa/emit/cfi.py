@@ -20,6 +20,7 @@ from pyllc.mir.code import Instr
 from pyllc.mir.flags import FRAME
 from pyllc.mir.function import Function
 from pyllc.mir.operands import PoolEntry
+from pyllc.targets.xtensa.emit.debug import LABEL_STEM
 from pyllc.targets.xtensa.registers import RA, REGISTERS, SP
 
 CONVENTIONS: Final = FrameConventions(stack_pointer=SP.unit, return_address=RA.unit, code_unit=1, slot_unit=-4)
@@ -66,6 +67,13 @@ class State(FrameState):
         return steps
 
 
+class FrameEntry(F.Placeholder):
+    """It waits until all code is out. Bytes between two functions would change how llvm-mc leaves an `l32r`."""
+
+    def __init__(self, fragments: list[F.Fragment]) -> None:
+        self.fragments = fragments
+
+
 class XtensaFrames:
     def __init__(self, format: ObjectFormat) -> None:
         self.format = format
@@ -77,13 +85,21 @@ class XtensaFrames:
         start = function_start(self.format, fn.source)
         steps = {start: BEFORE_ENTRY} if fn.machine.has("windowed") else {}
         for inst, own in frame_steps(fn, State()).items():
-            label = self.format.label(f"cfi{fn.source.number}_{len(steps)}")
+            label = self.format.label(f"{LABEL_STEM}_cfi{fn.source.number}_{len(steps)}")
             marks.before.setdefault(inst, []).append(F.Label(label))
             steps[label] = own
-        marks.last += self.table.entry(start, distance(start, function_end(self.format, fn.source)), steps)
+        size = distance(start, function_end(self.format, fn.source))
+        marks.last.append(FrameEntry(self.table.entry(start, size, steps)))
 
-    def veneer(self, label: str, windowed: bool) -> list[F.Fragment]:
-        return self.table.entry(label, VENEER_CODE_SIZE, {label: BEFORE_ENTRY} if windowed else {})
+    def with_table(self, code: list[F.Fragment], veneers: list[str], windowed: bool) -> list[F.Fragment]:
+        """All functions' code, and then the table, which has their entries and those of their veneers."""
+        out = [fragment for fragment in code if not isinstance(fragment, FrameEntry)] + self.table.common_entry()
+        for fragment in code:
+            if isinstance(fragment, FrameEntry):
+                out += fragment.fragments
+        for label in veneers:
+            out += self.table.entry(label, VENEER_CODE_SIZE, {label: BEFORE_ENTRY} if windowed else {})
+        return out
 
 
 def _has_unknown_frame(fn: Function) -> bool:

@@ -12,11 +12,16 @@ from pyllc.mir.code import Block
 from pyllc.mir.function import Function
 from pyllc.targets.xtensa.registers import FR
 
+LABEL_STEM: Final = "Mark"  # GNU as may align the code at any label whose name does not start with `.LM`.
 FIRST_FLOAT_IN_DWARF: Final = 48
 THREAD_POINTER_IN_DWARF: Final = 0x3E7
 
 
 class XtensaDebug(DebugTarget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label_stem = LABEL_STEM
+
     def register_number(self, unit: int) -> int:
         return unit if unit < FR.first else FIRST_FLOAT_IN_DWARF + unit - FR.first
 

@@ -36,7 +36,7 @@ class XtensaEmitter(Emitter):
 
             self.frames = cfi.XtensaFrames(format)
 
-    def debug_target(self) -> DebugTarget | None:
+    def debug_target(self) -> DebugTarget:
         from pyllc.targets.xtensa.emit.debug import XtensaDebug
 
         return XtensaDebug()
@@ -45,10 +45,6 @@ class XtensaEmitter(Emitter):
         if self.frames is not None:
             self.frames.describe(fn, marks)
         super().add_marks(fn, marks)
-
-    def header(self, features: frozenset[str]) -> list[F.Fragment]:
-        common = [] if self.frames is None else self.frames.table.common_entry()
-        return common + super().header(features)
 
     def _direct_label(self, function: ir.Global, windowed: bool) -> str:
         """What a direct call names.
@@ -98,8 +94,7 @@ class XtensaEmitter(Emitter):
     def code(self, functions: list[list[F.Fragment]]) -> list[F.Fragment]:
         salt = zlib.crc32(self.module.text.encode(errors="surrogateescape"))
         linker = Linker([function for function in functions if function], f"{salt:x}")
-        out = linker.fragments()
-        if self.frames is not None:
-            for label in linker.veneers:
-                out += self.frames.veneer(label, self.machine.has("windowed"))
-        return out
+        code = linker.fragments()
+        return (
+            code if self.frames is None else self.frames.with_table(code, linker.veneers, self.machine.has("windowed"))
+        )
