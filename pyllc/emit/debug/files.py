@@ -15,7 +15,7 @@ def _checksum(file: Node) -> str:
 
 
 class SourceFiles:
-    """All units share one line table, as an assembler makes only one. `first` is the number of the first unit's file."""
+    """All units share one line table, as an assembler makes only one. Its numbers start at `first`."""
 
     def __init__(self, metadata: MetadataTable, units: list[Node], version: int) -> None:
         self.root = units[0].node("file")

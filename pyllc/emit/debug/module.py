@@ -71,6 +71,7 @@ class ModuleDebug:
         """Adds a function's rows and labels to its marks, and its entries as a last fragment."""
         subprogram = self.module.attached(fn.source, "dbg")
         if subprogram.node("unit") not in self.units:
+            marks.at_start.append(F.SourceLine(self.files.first, 0, 0, 0))  # Or it would go with the last row.
             return
         listing = Listing(fn, self.format, self.target)
         lines = LineRows(listing, subprogram, self.files)

@@ -10,7 +10,7 @@ from harness.random_ir import inputs
 from harness.random_ir.runner import driver_object
 from harness.tools import run
 
-# An exclusive store always fails after a step. QEMU's Xtensa core has no high multiplies, and a trap would get in the way.
+# An exclusive store always fails after a step. QEMU's Xtensa core lacks high multiplies, and would trap.
 OPTIONS = {"aarch64": {"mattr": "+lse"}, "esp8266": {}, "esp32": {"mattr": "-mul32high"}}
 
 

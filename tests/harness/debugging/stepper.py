@@ -66,7 +66,7 @@ def number(data):
 
 
 class AArch64State:
-    """The registers at one stop, by DWARF's numbers. `link` has the return address at a function's first instruction."""
+    """The registers at one stop, by DWARF's numbers. On entry, `link` has the return address."""
 
     word, stack_pointer, link, preserved = 8, 31, 30, [*range(19, 30), *range(72, 80)]
 

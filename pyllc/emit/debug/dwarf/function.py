@@ -22,6 +22,7 @@ from pyllc.mir.code import Instr
 from pyllc.mir.operands import Symbol
 
 LOCALS: Final = ("DILocalVariable", "DILabel")
+CODE_OF: Final = "code of "  # Before the reference of a function, it names the entry that has its address, if any does.
 
 
 class CallCodes:
@@ -179,7 +180,7 @@ class FunctionDescriber:
         self._add_address(entry, self.calls.return_address, 2 * index + 2)
         entry.flag(self.calls.tail_call, not inst.op.call)
         if known and self.subprogram.table[known[0]].kind == "DISubprogram":
-            entry.link(self.calls.callee, self.subprogram.table[known[0]])
+            entry.add(self.calls.callee, DW.FORM_ref4, CODE_OF + known[0])
         for unit, value in self.historian.arguments.get(inst, []):
             parameter, register = Entry.new(self.calls.parameter), Buffer.empty()
             add_numbered(register, self.target.register_number(unit), DW.OP_reg0, DW.OP_regx)

@@ -35,8 +35,9 @@ class Types(Declarations):
         entry = self.named(DW.TAG_subroutine_type, node)
         self.add_result(entry, node)
         self.add_parameters(entry, node)
-        if [child.tag for child in entry.children] != [DW.TAG_unspecified_parameters]:  # That is C's `f()`.
-            entry.flag(DW.AT_prototyped, not has_flag(node, "DIFlagPrototyped"))
+        has_no_prototype = [child.tag for child in entry.children] == [DW.TAG_unspecified_parameters]  # C's `f()`.
+        if not has_no_prototype and not has_flag(node, "DIFlagPrototyped"):  # With the flag, it is said already.
+            entry.flag(DW.AT_prototyped)
         return entry
 
     def derived(self, node: Node) -> Entry:

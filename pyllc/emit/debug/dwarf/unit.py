@@ -13,7 +13,7 @@ from pyllc.emit.debug.dwarf import codes as DW
 from pyllc.emit.debug.dwarf.declarations import is_variadic
 from pyllc.emit.debug.dwarf.describer import code_of
 from pyllc.emit.debug.dwarf.entry import Entry
-from pyllc.emit.debug.dwarf.function import LOCALS, FunctionEntries, declaration_order
+from pyllc.emit.debug.dwarf.function import CODE_OF, LOCALS, FunctionEntries, declaration_order
 from pyllc.emit.debug.dwarf.types import Types
 from pyllc.emit.debug.scopes import enclosing_function, enclosing_scope
 from pyllc.ir.metadata import Node
@@ -72,6 +72,7 @@ class Unit:
     def _adopt(self, function: FunctionEntries) -> None:
         top = function.entries[0]
         subprogram = self.metadata[top.node]
+        self.entries[CODE_OF + top.node] = top
         has_abstract = top.node in self._inlined
         if has_abstract:
             top.children = []  # They were its template's parameters.
@@ -125,9 +126,9 @@ class Unit:
     def finish(self) -> None:
         """Makes every entry that is linked to."""
         while self._wanted:
-            node = self.metadata[self._wanted.pop()]
-            if node.reference not in self.entries:
-                self.entries[node.reference] = self.entry(node)
+            reference = self._wanted.pop()
+            if reference not in self.entries:
+                self.entries[reference] = self.entry(self.metadata[reference.removeprefix(CODE_OF)])
         for reference in self._inlined:
             abstract = self.entries[reference]
             abstract.children.sort(key=lambda child: declaration_order(self.metadata[child.node]))
