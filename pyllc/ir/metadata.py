@@ -69,9 +69,9 @@ class Node:
     def node(self, name: str) -> Node:
         """A field; the empty node if it is absent."""
         text = self.written(name)
-        if not text.startswith("!") or text.endswith('"'):
+        if not text or ord(text[0]) != ord("!") or ord(text[-1]) == ord('"'):
             return self.table.empty
-        return Node(self.table, "", text) if text.endswith((")", "}")) else self.table[text]
+        return self.table[text] if ord("0") <= ord(text[1]) <= ord("9") else Node(self.table, "", text)
 
     def string(self, name: str) -> str:
         """A field that is a string or a word."""
@@ -82,7 +82,7 @@ class Node:
 
     def number(self, name: str) -> int:
         text = self.written(name)
-        return int(text) if text.removeprefix("-").isdigit() else 0
+        return int(text) if text and text.removeprefix("-").isdigit() else 0
 
     def says(self, name: str) -> bool:
         return self.written(name) == "true"

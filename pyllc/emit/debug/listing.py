@@ -13,6 +13,8 @@ from pyllc.mc.expressions import Ref, Term, distance
 from pyllc.mc.format import ObjectFormat
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr
+from pyllc.mir.debug.bindings import DebugLoc
+from pyllc.mir.debug.merge import LocationMerger
 from pyllc.mir.function import Function
 
 Range = tuple[int, int]  # Two points.
@@ -30,10 +32,43 @@ class Listing:
             first = len(self.instrs)
             self.instrs += [inst for inst in block.instrs() if inst.op is not G.CFI]
             self.spans[block] = first, len(self.instrs)
+        self.locations = self._locations()
         self.end = 2 * len(self.instrs)
         self.start_label = function_start(format, fn.source)
         self.labels: dict[Instr, str] = {}  # Those that have been asked for, by the instruction that they follow.
         self.offsets = self._offsets() if target.sizes_are_exact else []
+
+    def _locations(self) -> list[DebugLoc | None]:
+        """The one that gives each instruction its scope and its variables. Its own is best, and then a neighbour's."""
+        starts = self._locations_at_starts()
+        found: list[DebugLoc | None] = []
+        for block, (first, end) in self.spans.items():
+            location = starts[block]
+            for inst in self.instrs[first:end]:
+                location = inst.debug_loc or location
+                found.append(location)
+        return found
+
+    def _locations_at_starts(self) -> dict[Block, DebugLoc | None]:
+        """The first in each block. A block that has none gets what its predecessors agree on."""
+        starts: dict[Block, DebugLoc | None] = {}
+        ends: dict[Block, DebugLoc | None] = {}
+        for block, (first, end) in self.spans.items():
+            own = [inst.debug_loc for inst in self.instrs[first:end] if inst.debug_loc is not None]
+            if own:
+                starts[block], ends[block] = own[0], own[-1]
+        merger = LocationMerger(self.fn)
+        for block in self.edges.order:
+            if block in starts:
+                continue
+            if block.preds:
+                common = ends.get(block.preds[0])
+            else:  # The entry, with nothing but a prologue.
+                common = starts.get(block.succs[0]) if len(block.succs) == 1 else None
+            for pred in block.preds[1:]:
+                common = merger.merge(common, ends.get(pred))
+            starts[block] = ends[block] = common
+        return starts
 
     def _offsets(self) -> list[int]:
         """Of each instruction and of the end, unless the assembler has a say in them. They spare it many labels."""

@@ -54,16 +54,10 @@ class ScopeTree:
         self.root = Scope(subprogram, self.metadata.empty, None)
         self.scopes = {(subprogram, self.metadata.empty): self.root}
         self.at: list[Scope] = []
-        scope = self.root
-        for first, end in listing.spans.values():
-            locations = [inst.debug_loc for inst in listing.instrs[first:end]]
-            leader = next((each for each in locations if each is not None), None)
-            if leader is not None and first:  # Code with no location goes with the code before it, or else after it.
-                scope = self._scope_of(leader)
-            for location in locations:
-                if location is not None:
-                    scope = self._scope_of(location)
-                self.at.append(scope)
+        has_begun = False  # The prologue belongs to the function itself.
+        for inst, location in zip(listing.instrs, listing.locations, strict=True):
+            has_begun = has_begun or inst.debug_loc is not None
+            self.at.append(self._scope_of(location) if location is not None and has_begun else self.root)
         self._find_ranges(listing.end)
 
     def find(self, node: Node, call: Node) -> Scope | None:

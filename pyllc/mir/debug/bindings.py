@@ -48,6 +48,7 @@ class Piece:
         self.variable = variable
         self.offset = offset
         self.bits = bits
+        self.least_depth = 0  # Of its bindings, once it has any.
 
 
 class Binding:
@@ -58,6 +59,8 @@ class Binding:
         self.term = term
         self.previous = previous
         self.depth: int = depth_of(previous) + 1
+        if not 0 < piece.least_depth <= self.depth:
+            piece.least_depth = self.depth
 
 
 def depth_of(binding: Binding | None) -> int:

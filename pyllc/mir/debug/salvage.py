@@ -13,7 +13,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.debug.bindings import Term
+from pyllc.mir.debug.bindings import UNKNOWN, Term
 from pyllc.mir.debug.terms import OPERATIONS, Address, Computed, Constant, Held, computed, is_unknown, part, resized
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject, Symbol
@@ -54,7 +54,13 @@ class Salvager:
 
     def current(self, term: Term, depth: int = DEEPEST) -> Term:
         if isinstance(term, Held):
-            return self._low_bits(term.reg, term.bits, depth)
+            found = self._low_bits(term.reg, term.bits, depth)
+            if is_unknown(term.otherwise):
+                return found
+            otherwise = self.current(term.otherwise, depth)
+            if isinstance(found, Held):
+                return Held(found.bits, found.reg, otherwise)
+            return otherwise if is_unknown(found) else found
         if isinstance(term, Computed):
             return computed(term.bits, term.op, [self.current(arg, depth) for arg in term.args])
         return term
@@ -75,7 +81,8 @@ class Salvager:
         if fixed is not None:
             return fixed
         if inst.attached:
-            return Held(reg.ty.bits, reg)
+            is_step = (inst.op is G.ADD or inst.op is G.PTR_ADD) and inst.reg(1).constant and depth == DEEPEST
+            return Held(reg.ty.bits, reg, self._from_operands(inst, reg, 1) if is_step else UNKNOWN)
         if not depth:
             return Term(reg.ty.bits)
         term = self._from_operands(inst, reg, depth - 1)
@@ -125,7 +132,7 @@ class Salvager:
         return resized(self._low_bits(source, source.ty.bits, depth - 1), inst.ty.bits, extension)
 
     def _from_operands(self, inst: Instr, reg: Reg, depth: int) -> Term:
-        """The result `reg` of an erased instruction."""
+        """The result `reg` of an instruction, which may have been erased."""
         op, bits = inst.op, reg.ty.bits
         is_arithmetic = (op in OPERATIONS and op.pure and not reg.ty.vector) or op is G.PTR_ADD or op is G.SEXT_INREG
         takes_apart = op is G.UNMERGE_VALUES or op is G.EXTRACT_SUBVECTOR

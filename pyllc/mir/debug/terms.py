@@ -6,7 +6,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.code import Reg
-from pyllc.mir.debug.bindings import Term
+from pyllc.mir.debug.bindings import UNKNOWN, Term
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import ones
@@ -20,11 +20,15 @@ OPERATIONS: Final = {
 
 
 class Held(Term):
-    """The value of a virtual register, wherever it is kept; or what a physical one held on entry to the function."""
+    """The value of a virtual register, wherever it is kept; or what a physical one held on entry to the function.
 
-    def __init__(self, bits: int, reg: Reg) -> None:
+    `otherwise` is another way to the same value, for where it is not kept: not yet, if it has been sunk, or no longer.
+    """
+
+    def __init__(self, bits: int, reg: Reg, otherwise: Term = UNKNOWN) -> None:
         self.bits = bits
         self.reg = reg
+        self.otherwise = otherwise
 
 
 class Constant(Term):
@@ -70,7 +74,7 @@ def resized(term: Term, bits: int, extension: Opcode) -> Term:
     if isinstance(term, Constant):
         return Constant(bits, term.value)
     if isinstance(term, Held):
-        return Held(bits, term.reg)
+        return Held(bits, term.reg, resized(term.otherwise, bits, extension))
     if isinstance(term, Computed) and term.op in (G.TRUNC, G.ANYEXT, G.ZEXT, G.SEXT):
         return resized(term.args[0], bits, term.op)
     return computed(bits, G.TRUNC, [term])
@@ -114,6 +118,7 @@ def add_registers(term: Term, found: dict[Reg, None]) -> None:
     """Adds those that a term names."""
     if isinstance(term, Held):
         found[term.reg] = None
+        add_registers(term.otherwise, found)
     elif isinstance(term, Computed):
         for arg in term.args:
             add_registers(arg, found)

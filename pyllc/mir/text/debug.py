@@ -14,6 +14,8 @@ from pyllc.mir.text.operands import operand_text
 def term_text(term: Term) -> str:
     if isinstance(term, Held):
         what = operand_text(term.reg)
+        if not is_unknown(term.otherwise):
+            what += f" or {term_text(term.otherwise)}"
     elif isinstance(term, Constant):
         what = operand_text(term.value)
     elif isinstance(term, Address):

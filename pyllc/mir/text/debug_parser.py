@@ -6,7 +6,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.code import Note, Reg
-from pyllc.mir.debug.bindings import Argument, Binding, DebugLoc, Piece, Term
+from pyllc.mir.debug.bindings import UNKNOWN, Argument, Binding, DebugLoc, Piece, Term
 from pyllc.mir.debug.salvage import note_parameters
 from pyllc.mir.debug.terms import OPERATIONS, Address, Computed, Constant, Held
 from pyllc.mir.function import Function
@@ -107,6 +107,8 @@ class DebugParser(OperandParser):
         return Note(dest, source, self.count())
 
     def _term(self, depth: int) -> Term:
+        if depth == DEEPEST_TERM:
+            raise self.error("this is nested too deeply")
         width = self.peek().removeprefix("s")
         bits = self._type().bits if width.isdecimal() and width != self.peek() else 0
         if self.accept("unknown"):
@@ -116,7 +118,8 @@ class DebugParser(OperandParser):
         if self.peek().startswith("G_"):
             return self._computed(bits, depth)
         if self.peek().startswith(("%", "$")):
-            return Held(bits, self._value())
+            reg = self._value()
+            return Held(bits, reg, self._term(depth + 1) if self.accept("or") else UNKNOWN)
         if self.accept("cfa"):
             return Address(bits, None)
         operand = self._operand()
@@ -128,8 +131,6 @@ class DebugParser(OperandParser):
 
     def _computed(self, bits: int, depth: int) -> Term:
         op = G.BY_NAME[self.choice("operation", [each.name for each in OPERATIONS])]
-        if depth == DEEPEST_TERM:
-            raise self.error("this is nested too deeply", 1)
         self.expect("(")
         args = [self._term(depth + 1)]
         while self.accept(","):

@@ -15,6 +15,7 @@ from harness.random_ir import dialects, generator
 
 KINDS = [kind for kind in generator.STEPS if kind not in ("poison", "logical")]  # Poison has no one right value.
 SOURCE = "random.src"
+LONG = 100  # Lines of a function that is likely to spill.
 FIRST_NODE = 2000
 TYPE = re.compile(r"(?:<(\d+) x )?(?:i(\d+)|(float)|(double))>?")
 HEADER = f"""
@@ -51,7 +52,9 @@ class Annotated:
         self.sizes = {}  # The bits of each variable.
         self.blocks = []  # Each one's lines and records, in order.
         self.entries = set()  # The numbers of those that start a function.
-        functions = {f"f{n}": generator.function(seed, n, KINDS) for n in range(count)}
+        functions = {
+            f"f{n}": generator.function(seed, n, KINDS, LONG if n % 4 == 3 else generator.LINES) for n in range(count)
+        }
         module = llvm.parse_assembly(dialects.module(functions, memories, platform, False))
         self.described, self.logged = [], []
         for part in re.split(r"(?ms)^(define .*?^}$)", str(module)):

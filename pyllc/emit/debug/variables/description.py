@@ -7,7 +7,7 @@ from pyllc.emit.debug.dwarf.buffer import Buffer
 from pyllc.emit.debug.variables.stack_code import StackCode, Surroundings, add_numbered
 from pyllc.mir import generic as G
 from pyllc.mir.debug.bindings import UNKNOWN, Term
-from pyllc.mir.debug.terms import Computed, Constant, Held, is_unknown, same
+from pyllc.mir.debug.terms import Computed, Constant, Held, computed, is_unknown, resized, same
 
 
 class Part:
@@ -102,6 +102,8 @@ class Description:
             self._add_bits(first, start + last.value, bits)
         elif len(term.args) == 1 and start + bits <= first.bits:  # A truncation, or the low part of an extension.
             self._add_bits(first, start, bits)
+        elif op in (G.ZEXT, G.SEXT) and term.bits > self.surroundings.word:
+            self._add_merged(_in_words(term, self.surroundings.word), start, bits)
         else:
             return False
         return True
@@ -151,3 +153,14 @@ class Description:
         done = stack.push(term, bits)
         stack.code.byte(DW.OP_stack_value)
         self._append(Part(bits, stack.code if done else None))
+
+
+def _in_words(extension: Computed, word: int) -> list[Term]:
+    """The parts of an extension to more than the stack machine holds."""
+    low = extension.args[0]
+    low = resized(low, max(low.bits, word), extension.op)
+    above = extension.bits - low.bits
+    if extension.op is G.ZEXT:
+        return [low, Constant(above, 0)]
+    signs = computed(word, G.ASHR, [low, Constant(word, word - 1)]) if low.bits == word else Term(word)
+    return [low, *[signs] * ((above + word - 1) // word)]

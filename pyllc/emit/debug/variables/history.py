@@ -14,11 +14,10 @@ from pyllc.emit.debug.variables.holdings import Holdings, Whereabouts
 from pyllc.emit.debug.variables.stack_code import StackCode, Surroundings
 from pyllc.ir.metadata import Node
 from pyllc.mir import generic as G
-from pyllc.mir.code import Block, Instr
+from pyllc.mir.code import Instr
 from pyllc.mir.debug.bindings import Binding, Environment, Term, Variable
-from pyllc.mir.debug.merge import LocationMerger
 from pyllc.mir.debug.sizes import variable_bits
-from pyllc.mir.debug.terms import Computed
+from pyllc.mir.debug.terms import Computed, Held
 
 
 class Stretch:
@@ -60,8 +59,9 @@ class Historian:
         self.listing = listing
         self.tree = tree
         self.surroundings = surroundings
-        self.starts_late = surroundings.target.renames_registers(fn)
-        self.whereabouts = surroundings.whereabouts = Whereabouts(fn, self.starts_late)
+        wanted, starts_late = list(fn.debug.registers()), surroundings.target.renames_registers(fn)
+        self.starts = Holdings(fn, wanted, starts_late).at_block_starts(listing.edges) if wanted else {}
+        self.whereabouts = surroundings.whereabouts = Whereabouts(fn, wanted, starts_late)
         self.environment = Environment()
         self.histories: dict[Variable, History] = {}
         self.arguments: dict[Instr, list[tuple[int, Buffer]]] = {}
@@ -80,18 +80,12 @@ class Historian:
 
     def _walk(self) -> None:
         listing, whereabouts = self.listing, self.whereabouts
-        follows_values = bool(listing.fn.debug.registers())
-        starts = Holdings(listing.fn, self.starts_late).at_block_starts(listing.edges) if follows_values else {}
-        first_bindings = _bindings_at_starts(listing)
         for block, (first, end) in listing.spans.items():
-            whereabouts.become(starts.get(block, {}))
+            whereabouts.become(self.starts.get(block, {}))
             whereabouts.apply(block.notes)
-            bindings = first_bindings[block]
             for index in range(first, end):
-                inst = listing.instrs[index]
-                if inst.debug_loc is not None:
-                    bindings = inst.debug_loc.bindings
-                self._arrive(self.tree.at[index], bindings)
+                inst, location = listing.instrs[index], listing.locations[index]
+                self._arrive(self.tree.at[index], None if location is None else location.bindings)
                 if inst.op.inline:  # It is several instructions, and any of them may do the overwriting.
                     whereabouts.overwrite(inst)
                 self._refresh(2 * index)
@@ -155,26 +149,6 @@ class Historian:
 
 
 def _reads_memory(term: Term) -> bool:
+    if isinstance(term, Held):
+        return _reads_memory(term.otherwise)
     return isinstance(term, Computed) and (term.op is G.LOAD or any([_reads_memory(arg) for arg in term.args]))
-
-
-def _bindings_at_starts(listing: Listing) -> dict[Block, Binding | None]:
-    """Those of each block's first location. One that has none gets what its predecessors agree on."""
-    starts: dict[Block, Binding | None] = {}
-    ends: dict[Block, Binding | None] = {}
-    for block, (first, end) in listing.spans.items():
-        locations = [inst.debug_loc for inst in listing.instrs[first:end] if inst.debug_loc is not None]
-        if locations:
-            starts[block], ends[block] = locations[0].bindings, locations[-1].bindings
-    merger = LocationMerger(listing.fn)
-    for block in listing.edges.order:
-        if block in starts:
-            continue
-        if not block.preds:  # The entry, with nothing but a prologue.
-            common = starts.get(block.succs[0]) if len(block.succs) == 1 else None
-        else:
-            common = ends.get(block.preds[0])
-        for pred in block.preds[1:]:
-            common = merger.common_bindings(common, ends.get(pred))
-        starts[block] = ends[block] = common
-    return starts

@@ -36,13 +36,13 @@ def _location(operand: Reg | StackObject) -> int:
 
 
 class Holdings:
-    """Follows a state through instructions. With `starts_late`, the parameters arrive only after the first of them."""
+    """Follows the values `wanted` through instructions. With `starts_late`, parameters arrive only after the first."""
 
-    def __init__(self, fn: Function, starts_late: bool) -> None:
+    def __init__(self, fn: Function, wanted: list[Reg], starts_late: bool) -> None:
         self.registers = fn.machine.registers
         self.state: State = {}
         self.parameters: State = {}
-        for reg in fn.debug.registers():
+        for reg in wanted:
             known = self.parameters.get(reg.first_unit) if reg.physical else None
             if reg.physical and (known is None or known.size < reg.regclass.size):
                 self.parameters[reg.first_unit] = Content(value_of(reg), reg.regclass.size)
@@ -140,8 +140,8 @@ def _includes(a: Content | None, b: Content) -> bool:
 class Whereabouts(Holdings):
     """It also knows where each value is, and lists in `moved` those whose locations have changed."""
 
-    def __init__(self, fn: Function, starts_late: bool) -> None:
-        super().__init__(fn, starts_late)
+    def __init__(self, fn: Function, wanted: list[Reg], starts_late: bool) -> None:
+        super().__init__(fn, wanted, starts_late)
         self.locations: dict[int, list[int]] = {}  # By value, the oldest first.
         self.moved: list[int] = []
 

@@ -132,7 +132,7 @@ class StackCode:
                 return True
         reg = term.reg
         if not reg.physical or not self.surroundings.entry_value or not self.target.is_general(reg.first_unit):
-            return False
+            return self.push(term.otherwise, bits, offset)
         register = Buffer.empty()
         add_numbered(register, self.target.register_number(reg.first_unit), DW.OP_reg0, DW.OP_regx)
         self.code.byte(self.surroundings.entry_value)

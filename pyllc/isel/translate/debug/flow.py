@@ -6,11 +6,12 @@ it anew: to what they agree on, or to a phi that has just their values, or else 
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Final
 
 from pyllc.ir import module as ir
 from pyllc.isel.translate.debug.records import Assignment, Point, Source
-from pyllc.mir.analysis.dominators import dominators, frontiers
+from pyllc.mir.analysis.dominators import common_dominator, dominators, frontiers
 from pyllc.mir.code import Block
 from pyllc.mir.debug.bindings import UNKNOWN, Binding, Environment, Piece, Variable
 from pyllc.mir.debug.sizes import variable_bits
@@ -101,7 +102,10 @@ class BindingFlow:
                 )
 
     def _place_joins(self, order: list[Block]) -> dict[Block, list[Piece]]:
-        """At the iterated dominance frontier of each piece's assignments. One block alone leaves nothing to join."""
+        """At the iterated dominance frontier of each piece's assignments.
+
+        Only below the block that dominates them all can a piece have been assigned on every path, so it stays there.
+        """
         assigned_in: dict[Piece, dict[Block, None]] = {}
         for block in order:
             source = self.blocks[block.number]
@@ -112,11 +116,12 @@ class BindingFlow:
         frontier = frontiers(order)
         joined: dict[Block, list[Piece]] = {}
         for piece, blocks in assigned_in.items():
-            work = list(blocks) if len(blocks) > 1 else []
-            reached: set[Block] = set()
+            work = list(blocks)
+            top = reduce(common_dominator, work)
+            reached = {top}
             while work:
                 for block in frontier[work.pop().index]:
-                    if block not in reached:
+                    if block not in reached and top.dominates(block):
                         reached.add(block)
                         work.append(block)
                         joined.setdefault(block, []).append(piece)
@@ -225,13 +230,18 @@ def _stand_ins(blocks: list[ir.BasicBlock]) -> list[Block]:
 
 
 def _find_incoming(order: list[Block], joins: list[Join], ends: list[Binding | None]) -> None:
-    """Tells each join its piece's binding at the end of each predecessor. It walks down the dominator tree."""
+    """Tells each join its piece's binding at the end of each predecessor. It walks down the dominator tree.
+
+    One predecessor that has no binding settles a join.
+    """
     by_block: dict[Block, list[Join]] = {}
     for join in joins:
         by_block.setdefault(join.block, []).append(join)
     environment = Environment()
     for block in sorted(order, key=lambda block: block.dfs_in):
         for succ in block.succs:
-            for join in by_block.get(succ, []):
+            if by_block.get(succ):
                 environment.move_to(ends[block.index])
-                join.incoming[block] = environment.binding(join.binding.piece)
+                for join in by_block[succ]:
+                    join.incoming[block] = environment.binding(join.binding.piece)
+                by_block[succ] = [join for join in by_block[succ] if join.incoming[block] is not None]

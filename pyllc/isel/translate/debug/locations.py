@@ -8,7 +8,7 @@ from pyllc.isel.translate.debug.flow import BindingFlow, Content
 from pyllc.isel.translate.debug.records import RecordReader, Source
 from pyllc.isel.translate.values import Values
 from pyllc.mir import generic as G
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.code import Instr
 from pyllc.mir.debug.bindings import UNKNOWN, Argument, Binding, DebugLoc, Piece, Term
 from pyllc.mir.debug.salvage import is_always_there, note_parameters
 from pyllc.mir.debug.terms import Address, Constant, Held, part, plus
@@ -51,20 +51,12 @@ def _note_arguments(fn: Function, call: Instr) -> None:
     arguments: list[Argument] = []
     while copy is not None and copy.op is G.COPY and copy.dest.physical:
         if call.reads(copy.dest):
-            arguments.append(Argument(copy.dest.name, _argument(copy.reg(0))))
+            arguments.append(Argument(copy.dest.name, Held(copy.reg(0).ty.bits, copy.reg(0))))
         copy = copy.prev
     if location is not None and arguments:
         own = call.debug_loc = DebugLoc(location.reference, location.bindings)
         own.arguments = arguments[::-1]
         fn.debug.arguments += arguments
-
-
-def _argument(reg: Reg) -> Term:
-    """A sum that is made just for the call does not outlast it, but its operand may."""
-    inst = reg.made_by(G.ADD) or reg.made_by(G.PTR_ADD)
-    if inst is not None and inst.reg(1).constant and reg.uses == 1 and not reg.ty.vector:
-        return plus(Held(reg.ty.bits, inst.reg(0)), inst.reg(1).value)
-    return Held(reg.ty.bits, reg)
 
 
 class Terms:
@@ -94,8 +86,8 @@ class Terms:
         if isinstance(value, ir.Address):
             symbol = self.values.symbol(value)
             return Address(self.word, symbol) if is_always_there(symbol) else UNKNOWN
-        if isinstance(value, ir.Bits) and ty.kind in (types.INT, types.FLOAT, types.POINTER, types.VECTOR):
-            return Constant(self.values.low(ty).bits, value.bits)
+        if isinstance(value, ir.Bits) and ty.kind in (types.INT, types.FLOAT, types.POINTER):
+            return Constant(ty.bits or self.word, value.bits)
         if isinstance(value, ir.Expression) and value.instruction.opcode == "getelementptr":
             return self._of_byte_offset(value.instruction)
         return UNKNOWN

@@ -123,7 +123,7 @@ class RecordReader:
         if memory is not None:
             self._link(assignment, match[5], memory, block)
             return
-        assignment.source = self._source(match[2], match[4], kind.startswith("declare"))
+        assignment.source = self._source(match[2], match[4], kind == "declare")
         assignment.reserves = kind == "declare" and self._is_fixed(assignment.source)
 
     def _read_label(self, text: str, i: ir.Instruction, block: ir.BasicBlock) -> None:
