@@ -24,10 +24,11 @@ def agrees(shown, truth):
     return re.fullmatch(".*".join(map(re.escape, re.split(MISSING, shown))), truth) is not None
 
 
-def rust_ir(source):
+def rust_ir(source, folder):
     """For the host, without what ties it there."""
-    settings = ["-Cpanic=abort", "-Coverflow-checks=off", "-Cdebug-assertions=off"]
-    ir = run("rustc", "--emit=llvm-ir=-", "-g", *settings, source).stdout
+    settings = ["--crate-type=lib", "-Cpanic=abort", "-Coverflow-checks=off", "-Cdebug-assertions=off"]
+    run("rustc", "--emit=llvm-ir", "-g", *settings, source, "-o", folder / "rust.ll")
+    ir = (folder / "rust.ll").read_text()
     return re.sub(r'target triple.*|"(target-cpu|probe-stack)"="[^"]*"', "", ir)
 
 
@@ -45,7 +46,7 @@ def programs(ir, level, folder):
     return built
 
 
-@pytest.mark.parametrize(("level", "as_object", "version"), [(2, True, 5), (2, False, 4), (0, True, 4)])
+@pytest.mark.parametrize(("level", "as_object", "version"), [(2, True, 4), (2, False, 5), (0, True, 5)])
 @pytest.mark.parametrize("name", OPTIONS)
 def test_random_variables_are_right_at_every_instruction(name, level, as_object, version, tmp_path):
     """`tests/fuzz_debug.py` runs any number of seeds."""
@@ -80,7 +81,7 @@ def test_unwinding_from_every_instruction(name, flags, tmp_path):
 )
 def test_gdb_shows_what_it_does_for_llc_at_level_0(source, version, commands, sample, tmp_path):
     path = SOURCES / source
-    ir = rust_ir(path) if path.suffix == ".rs" else AARCH64.to_ir(path, "-O0", f"-gdwarf-{version}")
+    ir = rust_ir(path, tmp_path) if path.suffix == ".rs" else AARCH64.to_ir(path, "-O0", f"-gdwarf-{version}")
     theirs, ours = programs(ir, 0, tmp_path)
     right, shown = [
         {key: re.sub(r"\+\d+>|0x\w+", "", value) for key, value in gdb.at_stops(program, commands).items()}

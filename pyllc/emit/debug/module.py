@@ -9,7 +9,7 @@ from pyllc.emit.debug.dwarf.globals import Globals
 from pyllc.emit.debug.dwarf.sections import SectionWriter
 from pyllc.emit.debug.dwarf.types import Types
 from pyllc.emit.debug.dwarf.unit import Unit
-from pyllc.emit.debug.files import SourceFiles
+from pyllc.emit.debug.files import FIRST_FILE, SourceFiles
 from pyllc.emit.debug.lines import LineRows
 from pyllc.emit.debug.listing import Listing
 from pyllc.emit.debug.marks import Marks
@@ -71,7 +71,7 @@ class ModuleDebug:
         """Adds a function's rows and labels to its marks, and its entries as a last fragment."""
         subprogram = self.module.attached(fn.source, "dbg")
         if subprogram.node("unit") not in self.units:
-            marks.at_start.append(F.SourceLine(self.files.first, 0, 0, 0))  # Or it would go with the last row.
+            marks.at_start.append(F.SourceLine(FIRST_FILE, 0, 0, 0))  # Or it would go with the last row.
             return
         listing = Listing(fn, self.format, self.target)
         lines = LineRows(listing, subprogram, self.files)

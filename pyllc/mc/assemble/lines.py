@@ -44,7 +44,7 @@ def line_table(
     by_section: dict[Contents, list[Row]] = {}
     for row in rows:
         by_section.setdefault(row[0].contents, []).append(row)
-    listed = [files.get(number, F.SourceFile(number, b"?")) for number in range(1, max(files, default=0) + 1)]
+    listed = [files.get(number, F.SourceFile(number, b"?")) for number in range(1, max(files) + 1)]
     header = bytes([1, 1, 1, LINE_BASE & 0xFF, LINE_RANGE, FIRST_SPECIAL]) + OPERAND_COUNTS  # Addresses count in bytes.
     header += _files_of_version_4(listed) if root is None else _files_of_version_5(root, listed)
     version = bytes([4, 0]) if root is None else bytes([5, 0, word, 0])

@@ -70,7 +70,7 @@ class ElfTarget:
 
     def _add_lines(self) -> None:
         assembler = self.assembler
-        if assembler.root_file is not None or max(assembler.files, default=0) > 0:
+        if max(assembler.files, default=0) > 0:
             table = line_table(
                 assembler.root_file, assembler.files, assembler.lines, self.machine.word, assembler.label_at
             )

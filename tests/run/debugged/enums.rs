@@ -1,12 +1,6 @@
 // What Rust adds to debug information. A debugger stops in `stop`, and prints the variables of each caller.
 #![no_std]
-#![no_main]
 #![allow(dead_code, unused_variables)]
-
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! {
-    loop {}
-}
 
 #[no_mangle]
 #[inline(never)]

@@ -37,17 +37,20 @@ class Description:
         self.bits = bits
         self.parts: list[Part] = []
         self.reached = 0
+        self.found = 0  # How many parts have been given a location.
 
-    def add(self, term: Term, offset: int, bits: int) -> None:
-        """With `bits` at 0, the term is all of the variable."""
+    def add(self, term: Term, offset: int, bits: int) -> bool:
+        """With `bits` at 0, the term is all of the variable. Gives whether any of it can be found."""
         if offset < self.reached:
-            return
+            return False
         if offset > self.reached:
             self._append(Part(offset - self.reached, None))
+        found = self.found
         self._add_bits(term, 0, bits or self.bits or term.bits)
+        return self.found > found
 
     def code(self) -> Buffer | None:
-        if all([part.code is None for part in self.parts]):
+        if not self.found:
             return None
         if self.reached < self.bits:
             self._append(Part(self.bits - self.reached, None))
@@ -68,6 +71,7 @@ class Description:
 
     def _append(self, part: Part) -> None:
         self.reached += part.bits
+        self.found += int(part.code is not None)
         if self.parts and self.parts[-1].runs_into(part):
             self.parts[-1].bits += part.bits
         else:

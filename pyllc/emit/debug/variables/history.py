@@ -15,7 +15,7 @@ from pyllc.emit.debug.variables.stack_code import StackCode, Surroundings
 from pyllc.ir.metadata import Node
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr
-from pyllc.mir.debug.bindings import Binding, Environment, Term, Variable
+from pyllc.mir.debug.bindings import Binding, Environment, Piece, Term, Variable
 from pyllc.mir.debug.sizes import variable_bits
 from pyllc.mir.debug.terms import Computed, Held
 
@@ -32,8 +32,8 @@ class Stretch:
 class History:
     """Of one variable. While it has a location, its last stretch runs to the end of its scope."""
 
-    def __init__(self, variable: Variable, node: Node, scope: Scope, bits: int) -> None:
-        self.pieces = sorted(variable.pieces, key=lambda piece: piece.offset)
+    def __init__(self, node: Node, scope: Scope, bits: int) -> None:
+        self.pieces: dict[Piece, None] = {}  # Those that had a location when it was last described, or may have now.
         self.node = node
         self.scope = scope
         self.bits = bits
@@ -69,12 +69,12 @@ class Historian:
         self._open = {tree.root}
         self._stale: list[History] = []
         self._waiting: dict[Scope, list[History]] = {}  # Stale ones whose scope is not open.
-        self._watchers: dict[int, dict[History, None]] = {}  # By value.
+        self._watchers: dict[int, dict[Piece, None]] = {}  # By value.
         for variable in fn.debug.variables.values():
             node = fn.module.metadata[variable.node]
             scope = tree.find(node, fn.module.metadata[variable.inlined_at])
             if scope is not None:
-                self.histories[variable] = History(variable, node, scope, variable_bits(node, fn.word.bits))
+                self.histories[variable] = History(node, scope, variable_bits(node, fn.word.bits))
         if fn.debug.has_values:
             self._walk()
 
@@ -105,11 +105,13 @@ class Historian:
                 self._stale += self._waiting.pop(each, [])
         if bindings is not self.environment.at:
             for binding in self.environment.move_to(bindings):
-                history = self.histories.get(binding.piece.variable)
-                if history is not None:
-                    self._mark(history)
+                self._mark(binding.piece)
 
-    def _mark(self, history: History) -> None:
+    def _mark(self, piece: Piece) -> None:
+        history = self.histories.get(piece.variable)
+        if history is None:
+            return
+        history.pieces[piece] = None
         if not history.stale:
             history.stale = True
             self._stale.append(history)
@@ -118,8 +120,8 @@ class Historian:
         if not self.whereabouts.moved and not self._stale:
             return
         for value in self.whereabouts.moved:
-            for history in self._watchers.pop(value, {}):
-                self._mark(history)
+            for piece in self._watchers.pop(value, {}):
+                self._mark(piece)
         for history in self._stale:
             if history.scope in self._open:
                 history.stale = False
@@ -129,12 +131,13 @@ class Historian:
         self.whereabouts.moved, self._stale = [], []
 
     def _describe(self, history: History) -> Buffer | None:
-        self.surroundings.consulted = []
         description = Description(self.surroundings, history.bits)
-        for piece in history.pieces:
-            description.add(self.environment.term(piece), piece.offset, piece.bits)
-        for value in self.surroundings.consulted:
-            self._watchers.setdefault(value, {})[history] = None
+        for piece in sorted(history.pieces, key=_offset):
+            self.surroundings.consulted = []
+            if not description.add(self.environment.term(piece), piece.offset, piece.bits):
+                del history.pieces[piece]
+            for value in self.surroundings.consulted:
+                self._watchers.setdefault(value, {})[piece] = None
         return description.code()
 
     def _note_arguments(self, call: Instr) -> None:
@@ -146,6 +149,10 @@ class Historian:
             unit = self.whereabouts.registers[argument.register].first_unit
             if self.surroundings.target.is_general(unit) and not _reads_memory(term) and stack.push(term, term.bits):
                 self.arguments.setdefault(call, []).append((unit, stack.code))
+
+
+def _offset(piece: Piece) -> int:
+    return piece.offset
 
 
 def _reads_memory(term: Term) -> bool:
