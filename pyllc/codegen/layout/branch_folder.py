@@ -12,9 +12,6 @@ from pyllc.mir.function import Function
 
 def fold_branches(fn: Function) -> None:
     forward = _forwarding_blocks(fn)
-    for block, target in forward.items():
-        if block.notes and target.preds == [block]:
-            target.notes = block.notes + target.notes
     for block in fn.blocks:
         if forward:
             block.retarget(forward)

@@ -52,13 +52,9 @@ class ValueNotes:
         for value, block, carrier in self.joins:
             interval = assigner.liveness.interval(carrier)
             start = assigner.liveness.starts[block.index]
-            location = self._location(
-                interval, [each for each in pieces.get(interval, []) if each.covers(start)], value
-            )
+            holder = next((piece for piece in pieces.get(interval, []) if piece.covers(start)), interval)
+            location: Reg | StackObject | None = interval.slot  # Outside its pieces, a spilled interval is there.
+            if holder.assigned:
+                location = self.fn.machine.registers.physical(value.regclass, holder.unit)
             if location is not None:
                 block.add_notes(None, [Note(location, value, value.regclass.size)])
-
-    def _location(self, interval: Interval, covering: list[Interval], value: Reg) -> Reg | StackObject | None:
-        """Outside its pieces, a spilled interval is in its slot."""
-        holder = covering[0] if covering else interval
-        return self.fn.machine.registers.physical(value.regclass, holder.unit) if holder.assigned else interval.slot

@@ -187,9 +187,7 @@ class Reducer:
             start = self.induction.start(counter)
             distance = b.sub(limit, start) if step > 0 else b.sub(start, limit)
             remaining, value = self._recurrence(distance, b.const(counter.ty, -abs(step)))
-            self._describe(
-                counter, Computed(counter.ty.bits, G.SUB if step > 0 else G.ADD, [_held(limit), _held(remaining)])
-            )
+            self._describe_by_count(counter, limit, remaining)
             limit = b.const(counter.ty, 0)
         else:
             return
@@ -198,15 +196,20 @@ class Reducer:
         counter.inst.set_args([b.undef(counter.ty), self.entry, b.undef(counter.ty), self.latch])
         self.drops_a_counter = True
 
-    def _describe(self, counter: Reg, term: Term) -> None:
-        """Tells the debugger how to get a counter that has gone."""
-        self.b.fn.debug.equivalents[counter] = term
+    def _describe_by_count(self, counter: Reg, limit: Reg, remaining: Reg) -> None:
+        """Tells the debugger how to get a counter that has gone, from its distance to its limit."""
+        op = G.SUB if self.steps[counter] > 0 else G.ADD
+        self.b.fn.debug.equivalents[counter] = Computed(counter.ty.bits, op, [_held(limit), _held(remaining)])
 
     def _describe_by_pointer(self, counter: Reg, stream: Stream) -> None:
-        bits, (first, pointer) = counter.ty.bits, self.pointers[stream]
+        """The same from how far a pointer has come, unless its steps are so long that it may have wrapped."""
+        bits, scale = counter.ty.bits, stream.form.scale
+        if abs(scale * self.steps[counter]) > PAGE:
+            return
+        first, pointer = self.pointers[stream]
         distance = Computed(bits, G.SUB, [_held(pointer), _held(first)])
-        rounds = Computed(bits, G.SDIV, [distance, Constant(bits, stream.form.scale)])
-        self._describe(counter, Computed(bits, G.ADD, [rounds, _held(self.induction.start(counter))]))
+        counted = Computed(bits, G.SDIV, [distance, Constant(bits, scale)])
+        self.b.fn.debug.equivalents[counter] = Computed(bits, G.ADD, [counted, _held(self.induction.start(counter))])
 
 
 def _held(reg: Reg) -> Term:

@@ -83,7 +83,7 @@ class Translator:
         for source in body.blocks:
             self._declare_block(source, fn.entry if source is body.blocks[0] else fn.new_block())
         self.values.locals.update(zip(fn.source.parameters, self.calls.enter(body), strict=True))
-        keep_parameters(self.b, body.blocks[0])
+        keep_parameters(self.b, body.blocks)
         if wants_protector(fn, body.blocks):
             self.protector = Protector(self.calls, self.target)
         added: dict[Block, list[Block]] = {}  # The blocks that translating each IR block has made. They follow it.

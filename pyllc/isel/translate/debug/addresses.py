@@ -6,17 +6,13 @@ information, which may not change the code.
 
 from __future__ import annotations
 
-from typing import Final
-
 from pyllc.ir import module as ir
+from pyllc.ir import types
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.debug.terms import Address, Computed
 from pyllc.mir.memory import Memory
-
-# Front ends put at least one of these on a pointer that stands for a value of the source.
-OF_A_VALUE: Final = ("sret", "dead_on_return", "align", "dereferenceable")
 
 
 def keep_address(b: Builder, address: Reg) -> None:
@@ -28,15 +24,20 @@ def keep_address(b: Builder, address: Reg) -> None:
     fn.debug.equivalents[address] = Computed(ty.bits, G.LOAD, [Address(fn.word.bits, slot)])
 
 
-def keep_parameters(b: Builder, entry: ir.BasicBlock) -> None:
-    """A parameter that the function stores itself is a pointer of the source, and needs nothing."""
+def keep_parameters(b: Builder, blocks: list[ir.BasicBlock]) -> None:
+    """Only a call is likely to overwrite one. One that the function stores itself is a pointer of the source."""
     fn = b.fn
-    if fn.level:
+    if fn.level or not any([_is_real_call(i) for block in blocks for i in block.instructions]):
         return
-    values = [i.operands[0] for i in entry.instructions if i.opcode == "store"]
+    values = [i.operands[0] for i in blocks[0].instructions if i.opcode == "store"]
     stored = {value.name for value in values if isinstance(value, ir.Local)}
-    for name, attributes in zip(fn.source.parameters, fn.source.signature.attributes, strict=True):
-        if name not in stored and any([attributes.has(word) for word in OF_A_VALUE]):
-            for reg in fn.locals[name]:
-                if reg.ty.is_pointer and reg.made_by(G.COPY) is not None:
-                    keep_address(b, reg)
+    for name, ty in zip(fn.source.parameters, fn.source.signature.types, strict=True):
+        if ty is types.PTR and name not in stored and fn.locals[name][0].made_by(G.COPY) is not None:
+            keep_address(b, fn.locals[name][0])
+
+
+def _is_real_call(i: ir.Instruction) -> bool:
+    if i.signature is None:
+        return False
+    callee = i.operands[0]
+    return isinstance(callee, ir.Local) or (isinstance(callee, ir.Address) and not callee.name.startswith("llvm."))
