@@ -19,6 +19,7 @@ LLVM_MC = {
 PROGRAMS = [
     pytest.param(name, source, id=f"{name}-{source.stem}") for name in LLVM_MC for source in corpus.programs(name)
 ]
+ASSEMBLERS_OWN = r"\.xt\.|\.debug_line_str"  # Sections that only one of the two makes.
 # What the loader maps, other than the unwinder's tables, which may say the same in other bytes.
 LOADED = (".text", ".rodata", ".data", ".data.rel.ro", ".tdata", ".got", ".init_array")
 
@@ -49,7 +50,7 @@ def line_rows(program):
 def test_program_is_the_same_both_ways(name, source, tmp_path):
     platform = PLATFORMS[name]
     objects = both_ways(name, platform.to_ir(source, *corpus.variants(source)[0], "-g"), tmp_path)
-    own, theirs = [{fact for fact in Elf(code).facts() if ".xt." not in fact} for code in objects]
+    own, theirs = [{fact for fact in Elf(code).facts() if not re.search(ASSEMBLERS_OWN, fact)} for code in objects]
     assert own == theirs
     assert unwind_rows(objects[0]) == unwind_rows(objects[1])
     assert Elf(objects[0]).contents(".gcc_except_table") == Elf(objects[1]).contents(".gcc_except_table")

@@ -32,6 +32,7 @@ class Checker:
         self.removed: set[Instr] = set()
         self.twins: dict[Instr, Instr] = {}
         self.constants: dict[Reg, Reg] = {}  # Each register that holds the result of a removed, repeatable instruction.
+        self.holders: dict[Reg, set[Reg]] = {}  # The reverse of that, and perhaps some that have got another since.
         self.last_use: dict[Reg, Instr] = {}  # Of those that never leave one block; the sets need not keep them after.
 
     def run(self, order: list[Block]) -> None:
@@ -68,20 +69,24 @@ class Checker:
         if inst.op is G.COPY and inst in self.removed:
             self._alias(defs[0], args[0], state)
             if not inst.dest.physical and inst.reg(0) in self.constants:
-                self.constants[inst.dest] = self.constants[inst.reg(0)]
+                self._note_constant(inst.dest, self.constants[inst.reg(0)])
         elif inst in self.removed:
-            self.constants[defs[0]] = defs[0]
+            self._note_constant(defs[0], defs[0])
         else:
             self._execute(inst, defs, args, state)
         for reg in [*defs, *args]:
             if isinstance(reg, Reg) and self.last_use.get(reg) is inst:
                 _forget(reg, state)
 
+    def _note_constant(self, reg: Reg, origin: Reg) -> None:
+        self.constants[reg] = origin
+        self.holders.setdefault(origin, set()).add(reg)
+
     def _inserted(self, inst: Instr, state: State) -> None:
         """A spill, a reload, a copy or a rematerialisation that the allocator has added."""
         if inst in self.twins:
             origin = self.before[self.twins[inst]][0][0]
-            held = frozenset([reg for reg, source in self.constants.items() if source is origin])
+            held = frozenset([reg for reg in self.holders.get(origin, NOTHING) if self.constants[reg] is origin])
         else:
             sources = [state.get(location, NOTHING) for location in _locations(inst.args[0])]
             held = sources[0].intersection(*sources)
