@@ -201,6 +201,14 @@ class Instr:
                 return arg
         return None
 
+    def add_targets(self, found: list[Block]) -> None:
+        """Adds the blocks among its operands, and those of its jump table."""
+        for arg in self.args:
+            if isinstance(arg, Block):
+                found.append(arg)
+            elif isinstance(arg, JumpTable):
+                found.extend(arg.blocks)
+
     @property
     def terminator(self) -> bool:
         op = self.op
@@ -389,11 +397,7 @@ class Block:
         found: list[Block] = []
         inst = self.first_terminator()
         while inst is not None:
-            for arg in inst.args:
-                if isinstance(arg, Block):
-                    found.append(arg)
-                elif isinstance(arg, JumpTable):
-                    found.extend(arg.blocks)
+            inst.add_targets(found)
             inst = inst.next
         if len(found) < 2 or (len(found) == 2 and found[0] is not found[1]):
             return found

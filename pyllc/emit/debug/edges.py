@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from pyllc.mir.analysis.dominators import order_blocks
-from pyllc.mir.code import Block, Instr, JumpTable
+from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
 
 
 def branch_targets(inst: Instr) -> list[Block]:
     found: list[Block] = []
     if inst.op.terminator or inst.op.call:
-        for arg in inst.args:
-            if isinstance(arg, Block):
-                found.append(arg)
-            elif isinstance(arg, JumpTable):
-                found += arg.blocks
+        inst.add_targets(found)
     return found
 
 

@@ -10,7 +10,8 @@ from pyllc.mc import fragments as F
 FIRST_FILE: Final = 1
 
 
-def _bytes(text: str) -> bytes:
+def string_bytes(text: str) -> bytes:
+    """For a string of DWARF, which a NUL would end."""
     return text.encode(errors="surrogateescape").replace(b"\0", b"")
 
 
@@ -46,9 +47,9 @@ class SourceFiles:
         checked = self.version >= 5 and all([checksum for _, checksum in self._paths.values()])
         files = []
         for path, (number, checksum) in self._paths.items():
-            files.append(F.SourceFile(number, _bytes(path), checksum if checked else ""))
+            files.append(F.SourceFile(number, string_bytes(path), checksum if checked else ""))
         if self.version < 5:
             return [*files]
         folder, slash, name = files[0].path.rpartition(b"/")
-        root = F.RootFile(_bytes(self.root.string("directory")), folder + slash + b"./" + name, files[0].checksum)
+        root = F.RootFile(string_bytes(self.root.string("directory")), folder + slash + b"./" + name, files[0].checksum)
         return [root, *files]

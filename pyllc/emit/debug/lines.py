@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from pyllc.emit.debug.files import SourceFiles
 from pyllc.emit.debug.listing import Listing
+from pyllc.emit.debug.scopes import enclosing_function
 from pyllc.emit.debug.target import is_tail_call
 from pyllc.ir.metadata import Node
 from pyllc.mc import fragments as F
@@ -27,9 +28,15 @@ class Position:
         self.discriminator = scope.number("discriminator")
         self.atom = node.number("atomGroup")
         self.rank = node.number("atomRank")
-        while scope.kind.startswith("DILexicalBlock"):
-            scope = scope.node("scope")
-        self.has_keys = scope.says("keyInstructions")
+        self.has_keys = enclosing_function(scope).says("keyInstructions")
+
+
+class KeyGroup:
+    """Instructions that do one thing in the source. `keys` has one for each block, of the best (lowest) rank so far."""
+
+    def __init__(self, rank: int) -> None:
+        self.rank = rank
+        self.keys: dict[Block, int] = {}
 
 
 class LineRows:
@@ -66,8 +73,11 @@ class LineRows:
             inst = instrs[index]
             flags = F.PROLOGUE_END | F.STATEMENT if index == body else 0
             if position is not None and position.line:
-                is_new = position.line != line or index in arrivals
-                if index in keys if position.has_keys else is_new:
+                if position.has_keys:
+                    is_statement = index in keys
+                else:
+                    is_statement = position.line != line or index in arrivals
+                if is_statement:
                     flags |= F.STATEMENT
                 if inst.flags & FRAME and not (index and instrs[index - 1].flags & FRAME):
                     flags |= F.EPILOGUE_BEGIN
@@ -121,7 +131,7 @@ class LineRows:
         A key moves up to the start of the run of its line, so that a stop comes before the code that prepares it.
         """
         keys: set[int] = set()
-        groups: dict[tuple[str, int], tuple[int, dict[Block, int]]] = {}  # Each one's best rank, and its keys.
+        groups: dict[tuple[str, int], KeyGroup] = {}  # By inlined call and number.
         for block, (first, end) in self.listing.spans.items():
             run, run_atom = -1, 0  # The start of the run, and the group that has claimed it.
             for index in range(first, end):
@@ -137,14 +147,19 @@ class LineRows:
                     continue
                 if run_atom and run_atom != position.atom:
                     run = index
-                group = position.node.written("inlinedAt"), position.atom
-                if group not in groups or position.rank < groups[group][0]:
-                    groups[group] = position.rank, {}
-                if position.rank == groups[group][0] and run >= 0:
-                    groups[group][1][block], run_atom = run, position.atom
-                elif position.rank == groups[group][0]:  # The call stands for its group.
-                    groups[group][1].pop(block, None)
-        return keys.union(*[best.values() for _, best in groups.values()])
+                name = position.node.written("inlinedAt"), position.atom
+                group = groups.get(name)
+                if group is None or position.rank < group.rank:
+                    group = groups[name] = KeyGroup(position.rank)
+                if position.rank > group.rank:
+                    continue
+                if run >= 0:
+                    group.keys[block], run_atom = run, position.atom
+                else:  # The call stands for its group.
+                    group.keys.pop(block, None)
+        for group in groups.values():
+            keys.update(group.keys.values())
+        return keys
 
 
 def _place(row: F.SourceLine) -> tuple[int, int, int, int]:

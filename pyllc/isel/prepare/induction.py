@@ -16,8 +16,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Loop, Reg
 from pyllc.mir.dce import remove_dead_code
-from pyllc.mir.debug.bindings import Term
-from pyllc.mir.debug.terms import Computed, Constant, Held
+from pyllc.mir.debug.terms import Computed, Constant, held
 from pyllc.mir.function import Function
 
 MOST_POINTERS: Final = 8  # For one counter. More would take the registers that the loop's own work needs.
@@ -199,7 +198,7 @@ class Reducer:
     def _describe_by_count(self, counter: Reg, limit: Reg, remaining: Reg) -> None:
         """Tells the debugger how to get a counter that has gone, from its distance to its limit."""
         op = G.SUB if self.steps[counter] > 0 else G.ADD
-        self.b.fn.debug.equivalents[counter] = Computed(counter.ty.bits, op, [_held(limit), _held(remaining)])
+        self.b.fn.debug.equivalents[counter] = Computed(counter.ty.bits, op, [held(limit), held(remaining)])
 
     def _describe_by_pointer(self, counter: Reg, stream: Stream) -> None:
         """The same from how far a pointer has come, unless its steps are so long that it may have wrapped."""
@@ -207,13 +206,9 @@ class Reducer:
         if abs(scale * self.steps[counter]) > PAGE:
             return
         first, pointer = self.pointers[stream]
-        distance = Computed(bits, G.SUB, [_held(pointer), _held(first)])
+        distance = Computed(bits, G.SUB, [held(pointer), held(first)])
         counted = Computed(bits, G.SDIV, [distance, Constant(bits, scale)])
-        self.b.fn.debug.equivalents[counter] = Computed(bits, G.ADD, [counted, _held(self.induction.start(counter))])
-
-
-def _held(reg: Reg) -> Term:
-    return Held(reg.ty.bits, reg)
+        self.b.fn.debug.equivalents[counter] = Computed(bits, G.ADD, [counted, held(self.induction.start(counter))])
 
 
 def reduce_strength(fn: Function, target: Lowering, loops: list[Loop]) -> None:

@@ -45,17 +45,17 @@ class Expression:
         """For a record that gives a variable's value. `word` is the bits of an address."""
         is_plain = not self.steps or (len(self.steps) == 1 and self.names_operands)
         if self.is_value or is_plain:
-            return Machine(operands, word).run(self.steps, self.names_operands)
+            return StackMachine(operands, word).run(self.steps, self.names_operands)
         steps = self.steps[:-1] if self._ends_with("deref") else self.steps
-        return stored_at(Machine(operands, word).run(steps, self.names_operands))
+        return stored_at(StackMachine(operands, word).run(steps, self.names_operands))
 
     def contents(self, operands: list[Term], word: int) -> Term:
         """For a record that gives its address."""
-        result = Machine(operands, word).run(self.steps, self.names_operands)
+        result = StackMachine(operands, word).run(self.steps, self.names_operands)
         return result if self.is_value else stored_at(result)
 
 
-class Machine:
+class StackMachine:
     """A literal on its stack has no width until it meets another operand."""
 
     def __init__(self, operands: list[Term], word: int) -> None:

@@ -14,7 +14,18 @@ from typing import Final
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.debug.bindings import UNKNOWN, Term
-from pyllc.mir.debug.terms import OPERATIONS, Address, Computed, Constant, Held, computed, is_unknown, part, resized
+from pyllc.mir.debug.terms import (
+    OPERATIONS,
+    Address,
+    Computed,
+    Constant,
+    Held,
+    computed,
+    held,
+    is_unknown,
+    part,
+    resized,
+)
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import is_low_mask
@@ -35,7 +46,7 @@ def note_parameters(fn: Function) -> None:
             if source.regclass.allocates(source.unit):
                 fn.debug.equivalents.setdefault(inst.dest, Held(inst.ty.bits, source))
         elif isinstance(source, Reg) and inst.op is G.LOAD and inst.mem is not None and inst.mem.invariant:
-            fn.debug.equivalents[inst.dest] = Computed(inst.ty.bits, G.LOAD, [Held(source.ty.bits, source)])
+            fn.debug.equivalents[inst.dest] = Computed(inst.ty.bits, G.LOAD, [held(source)])
         inst = inst.next
 
 

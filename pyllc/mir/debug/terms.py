@@ -54,6 +54,11 @@ class Computed(Term):
         self.args = args
 
 
+def held(reg: Reg) -> Term:
+    """All of a register's value."""
+    return Held(reg.ty.bits, reg)
+
+
 def is_unknown(term: Term) -> bool:
     return type(term) is Term
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pyllc.mir.code import Block, JumpTable
+from pyllc.mir.code import Block
 from pyllc.mir.function import Function
 
 
@@ -35,13 +35,8 @@ def successors(fn: Function) -> dict[Block, list[Block]]:
     for index, block in enumerate(fn.blocks):
         succs: list[Block] = []
         for inst in block.instrs():
-            if not inst.op.effects:  # The start of a hardware loop names a block, though it is no terminator.
-                continue
-            for arg in inst.args:
-                if isinstance(arg, Block):
-                    succs.append(arg)
-                elif isinstance(arg, JumpTable):
-                    succs += arg.blocks
+            if inst.op.effects:  # The start of a hardware loop names a block, though it is no terminator.
+                inst.add_targets(succs)
         if block.falls_through:
             succs += fn.blocks[index + 1 : index + 2]
         found[block] = [succ for succ in dict.fromkeys(succs) if succ in present]

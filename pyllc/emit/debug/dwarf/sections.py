@@ -9,6 +9,7 @@ from pyllc.emit.debug.dwarf.buffer import Buffer
 from pyllc.emit.debug.dwarf.entry import Entry
 from pyllc.emit.debug.dwarf.lists import ListWriter
 from pyllc.emit.debug.dwarf.unit import Unit
+from pyllc.emit.debug.files import string_bytes
 from pyllc.mc import fragments as F
 from pyllc.mc.expressions import Ref
 from pyllc.mc.format import ObjectFormat
@@ -128,7 +129,7 @@ class SectionWriter:
                 out += self._open(section) + self._list_header(self.lists[name].size) + self.lists[name].fragments()
         out.append(self.format.debug_section("str"))
         for text, label in self.strings.items():
-            out += [F.Label(label.name), F.Bytes(text.encode(errors="surrogateescape").replace(b"\0", b"") + b"\0")]
+            out += [F.Label(label.name), F.Bytes(string_bytes(text) + b"\0")]
         return out + self._open("line")
 
     def _list_header(self, size: int) -> list[F.Fragment]:

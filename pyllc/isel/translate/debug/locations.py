@@ -11,7 +11,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.code import Instr
 from pyllc.mir.debug.bindings import UNKNOWN, Argument, Binding, DebugLoc, Piece, Term
 from pyllc.mir.debug.salvage import is_always_there, note_parameters
-from pyllc.mir.debug.terms import Address, Constant, Held, part, plus
+from pyllc.mir.debug.terms import Address, Constant, held, part, plus
 from pyllc.mir.function import Function
 
 
@@ -51,7 +51,7 @@ def _note_arguments(fn: Function, call: Instr) -> None:
     arguments: list[Argument] = []
     while copy is not None and copy.op is G.COPY and copy.dest.physical:
         if call.reads(copy.dest):
-            arguments.append(Argument(copy.dest.name, Held(copy.reg(0).ty.bits, copy.reg(0))))
+            arguments.append(Argument(copy.dest.name, held(copy.reg(0))))
         copy = copy.prev
     if location is not None and arguments:
         own = call.debug_loc = DebugLoc(location.reference, location.bindings)
@@ -95,7 +95,7 @@ class Terms:
     def _of_local(self, name: str) -> Term:
         regs = self.values.locals.get(name)
         if regs is not None:
-            return Held(regs[0].ty.bits, regs[0]) if len(regs) == 1 else UNKNOWN
+            return held(regs[0]) if len(regs) == 1 else UNKNOWN
         slot = self.values.slots.get(name)
         return UNKNOWN if slot is None else Address(self.word, slot)
 
