@@ -43,6 +43,10 @@ class Backend:
     def callee_saved(self, fn: Function) -> list[Reg]:
         return []
 
+    def must_survive(self, fn: Function) -> list[Reg]:
+        """The registers of which the frame must know whether a call, by some other convention, overwrites them."""
+        return []
+
     def preserved(self, fn: Function) -> list[Reg]:
         """All the registers that hold at a return what they held on entry."""
         return self.callee_saved(fn)

@@ -19,8 +19,10 @@ from pyllc.support.diagnostics import report, reporting
 from pyllc.support.errors import CompileError
 from pyllc.support.flags import LlcCommand, switch, value, values
 from pyllc.support.options import Options
+from pyllc.support.steering import SHARED
 from pyllc.targets import TARGETS, find_entry
 
+OWN_FLAGS: Final = [flag for entry in TARGETS for flag in entry.flags]
 FLAGS: Final[list[click.Parameter]] = [
     click.Argument(["inputs"], nargs=-1),
     value("-o destination", "FILE", "The output; - is standard output. By default foo.ll gives foo.s."),
@@ -35,7 +37,9 @@ FLAGS: Final[list[click.Parameter]] = [
     ),
     value("-relocation-model", "", "How addresses are formed.", "static pic"),
     value("-frame-pointer", "", "Which functions keep one, unless they say so themselves.", "all non-leaf none"),
-    value("-code-model", "", "The only code model.", "small"),
+    value("-code-model", "", "How far apart code and data may be; by default the module's.", "tiny small large"),
+    value("-fp-contract", "", "Which multiplies may fuse with an addition: any, those marked so, or no fmuladd.", "fast on off"),
+    *[value(f"-{flag.name}", "", flag.text, flag.choices) for flag in OWN_FLAGS],
     switch("-function-sections", "Give each function a section of its own."),
     switch("-data-sections", "Give each variable a section of its own."),
     switch("-use-ctors", "Put constructors in .ctors, not in .init_array."),
@@ -87,7 +91,7 @@ FLAGS: Final[list[click.Parameter]] = [
     switch("-simplify-mir", "Accepted."),
     switch("-version", "Print the version and the targets."),
 ]
-WITHOUT_EFFECT: Final = ("code_model", "global_isel", "global_isel_abort", "simplify_mir")
+WITHOUT_EFFECT: Final = ("global_isel", "global_isel_abort", "simplify_mir")
 
 
 def _version() -> str:
@@ -144,13 +148,14 @@ def _compile_file(source: str, destination: str | None, options: Options, parse:
 
 
 @click.command(
-    cls=LlcCommand, params=FLAGS, context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120}
+    cls=LlcCommand, params=FLAGS, steering=[SHARED, *[entry.steering for entry in TARGETS]], context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120}
 )
 @click.pass_obj
 def command(parse: Parse, /, inputs: tuple[str, ...], destination: str | None, version: bool, **flags: Any) -> None:
     """Compiles LLVM IR (.ll or .bc) or machine IR (.mir) to assembly. With no input, it reads standard input."""
+    own_flags = {flag.name: flags.pop(flag.name.replace("-", "_")) or "" for flag in OWN_FLAGS}
     options = Options(
-        **{name: given for name, given in flags.items() if given is not None and name not in WITHOUT_EFFECT}
+        own_flags=own_flags, **{name: given for name, given in flags.items() if given is not None and name not in WITHOUT_EFFECT}
     )
     failed = False
     with reporting():

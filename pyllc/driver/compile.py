@@ -12,10 +12,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
 
-from pyllc.ir.llvm import Parse, is_bitcode, source_text, target_setting
+from pyllc.ir.llvm import Parse, is_bitcode, source_text, target_setting, with_layout
 from pyllc.mir.text.saved import SavedFile, is_saved, read_saved
 from pyllc.support.errors import CompileError, CompileWarning, unknown
 from pyllc.support.options import Options
+from pyllc.support.steering import SHARED, follow
 from pyllc.targets import Entry, find_entry
 
 if TYPE_CHECKING:
@@ -98,16 +99,22 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
         parse.submit(source, "")
         source, parse = parse.text(), Parse()
     try:
-        entry = find_entry(wanted or _triple(str(source)))
-        parse.submit(source, entry.layout)
+        triple = options.mtriple or (_triple(source) if isinstance(source, str) else "")
+        entry = find_entry(wanted or triple)
+        parse.submit(source, entry.layout_for(triple))
         target = load_target(entry)
         from pyllc.driver.outputs import Outputs
 
         text = parse.text()
     finally:
         parse.stop()
+    if isinstance(source, bytes) and not triple:  # Bitcode is parsed alike under any layout.
+        text = with_layout(text, entry.layout_for(_triple(text)))
+    steered, ignored = follow(options.steering, [SHARED, entry.steering])
+    options.disable_pass = ",".join([options.disable_pass, *steered])
     parse_time = time.perf_counter() - start
     output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}
-    warnings = [_warning(name, message) for name, message in report.warnings]
+    warnings = [CompileWarning(message) for message in ignored]
+    warnings += [_warning(name, message) for name, message in report.warnings]
     return Result(output, report.text(options), warnings, report.views, f"{entry.name} {options.mcpu}".strip())

@@ -60,7 +60,7 @@ class FunctionCompiler:
         try:
             return self._compile(source, report)
         except CompileError as error:
-            error.message = f"in function '{source.name}': {error.message}"
+            error.message = f"in function '{source.name}': {error.message}{self.target.advice(source, error.message)}"
             raise
         except MemoryError:
             raise CompileError(f"in function '{source.name}': out of memory in {self._step}") from None

@@ -41,6 +41,12 @@ def target_setting(text: str, name: str) -> re.Match[str] | None:
     return found
 
 
+def with_layout(text: str, layout: str) -> str:
+    """A module with another data layout in the place of the one that it states."""
+    own = target_setting(text, "datalayout")
+    return text if own is None else text[: own.start(2)] + layout + text[own.end(2) :]
+
+
 def preload() -> None:
     """For a process that will parse several modules."""
     import_module("llvmlite.binding")
@@ -119,7 +125,7 @@ def _prepared(text: str, layout: str) -> str:
     own = target_setting(text, "datalayout")
     if own is not None:
         _check_layout(own[2])
-        text = text[: own.start(2)] + layout + text[own.end(2) :]
+        text = with_layout(text, layout)
     if not text.isascii():
         text = re.sub("[\udc80-\udcff]", lambda byte: f"\\{ord(byte[0]) & 0xFF:02X}", text)
     return f'target datalayout = "{layout}"\n{text}'

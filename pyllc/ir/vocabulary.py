@@ -23,7 +23,7 @@ class Vocabulary:
         for treatment, words in ((HONOURED, honoured), (HINT, hints), (REFUSED, refused)):
             for word in words.split():
                 if word.endswith("*"):
-                    self.prefixes[word[:-1]] = treatment
+                    self.prefixes[word[:-1].replace("+", " ")] = treatment
                 else:
                     self.words[word.replace("+", " ")] = treatment
 
@@ -50,6 +50,8 @@ ATTRIBUTES: Final = Vocabulary(
     "warn-stack-size" "disable-tail-calls" "trap-func-name" "dontcall-error" "dontcall-warn" "no-jump-tables"
     "bss-section" "data-section" "rodata-section" "relro-section"
     "branch-target-enforcement" "sign-return-address" "sign-return-address-key" "guarded-control-stack"
+    "zero-call-used-regs" "patchable-function-entry" "patchable-function-prefix" "patchable-function-entry-section"
+    "instrument-function-entry-inlined" "instrument-function-exit-inlined"
     !dbg !prof !associated !exclude !section_prefix !func_sanitize
     """,
     hints="""
@@ -72,7 +74,7 @@ ATTRIBUTES: Final = Vocabulary(
     "no-inline-line-tables" "profile-sample-accurate" "use-sample-profile" "sample-profile-suffix-elision-policy"
     "memprof" "cfi-canonical-jump-table" "thunk" "no-prototype" "llvm.assume" "sanitize_thread_no_checking_at_run_time"
     "no_sanitize_thread" "gc-leaf-function" "instrument-function-entry" "instrument-function-exit"
-    "patchable-function-entry-section" "xray-ignore-loops" "xray-log-args" "xray-skip-entry" "xray-skip-exit"
+    "xray-ignore-loops" "xray-log-args" "xray-skip-entry" "xray-skip-exit"
     "ptrauth-auth-traps" "hwasan-abi"
     "uniform-work-group-size" "amdgpu-* "loader-replaceable" "marked_for_windows_hot_patching"
     "allow_direct_access_in_hot_patch_function"
@@ -86,8 +88,7 @@ ATTRIBUTES: Final = Vocabulary(
     refused="""
     inalloca nest preallocated swiftasync swifterror swiftself
     gc prefix prologue partition code_model presplitcoroutine safestack sanitize_memtag speculative_load_hardening
-    "split-stack" "zero-call-used-regs" "patchable-function" "patchable-function-entry" "patchable-function-prefix"
-    "fentry-call" "instrument-function-entry-inlined" "instrument-function-exit-inlined" "function-instrument"
+    "split-stack" "patchable-function" "fentry-call" "function-instrument"
     "xray-instruction-threshold" "branch-protection-pauth-lr" "ptrauth-calls" "ptrauth-returns"
     "ptrauth-indirect-gotos" "aarch64-jump-table-hardening" "aarch64_*
     !kcfi_type !pcsections
@@ -98,11 +99,11 @@ MODULE_FLAGS: Final = Vocabulary(
     honoured="""
     PIC+Level PIE+Level Code+Model stack-protector-guard stack-protector-guard-symbol probe-stack stack-probe-size
     branch-target-enforcement sign-return-address guarded-control-stack aarch64-elf-pauthabi-platform
-    aarch64-elf-pauthabi-version
+    aarch64-elf-pauthabi-version stack-protector-guard-reg stack-protector-guard-offset SDK+Version Objective-C+*
     """,
     hints="""
     SemanticInterposition direct-access-external-data RtLibUseGOT Large+Data+Threshold override-stack-alignment
-    stack-protector-guard-reg stack-protector-guard-offset target-abi float-abi uwtable frame-pointer wchar_size
+    target-abi float-abi uwtable frame-pointer wchar_size
     min_enum_size kcfi kcfi-* cfi-normalize-integers sign-return-address-* branch-protection-pauth-lr
     tag-stack-memory-buildattr CG+Profile Dwarf+Version Debug+Info+Version DWARF64 CodeView CodeViewGHash
     debug-info-assignment-tracking ProfileSummary CSProfileSummary EnableSplitLTOUnit ThinLTO UnifiedLTO LTOPostLink
@@ -110,7 +111,7 @@ MODULE_FLAGS: Final = Vocabulary(
     EnableValueProfiling EnableDataAccessProf MemProfProfileFilename nosanitize_* alloc-token-* openmp openmp-device
     MaxTLSAlign cf-protection-* amdhsa_code_object_version amdgpu_printf_kind
     """,
-    refused="ptrauth-elf-got ptrauth-sign-personality Objective-C+Image+Info+Section",
+    refused="ptrauth-elf-got ptrauth-sign-personality",
 )
 
 NAMED_METADATA: Final = Vocabulary(

@@ -9,7 +9,7 @@ from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.ir.vocabulary import ATTRIBUTES
 from pyllc.isel.aggregates import copy_memory, flatten, load_value, store_value
-from pyllc.isel.convention import Assignment, Parameter
+from pyllc.isel.convention import Assignment, Convention, Parameter
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -38,6 +38,7 @@ class Calls:
         self.b = b
         self.fn: Function = b.fn
         self.layout = b.fn.module.layout
+        self.target = target
         self.plans = target.plans
         self.convention = target.convention
         self.result_address: Reg | None = None
@@ -61,20 +62,41 @@ class Calls:
                 parameter.pieces.append((piece, leaf))
         return parameter
 
+    def _convention_of(self, signature: ir.Signature) -> Convention:
+        for word in signature.result_attributes.words:
+            if not ATTRIBUTES.treatment(word) and not word.startswith('"') and word not in PLAIN_CONVENTIONS:
+                variant = self.convention.variant(word, signature)
+                if variant is None:
+                    raise unsupported(f"the calling convention '{word}'")
+                return variant
+        return self.convention
+
+    def _promoted(self, signature: ir.Signature, arguments: list[list[Reg]]) -> tuple[ir.Signature, list[list[Reg]]]:
+        """A call's signature and arguments, with those in the place of `...` as they are passed."""
+        if signature.fixed < 0:
+            return signature, arguments
+        passed = ir.Signature(signature.result)
+        passed.result_attributes, passed.fixed = signature.result_attributes, signature.fixed
+        passed.function_attributes = signature.function_attributes
+        values = list(arguments)
+        for index, ty in enumerate(signature.types):
+            attributes = signature.attributes[index]
+            if index >= signature.fixed and not ty.aggregate:
+                ty, value = self.convention.promote(self.b, ty, attributes.has("signext"), values[index][0])
+                values[index] = [value]
+            passed.add(ty, attributes)
+        return passed, values
+
     def _assign(self, signature: ir.Signature, calling: bool) -> tuple[Parameter | None, list[Parameter], int]:
         """The result, or None if it goes through memory; the parameters; and the bytes of stack that they take."""
-        others = self.convention.callable if calling else ()
-        for word in signature.result_attributes.words:
-            is_convention = not ATTRIBUTES.treatment(word) and not word.startswith('"')
-            if is_convention and word not in PLAIN_CONVENTIONS and word not in others:
-                raise unsupported(f"the calling convention '{word}'")
+        convention = self._convention_of(signature)
         result = self._parameter(signature.result, signature.result_attributes)
-        fits = self.convention.place_result(self.fn, result, calling)
+        fits = convention.place_result(self.fn, result, calling)
         parameters = [] if fits else [self._parameter(types.PTR, SRET)]
         for index, ty in enumerate(signature.types):
             named = signature.fixed < 0 or index < signature.fixed
             parameters.append(self._parameter(ty, signature.attributes[index], named))
-        return result if fits else None, parameters, self.convention.place_arguments(self.fn, parameters, calling)
+        return result if fits else None, parameters, convention.place_arguments(self.fn, parameters, calling)
 
     def _pieces(self, parameter: Parameter, values: list[Reg]) -> list[Reg]:
         """The registers that carry a parameter's values, extended as its attributes ask."""
@@ -135,6 +157,8 @@ class Calls:
         """Records that the caller has extended a narrow argument, where the convention says so."""
         extend, bits = _extension(parameter.attributes), parameter.type.bits
         if extend is G.ANYEXT or not self.convention.extends_arguments or not 0 < bits < pieces[0].ty.bits:
+            return pieces
+        if not self.plans.holds(pieces[0].ty):  # It was packed on the stack.
             return pieces
         return [self.b.make(G.ASSERT_SEXT if extend is G.SEXT else G.ASSERT_ZEXT, pieces[0].ty, [pieces[0], bits])]
 
@@ -208,8 +232,10 @@ class Calls:
 
     def tail_call(self, callee: Reg | Symbol, signature: ir.Signature, arguments: list[list[Reg]], must: bool) -> bool:
         """Leaves the function through a call, if that can be done."""
-        if not self.convention.can_tail_call(self.fn, callee):
+        convention = self._convention_of(signature)
+        if not convention.can_tail_call(self.fn, callee):
             return False
+        signature, arguments = self._promoted(signature, arguments)
         result, parameters, size = self._assign(signature, True)
         if result is None and must and self.result_address is not None:
             arguments = [[self.result_address], *arguments]
@@ -223,7 +249,7 @@ class Calls:
                 spare = self.b.frame_address(self.fn.new_stack_object("local", parameter.size, parameter.align))
                 copy_memory(self.b, spare, arguments[index][0], parameter.size, parameter.align)
                 arguments[index] = [spare]
-        self.convention.tail_call(self.b, callee, self._send(parameters, arguments, True))
+        convention.tail_call(self.b, callee, self._send(parameters, arguments, True))
         return True
 
     def call(
@@ -231,7 +257,9 @@ class Calls:
     ) -> list[Reg]:
         """Makes a call, and gives its result's values. With a landing pad, they arrive in a new block."""
         b, fn = self.b, self.fn
-        self.convention.check_call(callee)
+        convention = self._convention_of(signature)
+        convention.check_call(callee)
+        signature, arguments = self._promoted(signature, arguments)
         result, parameters, size = self._assign(signature, True)
         slot: StackObject | None = None
         if result is None:
@@ -241,8 +269,9 @@ class Calls:
             fn.frame.outgoing_size = align_up(size, self.convention.stack_align)
         assignments = [] if result is None else result.assignments
         defs = [assignment.reg for assignment in assignments if assignment.reg is not None]
-        inst = self.convention.call(b, callee, self._send(parameters, arguments, False), defs, signature)
+        inst = convention.call(b, callee, self._send(parameters, arguments, False), defs, signature)
         if pad is not None:
+            convention.let_unwind(inst)
             inst.add_arg(pad)
             after = fn.new_block()
             b.jump(after)
@@ -259,4 +288,4 @@ class Calls:
         signature = ir.Signature(result)
         for ty in parameters:
             signature.add(ty)
-        return self.call(self.fn.symbol(name), signature, [[argument] for argument in arguments])
+        return self.call(self.fn.symbol(self.target.library_name(name, result)), signature, [[argument] for argument in arguments])

@@ -55,7 +55,14 @@ class Convention:
         self.stack_align = stack_align
         self.extends_arguments = False  # Whether a callee may rely on `signext` and `zeroext`.
         self.exception_registers: list[Reg] = []  # The pointer and the selector, on entry to a landing pad.
-        self.callable: tuple[str, ...] = ()  # Conventions that differ from this one only by keeping more registers.
+
+    def variant(self, word: str, signature: ir.Signature) -> Convention | None:
+        """The convention that a word such as `preserve_mostcc` names, if the target has it."""
+        return None
+
+    def promote(self, b: Builder, ty: types.Type, is_signed: bool, value: Reg) -> tuple[types.Type, Reg]:
+        """The type and the value with which a scalar in the place of `...` is passed."""
+        return ty, value
 
     def carrier(self, fn: Function, ty: types.Type) -> LLT:
         """The type, of the same size, that a value travels as."""
@@ -85,7 +92,11 @@ class Convention:
         """Emits a call, with `uses` and `defs` as implicit operands."""
         raise NotImplementedError
 
+    def let_unwind(self, call: Instr) -> None:
+        """For a call that has a landing pad."""
+
     def can_tail_call(self, fn: Function, callee: Reg | Symbol) -> bool:
+        """For a callee of this convention."""
         return False
 
     def tail_call(self, b: Builder, callee: Reg | Symbol, uses: list[Reg]) -> None:

@@ -15,7 +15,7 @@ def rule_book(
     dialect: Dialect,
     target: str,
     files: list[str],
-    later: dict[str, str] | None = None,
+    later: dict[str, list[str]] | None = None,
     last: list[str] | None = None,
 ) -> RuleBook:
     """The files in a target's `rules` folder come before the shared combines. The rest is as in `RuleBook`."""
@@ -23,6 +23,6 @@ def rule_book(
     folder = os.path.join(package, "targets", target, "rules")
     shared = [os.path.join(package, "isel", "combine", name) for name in ("helpers.rules", "combines.rules")]
     book = RuleBook(registers, dialect, [*[os.path.join(folder, name) for name in files], *shared])
-    book.later = {root: os.path.join(folder, name) for root, name in (later or {}).items()}
+    book.later = {root: [os.path.join(folder, name) for name in names] for root, names in (later or {}).items()}
     book.last = [os.path.join(folder, name) for name in last or []]
     return book

@@ -24,14 +24,20 @@ def fit_in_float(b: Builder, x: Reg, is_signed: bool) -> Reg:
     return b.and_(b.or_(x, b.add(b.and_(x, lost), lost)), b.not_(lost))
 
 
+def to_odd_float(b: Builder, x: Reg) -> Reg:
+    """A wider number rounded to odd as a float, so that only a later rounding counts."""
+    single = x.ty.with_lane_bits(32)
+    if x.ty is single:
+        return x
+    near = b.make(G.FPTRUNC, single, [x])
+    back = b.make(G.FPEXT, x.ty, [near])
+    away = b.fcmp("ogt", b.unary(G.FABS, back), b.unary(G.FABS, x))
+    return b.or_(b.add(near, b.sext(away, single)), b.zext(b.fcmp("one", back, x), single))
+
+
 def round_to_bfloat(b: Builder, x: Reg) -> Reg:
     """To nearest even, as integer arithmetic on a float's bits. A NaN is made quiet and cut short."""
-    single = x.ty.with_lane_bits(32)
-    if x.ty is not single:  # Rounding to odd first keeps the two roundings from adding up.
-        near = b.make(G.FPTRUNC, single, [x])
-        back = b.make(G.FPEXT, x.ty, [near])
-        away = b.fcmp("ogt", b.unary(G.FABS, back), b.unary(G.FABS, x))
-        x = b.or_(b.add(near, b.sext(away, single)), b.zext(b.fcmp("one", back, x), single))
+    x = to_odd_float(b, x)
     rounded = b.add(b.add(x, 0x7FFF), b.and_(b.lshr(x, 16), 1))
     is_nan = b.icmp("ugt", b.and_(x, ones(31)), SINGLE.infinity)
     return b.trunc(b.lshr(b.select(is_nan, b.or_(x, SINGLE.quiet), rounded), 16), x.ty.with_lane_bits(16))

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyllc.ir import module as ir
+from pyllc.ir import types
 from pyllc.ir.lifetimes import share_stack
 from pyllc.ir.returns import duplicate_returns
+from pyllc.isel import softfloat
 from pyllc.isel.convention import Convention
 from pyllc.isel.legality import Legality
 from pyllc.mir import generic as G
@@ -42,7 +44,8 @@ class Lowering:
         self.largest_offset = 0  # That any load or store can add to its pointer; 0 turns strength reduction off.
         self.aligns_frames = True  # Whether a frame can be aligned beyond the stack; if not, locals align themselves.
         self.probes_stack = False  # Whether it honours `"probe-stack"="inline-asm"`, for pages of 4 KiB.
-        self.shadows_stack = False  # Whether it honours `shadowcallstack`.
+        self.traps_unreachable = False  # Whether `unreachable` is a trap, other than after a call that does not return.
+        self.honoured: list[str] = []  # Those of the attributes in `demands.OPTIONAL` that it honours.
         self.post_increments = False  # Whether a load or store can step its pointer.
         self.counts_down = False  # Whether a loop is best ended by a count to zero, and not by a pointer's end.
         self.hand_selected: dict[Opcode, Callable[[Builder, Instr], bool]] = {}  # True if it has replaced its results.
@@ -72,8 +75,22 @@ class Lowering:
         """A global's address, where that is not a G_GLOBAL_VALUE."""
         return None
 
+    def return_address(self, b: Builder) -> Reg | None:
+        """The function's own, for a profiler's hook; None if the target's hooks take something else."""
+        return None
+
+    def library_name(self, name: str, ty: types.Type) -> str:
+        """What the system calls a function of libgcc or of the C library that has a result of this type."""
+        return name
+
+    def round_to_bfloat(self, b: Builder, x: Reg) -> Reg:
+        """For a float or a wider number, or a vector of them."""
+        return softfloat.round_to_bfloat(b, x)
+
     def guard_address(self, b: Builder) -> Reg:
         """Where the stack protector's value is."""
+        if b.fn.module.text_flag("stack-protector-guard") not in ("", "global"):
+            raise unsupported("a stack guard other than __stack_chk_guard")
         name = b.fn.module.text_flag("stack-protector-guard-symbol") or "__stack_chk_guard"
         return b.make(G.GLOBAL_VALUE, b.fn.pointer, [b.fn.symbol(name)])
 

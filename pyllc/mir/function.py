@@ -47,6 +47,7 @@ class Function:
         self.machine = machine
         self.level = 0 if source.attributes.has("optnone") else level
         self.for_size = source.attributes.has("optsize") or source.attributes.has("minsize")
+        self.may_borrow_float_registers = not source.attributes.has("noimplicitfloat")  # For integers and copies.
         self.pointer = pointer(0, module.layout.pointer_bits())
         self.word = scalar(self.pointer.bits)
         self.stage = TRANSLATED

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.ir import module as ir
 from pyllc.isel.target import Lowering
 from pyllc.pipeline.subtarget import Subtarget
 from pyllc.pipeline.target import Target
 from pyllc.rules.book import RuleBook
+from pyllc.support.errors import unsupported
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
+
+CODE_MODELS: Final = dict(enumerate(["tiny", "small", "kernel", "medium", "large"]))  # By the module's flag.
 
 
 def switched(features: set[str], switch: str, implied: dict[str, str]) -> None:
@@ -24,13 +29,24 @@ def switched(features: set[str], switch: str, implied: dict[str, str]) -> None:
             work += implied.get(name, "").split()
 
 
+def _code_model(target: Target, module: ir.Module, options: Options) -> str:
+    """That of the flag, or else the module's. Code for the small model serves the tiny one too."""
+    stated = CODE_MODELS.get(module.flag("Code Model"), "unknown")
+    model = options.code_model or stated
+    model = "small" if model == "tiny" else model
+    if model not in target.code_models:
+        raise unsupported(f"the {model} code model")
+    return model
+
+
 class Subtargets:
     """Those of one module. Functions with the same CPU and switches share one."""
 
     def __init__(self, target: Target, module: ir.Module, options: Options) -> None:
         self.target = target
         self.options = options
-        self.triple = Triple(options.mtriple or module.triple)
+        self.triple = target.own_triple(Triple(options.mtriple or module.triple))
+        options.code_model = _code_model(target, module, options)
         self.cpu = target.choose_cpu(options, self.triple)
         self._known: dict[tuple[str, str], Subtarget] = {}
         self._book: RuleBook | None = None  # The target's, with the files of `-rules`.

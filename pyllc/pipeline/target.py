@@ -23,6 +23,7 @@ class Target:
         self.features = frozenset(features.split())  # All that `-mattr` may name.
         self.implied = implied  # What turning a feature on also turns on, between spaces; that may imply more.
         self.refused: dict[str, str] = {}  # What to call the CPUs and features that llc has and pyllc does not.
+        self.code_models = ["small"]
         self.aliases: dict[str, str] = {}  # llc's names for its passes.
 
     def choose_cpu(self, options: Options, triple: Triple) -> str:
@@ -40,6 +41,10 @@ class Target:
                 raise unknown("feature", name, sorted(self.features))
         return cpu
 
+    def own_triple(self, triple: Triple) -> Triple:
+        """The triple to compile for. With `-march`, the given one may be for any architecture."""
+        return triple
+
     def cpu_of(self, triple: Triple) -> str:
         """The CPU that a triple implies. Refuses a triple that the target does not serve."""
         return next(iter(self.cpus))
@@ -51,6 +56,10 @@ class Target:
     def function_cpu(self, name: str) -> str:
         """The CPU for a function's `target-cpu`, or nothing to keep the module's. It may refuse the name."""
         return name if name in self.cpus else ""
+
+    def advice(self, function: ir.Function, message: str) -> str:
+        """How to avoid the error that a function has met, if the target knows. It is added to the message."""
+        return ""
 
     def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
         raise NotImplementedError

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import shlex
-from typing import Final
+from collections.abc import Sequence
+from typing import Any, Final
 
 import click
 
 from pyllc.support.diagnostics import reporting
 from pyllc.support.errors import CompileError, suggestion
+from pyllc.support.steering import FALSE, TRUE, Steering
 
 DEEPEST_RESPONSE: Final = 20
 ATTACHED_VALUE: Final = re.compile(r"^([Oj])(?=\d|[sz]$)")  # As in -O2 and -j4.
@@ -50,12 +52,19 @@ def values(name: str, metavar: str, text: str) -> click.Option:
 
 
 class LlcCommand(click.Command):
-    """Rewrites the arguments into click's own spelling before click reads them."""
+    """Rewrites the arguments into click's own spelling before click reads them.
+
+    The flags of `steering` are too many to be click's. The command gets them as its argument `steering`.
+    """
+
+    def __init__(self, *args: Any, steering: Sequence[Steering] = (), **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.steering = steering
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         known = {name.lstrip("-"): (name, option) for option in options for name in option.opts}
-        flags, inputs = [], []
+        flags, inputs, steering = [], [], []
         with reporting():
             rest = _expanded(args)[::-1]
             while rest:
@@ -65,12 +74,35 @@ class LlcCommand(click.Command):
                     break
                 if arg == "-" or not arg.startswith("-"):
                     inputs.append(arg)
+                elif (steered := _steered(arg, rest, self.steering)) is not None:
+                    steering.append(steered)
                 else:
                     flags += _respelled(arg, rest, known)
+            if steering:
+                ctx.params["steering"] = steering
             try:
                 return super().parse_args(ctx, [*flags, "--", *inputs])
             except click.UsageError as error:
                 raise CompileError(error.format_message()) from None
+
+
+def _next_value(arg: str, rest: list[str]) -> str:
+    if not rest:
+        raise CompileError(f"the option '{arg}' needs a value")
+    return rest.pop()
+
+
+def _steered(arg: str, rest: list[str], tables: Sequence[Steering]) -> str | None:
+    """A flag of one of the tables, as `name=value`."""
+    name, equals, given = arg.lstrip("-").partition("=")
+    for table in tables:
+        if name in table.valued:
+            return f"{name}={given if equals else _next_value(arg, rest)}"
+        if (name in table.disabling or name in table.enabling) and given not in TRUE + FALSE:
+            raise CompileError(f"the option '{arg}' takes true or false")
+        if name in table.names():
+            return f"{name}={given}"
+    return None
 
 
 def _respelled(arg: str, rest: list[str], known: dict[str, tuple[str, click.Option]]) -> list[str]:
@@ -86,6 +118,4 @@ def _respelled(arg: str, rest: list[str], known: dict[str, tuple[str, click.Opti
         return [name, given]
     if option.type is click.BOOL:
         return [name, "true"]
-    if not rest:
-        raise CompileError(f"the option '{arg}' needs a value")
-    return [name, rest.pop()]
+    return [name, _next_value(arg, rest)]

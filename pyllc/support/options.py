@@ -16,7 +16,11 @@ class Options:
         self.mattr = ""
         self.level = 2
         self.relocation_model = ""
+        self.code_model = ""  # By default, the module's.
         self.frame_pointer = ""
+        self.fp_contract = ""
+        self.own_flags: dict[str, str] = {}  # The values of the flags that only one target has, by name.
+        self.steering: Sequence[str] = ()  # The flags of `support.steering`, each as `name=value`.
         self.function_sections = False
         self.data_sections = False
         self.use_ctors = False

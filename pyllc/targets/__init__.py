@@ -1,8 +1,18 @@
 """The targets. This much is known of each before its code is imported."""
 
-from typing import Final
+import re
+from typing import Final, NamedTuple
 
 from pyllc.support.errors import CompileError, unknown
+from pyllc.support.steering import Steering
+
+
+class Flag(NamedTuple):
+    """One that only its target has. `choices` are between spaces."""
+
+    name: str
+    choices: str
+    text: str
 
 
 class Entry:
@@ -13,21 +23,52 @@ class Entry:
         self.architectures = architectures
         self.description = description
         self.layout = layout
+        self.other_layouts: dict[str, str] = {}  # By a pattern for the triples that have one.
+        self.flags: list[Flag] = []
+        self.steering = Steering({}, {}, "", "")
+
+    def layout_for(self, triple: str) -> str:
+        for pattern, layout in self.other_layouts.items():
+            if re.search(pattern, triple):
+                return layout
+        return self.layout
 
 
 FOREIGN: Final = {
     "aarch64_be": "big-endian AArch64",
     "aarch64_32": "the ILP32 ABI",
     "arm64_32": "the ILP32 ABI",
-    "arm64e": "Mach-O",
+    "arm64e": "Apple's ABI with signed pointers",
+    "arm64ec": "COFF",
 }
+MACH_O_TRIPLE: Final = r"-(darwin|macos|ios|tvos|watchos|xros|visionos|bridgeos|driverkit|macho)(?!.*-elf$)"
+
+AARCH64: Final = Entry(
+    "aarch64",
+    ["aarch64", "arm64"],
+    "AArch64 (little endian; ELF and Mach-O)",
+    "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+)
+AARCH64.other_layouts = {MACH_O_TRIPLE: "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-n32:64-S128-Fn32"}
+AARCH64.flags = [Flag("aarch64-neon-syntax", "generic apple", "Where NEON's arrangements go; by default the system's.")]
+AARCH64.steering = Steering(
+    disabling={},
+    enabling={
+        "aarch64-enable-compress-jump-tables": "aarch64-jump-tables",
+        "aarch64-enable-ldst-opt": "aarch64-ldst-opt",
+    },
+    switches="""
+    aarch64-enable-atomic-cfg-tidy aarch64-enable-ccmp aarch64-enable-collect-loh aarch64-enable-cond-br-tune
+    aarch64-enable-condopt aarch64-enable-copy-propagation aarch64-enable-copyelim aarch64-enable-dead-defs
+    aarch64-enable-early-ifcvt aarch64-enable-gep-opt aarch64-enable-global-merge aarch64-enable-logical-imm
+    aarch64-enable-loop-data-prefetch aarch64-enable-mcr aarch64-enable-promote-const aarch64-enable-simd-scalar
+    aarch64-enable-sink-fold aarch64-enable-stp-suppress aarch64-load-store-renaming aarch64-redzone
+    aarch64-stress-ccmp aarch64-use-aa
+    """,
+    valued="aarch64-enable-global-isel-at-O aarch64-min-jump-table-entries",
+)
 TARGETS: Final = [
-    Entry(
-        "aarch64",
-        ["aarch64", "arm64"],
-        "AArch64 (little endian, ELF)",
-        "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
-    ),
+    AARCH64,
     Entry(
         "r600",
         ["r600"],

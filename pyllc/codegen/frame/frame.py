@@ -12,7 +12,7 @@ from pyllc.mir.code import Note
 from pyllc.mir.debug.bindings import Term
 from pyllc.mir.debug.terms import Address, Held, plus
 from pyllc.mir.function import Function
-from pyllc.mir.operands import StackObject
+from pyllc.mir.operands import Clobbers, StackObject
 from pyllc.support.errors import unsupported
 
 SMALL_OBJECT: Final = 16  # Objects of up to this many bytes go lowest, where short offsets reach them.
@@ -21,7 +21,11 @@ SMALL_OBJECT: Final = 16  # Objects of up to this many bytes go lowest, where sh
 def build_frame(fn: Function, backend: Backend) -> None:
     expand_moves(fn, backend)
     frame = Frame(fn.entry)
-    uses = _survey(fn, frame)
+    calls: set[Clobbers] = set()
+    uses = _survey(fn, frame, calls)
+    for reg in backend.must_survive(fn):
+        if any([call.kept[reg.first_unit] < reg.regclass.size for call in calls]):
+            frame.written.add(reg.first_unit)
     frame.saved = [reg for reg in backend.callee_saved(fn) if reg.first_unit in frame.written]
     frame.entry = frame_entry(fn, backend, frame.saved)
     if frame.entry is not fn.entry:
@@ -40,7 +44,7 @@ def build_frame(fn: Function, backend: Backend) -> None:
         fn.warn(f"the stack frame has {frame.total} bytes, which is over the limit of {limit}")
 
 
-def _survey(fn: Function, frame: Frame) -> dict[StackObject, int]:
+def _survey(fn: Function, frame: Frame, calls: set[Clobbers]) -> dict[StackObject, int]:
     """Notes the registers written, the calls and the returns. Gives how often each object of the frame is named."""
     uses: dict[StackObject, int] = {}
     if not fn.level and not fn.source.attributes.has("naked"):  # A debugger can then show and set any variable.
@@ -51,6 +55,8 @@ def _survey(fn: Function, frame: Frame) -> dict[StackObject, int]:
         for arg in inst.args:
             if isinstance(arg, StackObject) and not arg.is_argument:
                 uses[arg] = uses.get(arg, 0) + 1
+            elif isinstance(arg, Clobbers):
+                calls.add(arg)
         if inst.op.returns:
             frame.exits.append(inst)
         elif inst.op.call:

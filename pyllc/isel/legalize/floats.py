@@ -45,6 +45,12 @@ def _resize_integer(b: Expander, i: Instr, bits: int) -> Reg:
     return b.again(i, i.ty, [b.widened(x, G.SEXT if i.op is G.SITOFP else G.ZEXT, x.ty.with_lane_bits(bits))])
 
 
+def _has_native_halves(b: Expander, i: Instr, halves: LLT) -> bool:
+    """Whether the target does the operation on these halves, once its integers or its mask have their size."""
+    other = i.reg(0).ty if i.op in FROM_INTEGER else i.ty
+    return halves.vector and other.lane_bits < halves.lane_bits and b.legality.supports(i.op, halves)
+
+
 def expand(b: Expander, i: Instr) -> Reg | None:
     """Expands a float operation in line. None where only a call, or one lane at a time, will do."""
     op, x = i.op, i.regs()[0]
@@ -55,7 +61,7 @@ def expand(b: Expander, i: Instr) -> Reg | None:
     real = i.ty if op in FROM_INTEGER or op is G.FPTRUNC else x.ty
     if op is G.FPEXT or op is G.FPTRUNC:
         return None if real.vector or real.bits != 16 else _convert_half(b, i)
-    if real.lane_bits == 16 and op is not G.FP16_TO_FP:
+    if real.lane_bits == 16 and op is not G.FP16_TO_FP and not _has_native_halves(b, i, real):
         return promote(b, i, 64 if op is G.FMA else 32)  # A float is too short to hold that sum exactly.
     if op is G.FMINIMUM or op is G.FMAXIMUM:
         return softfloat.minimum(b, i)

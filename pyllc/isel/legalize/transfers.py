@@ -14,7 +14,7 @@ from pyllc.support.errors import unsupported
 
 def _chunks(b: Expander, size: int, align: int, pointer: LLT, overlap: bool, most: int) -> list[tuple[int, LLT]] | None:
     """Offsets and types that cover `size` bytes in accesses that the target has, or None if more than `most`."""
-    widths = [ty for ty in b.plans.vectors[-1:] if ty.bits > b.plans.word.bits]
+    widths = [ty for ty in b.plans.vectors[-1:] if ty.bits > b.plans.word.bits and b.fn.may_borrow_float_registers]
     widths += [scalar(b.plans.word.bits >> n) for n in range(log2(b.plans.word.bytes) + 1)]
 
     def usable(ty: LLT, offset: int) -> bool:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.ir import module as ir
-from pyllc.ir.vocabulary import ATTRIBUTES, MODULE_FLAGS, NAMED_METADATA, binds_callers
+from pyllc.ir.vocabulary import ATTRIBUTES, MODULE_FLAGS, NAMED_METADATA, TURNED_OFF, binds_callers
 from pyllc.isel.target import Lowering
 from pyllc.support.errors import unsupported
 
-SMALL_CODE_MODEL: Final = 1
 PAGE: Final = 4096
+INLINE_PROBES: Final = ("inline-asm", "__chkstk_darwin")  # That routine of Apple's only touches the pages.
+# The attributes that only some targets honour.
+OPTIONAL: Final = (
+    "shadowcallstack", '"zero-call-used-regs"', '"patchable-function-entry"', '"patchable-function-prefix"',
+)  # fmt: skip
 INHERITED_FLAGS: Final = ("probe-stack", "stack-probe-size")  # A function without the attribute has the module's flag.
 
 
 def check_module(module: ir.Module) -> None:
-    if module.flags().get("Code Model", SMALL_CODE_MODEL) != SMALL_CODE_MODEL:
-        raise unsupported("a code model other than small")
     for name, value in module.flags().items():
         if MODULE_FLAGS.refuses(name, str(value)):
             raise unsupported(f"the module flag '{name}'")
@@ -44,15 +46,14 @@ def check_function(source: ir.Function, target: Lowering) -> None:
     for word in [*attributes.words, *source.extras]:
         if ATTRIBUTES.refuses(word, attributes.get(word)):
             raise unsupported(f"the attribute {word}")
-    if attributes.has("noimplicitfloat") and target.float_bank is not target.general_bank:
-        raise unsupported("the attribute noimplicitfloat, on a CPU with float registers,")
-    if attributes.has("shadowcallstack") and not target.shadows_stack:
-        raise unsupported("the attribute shadowcallstack")
+    for word in OPTIONAL:
+        if attributes.has(word) and attributes.get(word) not in TURNED_OFF and word not in target.honoured:
+            raise unsupported(f"the attribute {word}")
     if int(attributes.get("alignstack") or "0") > target.convention.stack_align:
         raise unsupported(f"the attribute alignstack({attributes.get('alignstack')})")
     if attributes.has('"probe-stack"'):
         page = attributes.get('"stack-probe-size"')
-        inline = attributes.get('"probe-stack"') == "inline-asm"
+        inline = attributes.get('"probe-stack"') in INLINE_PROBES
         if not (target.probes_stack and inline) or (page.isdigit() and int(page) < PAGE):
             raise unsupported('the attribute "probe-stack", in this form and on this target,')
 

@@ -131,9 +131,10 @@ class Intrinsics:
         return [self.b.make(G.FPTOSI, self.values.low(i.type), [self.b.unary(TO_INTEGER[self.name], args[0])])]
 
     def multiply_add(self, i: ir.Instruction, args: list[Reg]) -> list[Reg]:
-        """`fmuladd` is fused only where that is fast."""
+        """`fmuladd` is fused only where that is fast, and `-fp-contract` allows it."""
         values = self.values
-        if i.type.element is types.BFLOAT or values.target.is_fast(G.FMA, args[0].ty):
+        may_fuse = self.b.machine.options.fp_contract != "off"
+        if i.type.element is types.BFLOAT or (may_fuse and values.target.is_fast(G.FMA, args[0].ty)):
             return [values.floating(G.FMA, i, [], i.operands[1:])]
         return [self.b.binary(G.FADD, self.b.binary(G.FMUL, args[0], args[1]), args[2])]
 

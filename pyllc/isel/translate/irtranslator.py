@@ -14,6 +14,7 @@ from pyllc.isel.translate.accesses import ACCESS_HANDLERS, Accesses
 from pyllc.isel.translate.debug.addresses import keep_parameters
 from pyllc.isel.translate.debug.locations import Locations
 from pyllc.isel.translate.demands import check_callee, check_function
+from pyllc.isel.translate.hooks import ON_ENTRY, ON_EXIT, call_hook, hook_of
 from pyllc.isel.translate.inline_asm import translate_asm
 from pyllc.isel.translate.intrinsics import Intrinsics, is_ignored
 from pyllc.isel.translate.protector import Protector, wants_protector
@@ -76,6 +77,7 @@ class Translator:
         self.phis: list[tuple[ir.Instruction, list[Instr]]] = []
         self.rest: list[ir.Instruction] = []  # Of the current block, last first.
         self.protector: Protector | None = None
+        self._has_stopped = False  # Whether the current block has made a call that does not return.
 
     def run(self, body: ir.Body) -> None:
         fn = self.fn
@@ -84,6 +86,7 @@ class Translator:
             self._declare_block(source, fn.entry if source is body.blocks[0] else fn.new_block())
         self.values.locals.update(zip(fn.source.parameters, self.calls.enter(body), strict=True))
         keep_parameters(self.b, body.blocks)
+        call_hook(self.calls, self.target, ON_ENTRY)
         if wants_protector(fn, body.blocks):
             self.protector = Protector(self.calls, self.target)
         added: dict[Block, list[Block]] = {}  # The blocks that translating each IR block has made. They follow it.
@@ -111,6 +114,7 @@ class Translator:
 
     def _translate_block(self, source: ir.BasicBlock) -> None:
         rest = self.rest = source.instructions[::-1]
+        self._has_stopped = False
         while rest:
             i = rest.pop()
             self.b.debug_loc = self.locations.of(i)
@@ -159,6 +163,7 @@ class Translator:
             results = translate_asm(self.values, i, callee, [self.blocks[label] for label in i.labels[1:]])
         elif isinstance(callee, ir.Address) and callee.name.startswith("llvm."):
             results = self.intrinsics.translate(callee.name[5:], i)
+            self._has_stopped = callee.name in ("llvm.trap", "llvm.ubsantrap")
         else:
             results = self._plain_call(i)
         if i.labels:
@@ -180,8 +185,8 @@ class Translator:
                 self._heed(attributes, callee.name if isinstance(callee, Symbol) else "")
         arguments = [self.values.all(operand) for operand in i.operands[1:]]
         must = "musttail" in i.words
-        if must and self.protector is not None:
-            self.protector.check()
+        if must:
+            self._before_leaving()
         if (must or self._in_tail_position(i, signature)) and self.calls.tail_call(callee, signature, arguments, must):
             self.rest.clear()
             return None
@@ -198,6 +203,8 @@ class Translator:
         if attributes.has('"dontcall-warn"'):
             reason = attributes.get('"dontcall-warn"')
             self.fn.warn(f"a call to '{callee}' remains, which its declaration warns of: {reason}")
+        if attributes.has("noreturn"):
+            self._has_stopped = True
         if attributes.has("cold"):
             self.b.block.cold = True
         if attributes.has("returns_twice"):
@@ -209,6 +216,8 @@ class Translator:
         """Whether a call is marked `tail`, and all that follows it is a return of its result as it is."""
         source = self.fn.source
         if "tail" not in i.words or not self.fn.level or source.attributes.get('"disable-tail-calls"') == "true":
+            return False
+        if hook_of(self.fn, ON_EXIT):
             return False
         last = self.rest[0]
         if last.opcode != "ret" or self.fn.calls_returning_twice or self.protector is not None:
@@ -251,9 +260,18 @@ class Translator:
     # Terminators.
 
     def ret(self, i: ir.Instruction) -> list[Reg] | None:
+        self._before_leaving()
+        self.calls.leave(self.values.all(i.operands[0]) if i.operands else [])
+        return None
+
+    def _before_leaving(self) -> None:
+        call_hook(self.calls, self.target, ON_EXIT)
         if self.protector is not None:
             self.protector.check()
-        self.calls.leave(self.values.all(i.operands[0]) if i.operands else [])
+
+    def unreachable(self, i: ir.Instruction) -> list[Reg] | None:
+        if self.target.traps_unreachable and not self._has_stopped and not self.fn.source.attributes.has("naked"):
+            self.b.emit(G.TRAP, [], [])
         return None
 
     def branch(self, i: ir.Instruction) -> list[Reg] | None:
@@ -308,5 +326,5 @@ HANDLERS: Final[dict[str, Callable[[Translator, ir.Instruction], list[Reg] | Non
     "br": Translator.branch,
     "switch": Translator.switch,
     "indirectbr": Translator.indirect_branch,
-    "unreachable": lambda translator, i: None,
+    "unreachable": Translator.unreachable,
 }

@@ -12,7 +12,6 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.function import Function
 from pyllc.mir.memory import Memory
-from pyllc.support.errors import unsupported
 
 SMALLEST_BUFFER: Final = "8"
 
@@ -35,8 +34,6 @@ def wants_protector(fn: Function, body: list[ir.BasicBlock]) -> bool:
 
 
 def load_guard(b: Builder, target: Lowering) -> Reg:
-    if b.fn.module.text_flag("stack-protector-guard") not in ("", "global"):
-        raise unsupported("a stack guard other than __stack_chk_guard")
     size = b.fn.word.bits // 8
     return b.load(b.fn.word, target.guard_address(b), Memory(size, size, 0, True))
 

@@ -7,7 +7,7 @@ from typing import Final
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.isel.aggregates import flatten
-from pyllc.isel.softfloat import extend_bfloat, fit_in_float, round_to_bfloat
+from pyllc.isel.softfloat import extend_bfloat, fit_in_float
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -27,6 +27,7 @@ FLOATING: Final = {
     for name in "fadd fsub fmul fdiv fneg fptrunc fpext fptoui fptosi uitofp sitofp".split()
 }
 FLAGS: Final = {**FLAG_NAMES, "fast": NNAN | NSZ | CONTRACT}
+FUSING: Final = (G.FMUL, G.FADD, G.FSUB)
 ON_BITS: Final = (G.FNEG, G.FABS, G.FCOPYSIGN)
 
 
@@ -40,6 +41,7 @@ class Values:
         self.layout = b.fn.module.layout
         self.locals = b.fn.locals
         self.slots: dict[str, StackObject] = {}
+        self._contracts_all = b.machine.options.fp_contract == "fast"
         self._types: dict[types.Type, LLT] = {}
         self._addresses: dict[Symbol | StackObject, Reg] = {}
         self._addresses_block: Block | None = None
@@ -110,6 +112,8 @@ class Values:
         if reg.number >= count and inst is not None and inst.op is op:
             for word in i.words:
                 inst.flags |= FLAGS.get(word, 0)
+            if self._contracts_all and op in FUSING:
+                inst.flags |= CONTRACT
         return reg
 
     def floating(self, op: Opcode, i: ir.Instruction, words: list[Operand], operands: list[ir.Value]) -> Reg:
@@ -126,7 +130,7 @@ class Values:
             last = self.b.make(op, ty.with_lane_bits(32), [fit_in_float(self.b, last, op is G.SITOFP)])
         elif op is not G.FPTRUNC:
             last = self.flagged(op, ty.with_lane_bits(32), args, i)
-        return round_to_bfloat(self.b, last)
+        return self.target.round_to_bfloat(self.b, last)
 
     def compute(self, i: ir.Instruction) -> list[Reg]:
         """An instruction or constant expression with no effect."""

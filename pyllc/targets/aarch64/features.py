@@ -1,79 +1,110 @@
-"""The CPUs, their features, and what the assemblers call those."""
+"""The features, by llc's names, and what each implies."""
 
 from __future__ import annotations
 
 from typing import Final
 
-# The levels of the architecture, from the oldest. Each maps to the newest level within it that GNU as 2.40 knows.
-LEVELS: Final = {
-    **{f"v8.{n}a": f"v8.{min(n, 8)}a" for n in range(1, 10)},
-    "v8r": "v8r",
-    "v9a": "v9a",
-    **{f"v9.{n}a": f"v9.{min(n, 3)}a" for n in range(1, 8)},
-}
-# The extensions that pyllc's own code uses.
-OWN_EXTENSIONS: Final = ["crc", "aes", "sha2", "lse", "dotprod"]
-# By feature, the name of each extension that both GNU as 2.40 and llvm-mc know.
-EXTENSIONS: Final = {
-    **{name: name for name in OWN_EXTENSIONS},
-    **{name: name for name in "bf16 cssc f32mm f64mm flagm fp16fml hbc i8mm lor ls64 mops pan pauth predres".split()},
-    **{name: name for name in "ras rcpc rdm sb sha3 sm4 sme ssbs sve sve2".split()},
-    **{f"{prefix}-{name}": f"sve2-{name}" for prefix in ("sve", "sve2") for name in ("aes", "bitperm", "sha3", "sm4")},
-    "complxnum": "compnum",
-    "fullfp16": "fp16",
-    "mte": "memtag",
-    "rand": "rng",
-    "spe": "profile",
-}
-# GNU as has these extensions only from some level on.
-LEAST_LEVELS: Final = {
-    **{name: "v8.2a" for name in "dotprod bf16 f32mm f64mm fp16fml i8mm sha3 sm4".split()},
-    "mte": "v8.5a",
-    "ls64": "v8.6a",
-}
-# Those that only llvm-mc is sure to know.
-NEWER_EXTENSIONS: Final = {
-    **{
-        name: name
-        for name in """brbe btie ccdp ccpp cmh cmpbr cpa d128 dit f16f32dot f16f32mm f16mm f8f16mm f8f32mm faminmax fp8
-        fp8dot2 fp8dot4 fp8fma fprcvt gcie gcs ite lscp lse128 lsfe lsui lut mec mops-go mpamv2 mtetc occmo pan-rwv
-        pauth-lr pcdphint poe2 pops rasv2 rcpc3 rme sme-b16b16 sme-f16f16 sme-f64f64 sme-f8f16 sme-f8f32 sme-fa64
-        sme-i16i64 sme-lutv2 sme-mop4 sme-tmop sme2 sme2p1 sme2p2 sme2p3 ssve-aes ssve-bitperm ssve-fexpa ssve-fp8dot2
-        ssve-fp8dot4 ssve-fp8fma sve-aes2 sve-b16b16 sve-b16mm sve-bfscale sve-f16f32mm sve2p1 sve2p2 sve2p3 tev the
-        tlb-rmi tlbid tlbiw wfxt xs""".split()
-    },
-    "jsconv": "jscvt",
-    "specres2": "predres2",
-}
-
-V8: Final = "fp-armv8 neon"
-V8_2: Final = f"{V8} v8.2a crc lse dotprod fullfp16 ras rcpc rdm"
-V8_4: Final = f"{V8_2} v8.4a bf16 fp16fml i8mm spe ssbs"
-V9: Final = f"{V8_4} v9a mte sve sve2 sve-bitperm"
-CPUS: Final = {
-    "generic": V8,
-    **{f"cortex-a{n}": f"{V8} crc aes sha2" for n in (35, 53, 57, 72, 73)},
-    **{f"cortex-a{n}": f"{V8_2} aes sha2" for n in (55, 75)},
-    **{f"cortex-a{n}": f"{V8_2} aes sha2 ssbs" for n in (76, 77)},
-    **{name: f"{V8_2} aes sha2 ssbs spe" for name in ("cortex-a78", "cortex-x1", "neoverse-n1")},
-    "neoverse-v1": f"{V8_4} aes sha2 sha3 sm4 ccdp rand sve",
-    "neoverse-n2": V9,
-    "neoverse-v2": f"{V9} rand",
-}
-# What turning a feature on also turns on.
-IMPLIED: Final = {
+# On the left, features; on the right, what turning one of them on also turns on.
+_IMPLICATIONS: Final = {
+    # The levels of the architecture.
+    "v8a": "el2vmsa el3",
+    "v8.1a": "v8a crc lor lse pan rdm vh",
+    "v8.2a": "v8.1a ccpp pan-rwv ras uaops",
+    "v8.3a": "v8.2a complxnum jsconv pauth rcpc",
+    "v8.4a": "v8.3a am dit dotprod flagm lse2 mpam nv rcpc-immo sel2 tlb-rmi tracev8.4",
+    "v8.5a": "v8.4a altnzcv bti ccdp fptoint predres sb specrestrict",
+    "v8.6a": "v8.5a amvs bf16 ecv fgt i8mm",
+    "v8.7a": "v8.6a hcx wfxt xs",
+    "v8.8a": "v8.7a hbc mops nmi",
+    "v8.9a": "v8.8a chk clrbhb cssc prfm-slc-target rasv2 specres2",
+    "v8r": "CONTEXTIDREL2 ccpp crc dit flagm lse pan-rwv pauth ras rcpc-immo sel2 specrestrict tlb-rmi tracev8.4 uaops",
+    "v9a": "v8.5a",
+    "v9.1a": "v9a v8.6a",
+    "v9.2a": "v9.1a v8.7a",
+    "v9.3a": "v9.2a v8.8a",
+    "v9.4a": "v9.3a v8.9a",
+    "v9.5a": "v9.4a cpa",
+    "v9.6a": "v9.5a cmpbr lsui occmo",
+    "v9.7a": "v9.6a f16f32dot fprcvt sve2p3",
+    # Floats and NEON.
+    "fprcvt fptoint fullfp16 jsconv lsfe neon": "fp-armv8",
+    "aes bf16 complxnum dotprod faminmax fp8 i8mm lut rdm sha2 sm4": "neon",
+    "f16f32dot f16f32mm f16mm fp16fml": "fullfp16 neon",
+    "f8f16mm f8f32mm fp8dot2 fp8dot4 fp8fma": "fp8",
     "crypto": "aes sha2",
-    "neon": "fp-armv8",
-    **{level: "crc lse" if level in ("v8.1a", "v8.2a", "v8.3a") else "crc lse dotprod" for level in LEVELS},
-    "v8r": "crc",
+    "sha3": "sha2",
+    # Memory and the system.
+    "altnzcv": "flagm",
+    "amvs": "am",
+    "ccdp": "ccpp",
+    "d128": "lse128",
+    "ete": "trbe",
+    "gcs": "chk",
+    "ite": "ete",
+    "lse128": "lse",
+    "mec": "rme",
+    "mops-go": "mops mte",
+    "mtetc": "mte",
+    "pan-rwv": "pan",
+    "rasv2": "ras",
+    "rcpc-immo": "rcpc",
+    "rcpc3": "rcpc-immo",
+    "specres2": "predres",
+    "vh": "CONTEXTIDREL2",
+    # SVE and SME, which only inline assembly uses.
+    "sve": "fullfp16",
+    "sve2 f32mm f64mm sve-b16mm sve-f16f32mm": "sve",
+    "sve2p1": "sve2",
+    "sve2p2": "sve2p1",
+    "sve2p3": "sve2p2",
+    **{f"sve-{name}": name for name in ("aes", "sha3", "sm4")},
+    **{f"sve2-{name}": f"sve2 sve-{name}" for name in ("aes", "bitperm", "sha3", "sm4")},
+    "sme": "bf16 fullfp16",
+    "sme2 sme-f64f64 sme-i16i64": "sme",
+    "sme2p1 sme-f16f16 sme-lutv2 sme-mop4 sme-tmop ssve-fexpa": "sme2",
+    "sme2p2": "sme2p1",
+    "sme2p3": "sme2p2",
+    "sme-b16b16": "sme2 sve-b16b16",
+    "sme-f8f16 sme-f8f32 ssve-fp8dot2 ssve-fp8dot4 ssve-fp8fma": "sme2 fp8",
+    "sme-fa64": "sme sve2",
+    "ssve-aes": "sme2 sve-aes",
+    "ssve-bitperm": "sme2 sve-bitperm",
+    # Two of the names that tune for a core say more.
+    "oryon-1": "v8.6a aes fp16fml perfmon sha3 sm4 spe",
+    "thunderx3t110": "strict-align",
 }
-# These allow instructions that pyllc has no use for, or routines that do what its own code does.
-UNUSED: Final = ["v8a", "bti", "lse2", "outline-atomics", "fmv", *EXTENSIONS, *NEWER_EXTENSIONS]
-RESERVABLE: Final = [f"reserve-x{n}" for n in [*range(9, 16), 18, *range(20, 29)]]
-# What to call the features of the scalable extensions, which `-mattr` refuses.
-SCALABLE: Final = {name: "SME" if "sme" in name else "SVE" for name in UNUSED if "sve" in name or "sme" in name}
-# All that `-mattr` may name.
-FEATURES: Final = [
-    *V8.split(), *IMPLIED, *[name for name in UNUSED if name not in SCALABLE], "strict-align", "fix-cortex-a53-835769",
-    *RESERVABLE,
-]  # fmt: skip
+IMPLIED: Final = {name: implied for names, implied in _IMPLICATIONS.items() for name in names.split()}
+
+# The extensions that imply nothing, and that nothing implies.
+_ALONE: Final = """
+    brbe btie ccidx cmh fpac gcie ls64 lscp mpamv2 pauth-lr pcdphint poe2 pops rand spe-eef ssbs sve-aes2 sve-bfscale
+    tev the tlbid tlbiw
+"""
+# These say how to compile, and not what the CPU has.
+_MANNERS: Final = [
+    *"all execute-only fix-cortex-a53-835769 fmv outline-atomics reserve-lr-for-ra tagged-globals".split(),
+    *"harden-sls-blr harden-sls-nocomdat harden-sls-retbr tpidr-el1 tpidr-el2 tpidr-el3 tpidrro-el0".split(),
+    *[f"reserve-x{n}" for n in [*range(1, 8), *range(9, 16), 18, *range(20, 29)]],
+    *[f"call-saved-x{n}" for n in [*range(8, 16), 18]],
+]
+# These only tune llc's choices, for a core or for one of its habits. They change nothing here.
+_TUNINGS: Final = """
+    a320 a35 a510 a520 a520ae a53 a55 a57 a64fx a65 a710 a715 a72 a720 a720ae a73 a75 a76 a77 a78 a78ae a78c ampere1
+    ampere1a ampere1b ampere1c apple-a7 apple-a10 apple-a11 apple-a12 apple-a13 apple-a14 apple-a15 apple-a16 apple-a17
+    apple-m4 apple-m5 c1-nano c1-premium c1-pro c1-ultra carmel cortex-a725 cortex-r82 cortex-r82ae cortex-x1 cortex-x2
+    cortex-x3 cortex-x4 cortex-x925 exynosm3 exynosm4 falkor fujitsu-monaka kryo neoverse512tvb neoversee1 neoversen1
+    neoversen2 neoversen3 neoversev1 neoversev2 neoversev3 neoversev3AE olympus saphira thunderx thunderx2t99
+    thunderxt81 thunderxt83 thunderxt88 tsv110
+
+    addr-lsl-slow-14 aggressive-fma aggressive-interleaving alternate-sextload-cvt-f32-pattern alu-lsl-fast
+    arith-bcc-fusion arith-cbz-fusion ascend-store-address avoid-ldapur balance-fp-ops cmp-bcc-fusion
+    disable-fast-inc-vl disable-latency-sched-heuristic disable-ldp disable-maximize-scalable-bandwidth disable-stp
+    disable-unpredicated-ld-st-lower enable-select-opt exynos-cheap-as-move force-32bit-jump-tables fuse-address
+    fuse-addsub-2reg-const1 fuse-adrp-add fuse-aes fuse-arith-logic fuse-crypto-eor fuse-csel fuse-cset fuse-literals
+    ldp-aligned-only max-interleave-factor-4 no-bti-at-return-twice no-neg-immediates no-sve-fp-ld1r no-zcz-fpr64
+    predictable-select-expensive slow-misaligned-128store slow-paired-128 slow-strqro-store store-pair-suppress
+    stp-aligned-only use-experimental-zeroing-pseudos use-fixed-over-scalable-if-equal-cost use-postra-scheduler
+    use-reciprocal-square-root use-wzr-to-vec-move zcm-fpr128 zcm-fpr32 zcm-fpr64 zcm-gpr32 zcm-gpr64
+    zcz-fp-workaround zcz-fpr128 zcz-gpr32 zcz-gpr64
+"""
+FEATURES: Final = " ".join([*IMPLIED, *IMPLIED.values(), _ALONE, *_MANNERS, _TUNINGS])  # All that `-mattr` may name.

@@ -8,6 +8,7 @@ from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 from pyllc.targets.aarch64.condition_codes import OPPOSITE
 from pyllc.targets.aarch64.function_info import AArch64FunctionInfo
+from pyllc.targets.aarch64.platforms import Platform
 from pyllc.targets.aarch64.upgrade import RETIRED_OPCODES
 
 
@@ -15,6 +16,8 @@ class AArch64Machine(Machine):
     def __init__(self, isa: InstructionSet, triple: Triple, features: frozenset[str], options: Options) -> None:
         super().__init__(isa, triple, features, options)
         self.retired_opcodes = RETIRED_OPCODES
+        self.platform = Platform(triple)
+        self.pic = self.pic or self.platform.darwin
 
     def new_function_info(self) -> TargetInfo:
         return AArch64FunctionInfo()
@@ -33,3 +36,8 @@ class AArch64Machine(Machine):
             return super().reverse(branch)
         branch.args[0] = OPPOSITE[branch.word(0)]
         return True
+
+
+def platform_of(machine: Machine) -> Platform:
+    assert isinstance(machine, AArch64Machine)
+    return machine.platform

@@ -39,3 +39,9 @@ def uses_key_b(fn: Function) -> bool:
 
 def enforces_branch_targets(fn: Function) -> bool:
     return fn.source.attributes.words.get('"branch-target-enforcement"', "false") != "false"
+
+
+def patchable_count(fn: Function, where: str) -> int:
+    """How many no-ops it wants at its `entry`, or ahead of that as its `prefix`."""
+    count = fn.source.attributes.get(f'"patchable-function-{where}"')
+    return int(count) if count.isdecimal() else 0

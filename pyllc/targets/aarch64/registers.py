@@ -45,9 +45,21 @@ def _clobbers(name: str, general: list[int], vectors: range, vector_bytes: int) 
     return Clobbers(name, kept)
 
 
-CALL_CLOBBERS: Final = _clobbers("aapcs", list(range(19, 30)), range(8, 16), D.size)
+_USUAL: Final = list(range(19, 30))
+_MOST: Final = [*range(9, 16), *_USUAL]
+# By `conventions`.
+_CONVENTION_CLOBBERS: Final = [
+    _clobbers("aapcs", _USUAL, range(8, 16), D.size),
+    _clobbers("preserve_most", _MOST, range(8, 16), D.size),
+    _clobbers("preserve_all", _MOST, range(8, 32), Q.size),
+    _clobbers("preserve_none", [29], range(0), 0),
+    _clobbers("vector_pcs", _USUAL, range(8, 24), Q.size),
+    _clobbers("fast_tls", [*range(1, 9), *range(10, 15), *_USUAL], range(32), D.size),
+]
 # The call of a TLS descriptor overwrites only x0, x1, x30, the flags and the scratch register.
 TLS_CLOBBERS: Final = _clobbers("tlsdesc", [*range(2, 17), *range(18, 30)], range(32), Q.size)
+# That of Apple's thunk for a thread-local variable overwrites x16 in the place of x1.
+THUNK_CLOBBERS: Final = _clobbers("tlv", [*range(1, 16), *range(18, 30)], range(32), Q.size)
 
 
 def _tuple(member: RegClass, width: int) -> RegClass:
@@ -82,13 +94,13 @@ PAIR.width = 2
 REGISTERS: Final = Registers(
     [W, X, S, D, Q, NZCV, *TUPLES, *PARTS, PAIR],
     [SubregIndex("sub_32", W), SubregIndex("ssub", S), SubregIndex("dsub", D)],
-    [CALL_CLOBBERS, TLS_CLOBBERS],
+    [*_CONVENTION_CLOBBERS, TLS_CLOBBERS, THUNK_CLOBBERS],
 )
 SP: Final = REGISTERS["sp"]
 FP: Final = REGISTERS["x29"]
 LR: Final = REGISTERS["x30"]
 SCRATCH: Final = REGISTERS["x17"]
-CALLEE_SAVED: Final = [REGISTERS[f"x{n}"] for n in range(19, 29)] + [REGISTERS[f"d{n}"] for n in range(8, 16)]
+BASE_POINTER: Final = REGISTERS["x19"]  # Kept from the allocator where sp moves, to point at the stack objects.
 
 
 def size_letter(reg: Reg) -> str:

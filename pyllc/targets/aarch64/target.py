@@ -6,7 +6,7 @@ import os
 from typing import Final
 
 from pyllc.emit.emitter import Emitter
-from pyllc.ir.module import Module
+from pyllc.ir import module as ir
 from pyllc.mc.elf.format import ElfFormat
 from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
@@ -22,18 +22,29 @@ from pyllc.targets.aarch64.codegen.branch_targets import mark_branch_targets
 from pyllc.targets.aarch64.codegen.fix_cortex_a53_835769 import separate_multiplies
 from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
+from pyllc.targets.aarch64.codegen.patchable_function import add_patchable_entry
 from pyllc.targets.aarch64.codegen.peephole import peephole
+from pyllc.targets.aarch64.codegen.zero_call_used_regs import zero_registers
 from pyllc.targets.aarch64.emit.cfi import describe_frame
 from pyllc.targets.aarch64.emit.emitter import AArch64Emitter
-from pyllc.targets.aarch64.features import CPUS, FEATURES, IMPLIED, SCALABLE
+from pyllc.targets.aarch64.cpus import CPUS
+from pyllc.targets.aarch64.features import FEATURES, IMPLIED
 from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
 from pyllc.targets.aarch64.machine import AArch64Machine
-from pyllc.targets.aarch64.platforms import Platform, refuse_foreign
+from pyllc.targets.aarch64.platforms import Platform, adopted, refuse_foreign
 from pyllc.targets.aarch64.rules.book import BOOK
 from pyllc.targets.aarch64.upgrade import upgrade
 
 
 class AArch64(Target):
+    def own_triple(self, triple: Triple) -> Triple:
+        return adopted(triple)
+
+    def advice(self, function: ir.Function, message: str) -> str:
+        if "vscale" in function.body or "vscale" in message or "SVE" in message:
+            return ". pyllc has no SVE: clang's +nosve avoids it, as in -mcpu=neoverse-v2+nosve"
+        return ""
+
     def cpu_of(self, triple: Triple) -> str:
         refuse_foreign(triple)
         return "generic"
@@ -43,9 +54,9 @@ class AArch64(Target):
 
     def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
         machine = AArch64Machine(BOOK.isa, triple, features, options)
-        return Subtarget(machine, AArch64Lowering(features, Platform(triple)), AArch64Backend())
+        return Subtarget(machine, AArch64Lowering(features, machine.platform), AArch64Backend())
 
-    def emitter(self, module: Module, machine: Machine) -> Emitter:
+    def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
         return AArch64Emitter(module, machine, ElfFormat(module, machine.options))
 
     def upgrade(self, fn: Function, version: int) -> None:
@@ -67,7 +78,9 @@ class AArch64(Target):
         return inserted(
             [
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
+                ("branch-folder", Pass("aarch64-zero-call-used-regs", lambda fn, t: zero_registers(fn))),
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
+                ("branch-relaxation", Pass("aarch64-patchable-function", lambda fn, t: add_patchable_entry(fn))),
                 ("branch-relaxation", Pass("aarch64-branch-targets", lambda fn, t: mark_branch_targets(fn))),
                 ("branch-relaxation", Pass("aarch64-fix-cortex-a53-835769", lambda fn, t: separate_multiplies(fn))),
                 (
@@ -79,9 +92,10 @@ class AArch64(Target):
         )
 
 
-TARGET: Final = AArch64(CPUS, " ".join(FEATURES), IMPLIED)
-TARGET.refused = SCALABLE
+TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)
+TARGET.code_models = ["small", "large"]
 TARGET.aliases = {
+    "patchable-function": "aarch64-patchable-function",
     "aarch64-fix-cortex-a53-835769-pass": "aarch64-fix-cortex-a53-835769",
     "aarch64-prelegalizer-combiner": "prelegalize-combiner",
     "aarch64-O0-prelegalizer-combiner": "prelegalize-combiner",

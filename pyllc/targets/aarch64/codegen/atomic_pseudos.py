@@ -7,7 +7,7 @@ from typing import Final
 
 from pyllc.codegen.expansion import Expansion
 from pyllc.mir.code import Block, Instr, Reg
-from pyllc.targets.aarch64.registers import SCRATCH, size_letter
+from pyllc.targets.aarch64.registers import REGISTERS, SCRATCH, X, size_letter
 
 PLAIN_WIDTHS: Final = {"B": "BB", "H": "HH", "W": "W", "X": "X"}  # As the names of plain loads and stores have them.
 
@@ -77,6 +77,15 @@ def pair_loop(e: Expansion, i: Instr) -> None:
     e.emit("CSELX", [stored_low], new_low, low, "eq", flags)
     e.emit("CSELX", [stored_high], new_high, high, "eq", flags)
     _close_loop(e, [stored_low, stored_high], base, i.word(6), "PX", loop)
+
+
+def _members(pair: Reg) -> list[Reg]:
+    return [REGISTERS.physical(X, pair.unit + n) for n in range(2)]
+
+
+def swap_pair(e: Expansion, i: Instr) -> None:
+    old, new, base = i.regs()
+    e.emit(f"{i.word(-1).upper()}_X", _members(i.dest), *_members(old), *_members(new), base)
 
 
 # By a pseudo's name, without the letter of its width.

@@ -12,10 +12,10 @@ from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.targets.aarch64.codegen.frame import emit, finish_frame
 from pyllc.targets.aarch64.codegen.pseudos import expand
+from pyllc.targets.aarch64.conventions import own_convention
 from pyllc.targets.aarch64.protection import signs_return, uses_shadow_stack
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, GPR, LR, REGISTERS, SP, D, Q, S, W, X, size_letter
+from pyllc.targets.aarch64.registers import BASE_POINTER, FP, GPR, LR, REGISTERS, SP, D, Q, S, W, X, size_letter
 
-BASE_POINTER: Final = REGISTERS["x19"]  # Kept from the allocator where sp moves, to point at the stack objects.
 GENERAL_BY_SIZE: Final = {4: W, 8: X}
 FLOAT_BY_SIZE: Final = {4: S, 8: D, 16: Q}
 # By the classes of the destination and of the source.
@@ -46,7 +46,10 @@ class AArch64Backend(Backend):
         return regs
 
     def callee_saved(self, fn: Function) -> list[Reg]:
-        return [reg for reg in CALLEE_SAVED if not fn.machine.has(f"reserve-{reg.name}")]
+        return [reg for reg in own_convention(fn).saved if not fn.machine.has(f"reserve-{reg.name}")]
+
+    def must_survive(self, fn: Function) -> list[Reg]:
+        return [*self.callee_saved(fn), BASE_POINTER]
 
     def preserved(self, fn: Function) -> list[Reg]:
         return [*self.callee_saved(fn), FP, LR, SP]

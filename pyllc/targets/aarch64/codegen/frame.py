@@ -74,10 +74,12 @@ def _prologue(b: Builder, layout: FrameLayout) -> None:
         emit(b, "HINT", [], PACIBSP if uses_key_b(b.fn) else PACIASP)
     if layout.shadows_return:
         emit(b, "SHADOWsave", [], LR)
+    if not layout.pushes:
+        _add_offset(b, SP, SP, -layout.push_size)
     for save in layout.saves:
         letter = size_letter(save.regs[0])
         is_pair = len(save.regs) == 2
-        if save.offset == 0:
+        if save.offset == 0 and layout.pushes:
             emit(b, f"PUSHP{letter}" if is_pair else f"PUSH{letter}", [], *save.regs, layout.push_size)
         else:
             emit(b, f"STP{letter}i" if is_pair else f"STR{letter}i", [], *save.regs, SP, save.offset)
@@ -110,10 +112,12 @@ def _epilogue(b: Builder, layout: FrameLayout) -> None:
     for save in reversed(layout.saves):
         letter = size_letter(save.regs[0])
         is_pair = len(save.regs) == 2
-        if save.offset == 0:
+        if save.offset == 0 and layout.pushes:
             emit(b, f"POPP{letter}" if is_pair else f"POP{letter}", list(save.regs), layout.push_size)
         else:
             emit(b, f"LDP{letter}i" if is_pair else f"LDR{letter}i", list(save.regs), SP, save.offset)
+    if not layout.pushes:
+        _add_offset(b, SP, SP, layout.push_size)
     if layout.shadows_return:
         emit(b, "SHADOWload", [LR])
     if layout.signs_return:

@@ -19,11 +19,13 @@ from pyllc.mir.code import Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.support.errors import unsupported
+from pyllc.targets.aarch64.conventions import own_convention
 from pyllc.targets.aarch64.function_info import function_info
+from pyllc.targets.aarch64.machine import platform_of
 from pyllc.targets.aarch64.protection import LARGEST_UNPROBED, probes_stack, signs_return, uses_shadow_stack
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, FPR, GPR, LR, SP, STACK_ALIGNMENT
+from pyllc.targets.aarch64.registers import BASE_POINTER, FP, FPR, GPR, LR, SP, STACK_ALIGNMENT
 
-SAVE_SIZE: Final = 8  # Of a saved register of either bank.
+PUSHED_SIZE: Final = 8  # Of a register whose store can lower sp.
 LARGEST_PUSH: Final = 240  # The largest aligned step by which a single `ldr` can move sp back up.
 
 
@@ -33,33 +35,34 @@ class Save:
     def __init__(self, regs: list[Reg], offset: int) -> None:
         self.regs = regs
         self.offset = offset
+        self.end = offset + sum([reg.regclass.size for reg in regs])
 
 
 def _in_pairs(general: list[Reg], floats: list[Reg]) -> list[Save]:
-    saves, offset = [], 0
+    saves: list[Save] = []
     for regs in (general, floats):
         for index in range(0, len(regs), 2):
             pair = regs[index : index + 2]
-            saves.append(Save(pair, offset))
-            offset += SAVE_SIZE * len(pair)
+            saves.append(Save(pair, align_up(saves[-1].end if saves else 0, pair[0].regclass.size)))
     return saves
 
 
 def _asks_for_frame_pointer(fn: Function, frame: Frame) -> bool:
-    wanted = fn.source.attributes.get('"frame-pointer"')
+    """Apple's tools walk the chain of frame records, so there a function that calls has one unless it says not."""
+    wanted = fn.source.attributes.get('"frame-pointer"') or ("non-leaf" if platform_of(fn.machine).darwin else "")
     return wanted == "all" or (wanted.startswith("non-leaf") and frame.calls) or function_info(fn).needs_frame_pointer
 
 
 def _choose_base(fn: Function, frame: Frame, realigned: bool) -> Reg:
-    """The register from which the objects are addressed. Inline assembly may have taken the usual one, x19."""
+    """The register from which the objects are addressed. Inline assembly or a call may overwrite the usual one."""
     if not fn.frame.dynamic:
         return SP
-    for reg in CALLEE_SAVED:
-        taken = reg.first_unit in frame.written or fn.machine.has(f"reserve-{reg.name}")
-        if reg.bank is GPR and not taken:
+    others = [reg for reg in own_convention(fn).saved if reg.bank is GPR and reg.unit > BASE_POINTER.unit]
+    for reg in [BASE_POINTER, *others]:
+        if reg.first_unit not in frame.written and not fn.machine.has(f"reserve-{reg.name}"):
             return reg
     if realigned:
-        raise unsupported("inline assembly that overwrites x19, in so full a frame of variable size and alignment,")
+        raise unsupported("a call or inline assembly that overwrites x19, in a frame of variable size and alignment,")
     return FP
 
 
@@ -78,7 +81,7 @@ class FrameLayout:
         self.signs_return = signs_return(fn, saves_link=LR in general)
         self.shadows_return = LR in general and uses_shadow_stack(fn)
 
-        saves_size = SAVE_SIZE * (len(general) + len(floats))
+        saves_size = self.saves[-1].end if self.saves else 0
         above_saves = align_up(saves_size, frame.align)
         is_small = above_saves + frame.size <= LARGEST_PUSH
         if self.saves and is_small and not fn.frame.outgoing_size and not self.variable:
@@ -89,6 +92,8 @@ class FrameLayout:
             self.push_size = align_up(saves_size, STACK_ALIGNMENT)
             self.lower_size = align_up(frame.size, STACK_ALIGNMENT)
             self.objects_offset = 0
+        first_size = self.saves[0].regs[0].regclass.size if self.saves else 0
+        self.pushes = first_size == PUSHED_SIZE and self.push_size <= LARGEST_PUSH  # Or else sp is lowered apart.
 
     def _general_saves(self, frame: Frame) -> list[Reg]:
         """The general registers to save, from the lowest address."""

@@ -56,6 +56,12 @@ def _address(e: Expansion, i: Instr) -> None:
     e.emit("ADDXri", [i.dest], i.dest, i.args[0])
 
 
+def _far_address(e: Expansion, i: Instr) -> None:
+    e.emit("MOVZquarter0", [i.dest], i.args[0])
+    for quarter in (1, 2, 3):
+        e.emit(f"MOVKquarter{quarter}", [i.dest], i.dest, i.args[0])
+
+
 def _load_entry(e: Expansion, i: Instr, table: str) -> None:
     """From the GOT. `table` is the modifier that says what the entry holds."""
     e.emit("ADRP", [i.dest], i.symbol(0).modified(table))
@@ -81,6 +87,14 @@ def _call_descriptor(e: Expansion, i: Instr) -> None:
     e.emit("ADDXri", [descriptor], descriptor, symbol.modified("tlsdesc_lo12"))
     e.emit("TLSDESCCALL", [], symbol)
     e.emit("BLR", i.defs, function, *i.args[1:])
+
+
+def _call_thunk(e: Expansion, i: Instr) -> None:
+    symbol, record = i.symbol(0), REGISTERS["x0"]
+    e.emit("ADRP", [record], symbol.modified("tlv"))
+    e.emit("LDRXui", [record], record, symbol.modified("tlv_lo12"))
+    e.emit("LDRXui", [SCRATCH], record, 0)
+    e.emit("BLR", i.defs, SCRATCH, *i.args[1:])
 
 
 # Branches.
@@ -175,10 +189,12 @@ EXPANSIONS: Final[dict[str, Expander]] = {
     **dict.fromkeys(("MOVID", "MOVIQ", "SPLATD", "SPLATQ"), _vector_constant),
     **dict.fromkeys(("POOLD", "POOLQ"), _load_pooled),
     **dict.fromkeys(("MOVaddr", "TABLEaddr"), _address),
+    "MOVfar": _far_address,
     "LOADgot": lambda e, i: _load_entry(e, i, "got"),
     "TLSgot": lambda e, i: _load_entry(e, i, "gottprel"),
     "TLSadd": _add_thread_offset,
     "TLSDESC": _call_descriptor,
+    "TLVCALL": _call_thunk,
     "BRtable": _branch_by_table,
     "BRtable1": lambda e, i: _branch_by_short_table(e, i, "LDRBBrx", 0),
     "BRtable2": lambda e, i: _branch_by_short_table(e, i, "LDRHHrx", 1),
@@ -194,6 +210,9 @@ EXPANSIONS: Final[dict[str, Expander]] = {
     "STRIPPAC": _strip_signature,
     **dict.fromkeys(("NOCODE", "PINS", "PIND", "PINQ"), lambda e, i: None),
     "CASPloop": atomic_pseudos.pair_loop,
+    "CASPpair": atomic_pseudos.swap_pair,
+    "LDPwhole": lambda e, i: e.emit("LDPXi", i.defs, *i.args, 0),
+    "STPwhole": lambda e, i: e.emit("STPXi", [], *i.args, 0),
 }
 
 

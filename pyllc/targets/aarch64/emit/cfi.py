@@ -52,7 +52,7 @@ class State(FrameState):
         else:
             regs, offset = inst.regs()[:-1], inst.imm(-1)
         for index, reg in enumerate(regs):
-            self.saved[_number(reg)] = offset + 8 * index - self.depths[DWARF_SP]
+            self.saved[_number(reg)] = offset + reg.regclass.size * index - self.depths[DWARF_SP]
 
     def _note_restore(self, inst: Instr) -> None:
         if inst.op.name.startswith("POP"):

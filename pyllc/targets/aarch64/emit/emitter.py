@@ -15,7 +15,7 @@ from pyllc.mir.code import Instr, JumpTable, Operand, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.targets.aarch64.emit.debug import AArch64Debug
-from pyllc.targets.aarch64.emit.extensions import extension_directives
+from pyllc.targets.aarch64.emit.extensions import extension_directives, features_used
 from pyllc.targets.aarch64.emit.notes import property_note, variant_conventions
 from pyllc.targets.aarch64.emulated_tls import replace_variables
 from pyllc.targets.aarch64.function_info import function_info
@@ -54,10 +54,10 @@ class AArch64Emitter(Emitter):
     def after_assembly(self, fn: Function, inst: Instr) -> list[F.Fragment]:
         if not CHANGES_ARCHITECTURE.search(inst.word(0)):
             return []
-        return extension_directives(fn.machine.features, for_inline_asm=True)
+        return extension_directives(fn.machine.features)
 
     def before_function(self, fn: Function) -> list[F.Fragment]:
-        return super().before_function(fn) + extension_directives(fn.machine.features, fn.has_inline_asm)
+        return super().before_function(fn) + extension_directives(features_used(fn))
 
     def start_frame(self, fn: Function) -> list[F.Fragment]:
         start = super().start_frame(fn)
@@ -79,7 +79,7 @@ class AArch64Emitter(Emitter):
     def header(self, features: frozenset[str]) -> list[F.Fragment]:
         if not self.module.assembly:
             return super().header(features)
-        return extension_directives(self.machine.features, for_inline_asm=True) + super().header(features)
+        return extension_directives(self.machine.features) + super().header(features)
 
     def data(self) -> list[F.Fragment]:
         if Platform(self.machine.triple).emulates_tls:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyllc.mc.fragments import Fragment, Text
-from pyllc.targets.aarch64.features import EXTENSIONS, LEAST_LEVELS, LEVELS, NEWER_EXTENSIONS, OWN_EXTENSIONS
+from pyllc.mir.function import Function
+from pyllc.targets.aarch64.mc.extensions import EXTENSIONS, LEAST_LEVELS, LEVELS, NEWER_EXTENSIONS
 
 
 def _arch_line(level: str) -> str:
@@ -17,10 +18,21 @@ def _extension_lines(table: dict[str, str], features: frozenset[str]) -> list[st
     return [f"\t.arch_extension {name}" for name in names]
 
 
-def extension_directives(features: frozenset[str], for_inline_asm: bool) -> list[Fragment]:
-    """Those that allow what pyllc's own code uses or, for inline assembly, all that the features have."""
-    if not for_inline_asm:
-        features = features.intersection(OWN_EXTENSIONS)
+def features_used(fn: Function) -> frozenset[str]:
+    """Those that its instructions need. Inline assembly may need any that the function has."""
+    if fn.has_inline_asm:
+        return fn.machine.features
+    used: set[str] = set()
+    for inst in fn.instrs():
+        form = inst.op.form
+        if form is None and inst.op.pseudo:  # It names a system register that only an external assembler knows.
+            return fn.machine.features
+        if form is not None:
+            used.update(form.needs)
+    return frozenset(used)
+
+
+def extension_directives(features: frozenset[str]) -> list[Fragment]:
     needed = [level for feature, level in LEAST_LEVELS.items() if feature in features]
     levels = [level for level in LEVELS if level in features or level in needed]
     lines, for_llvm_only = [], _extension_lines(NEWER_EXTENSIONS, features)

@@ -1,4 +1,4 @@
-"""Which register or which stack slot AAPCS64 gives each argument."""
+"""Which register or which stack slot AAPCS64 gives each argument, and which Apple's variant of it gives."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from pyllc.ir.layout import DataLayout, align_up
 from pyllc.isel.convention import Assignment, Parameter
 from pyllc.mir.code import Reg
 from pyllc.mir.opcodes import Bank
-from pyllc.mir.types import LLT, S16
+from pyllc.mir.types import LLT, S8, S16
 from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS, STACK_ALIGNMENT
 
 ARGUMENT_REGISTERS: Final = 8  # In each bank.
 SLOT: Final = 8  # The least size and alignment of an argument on the stack.
 RESULT_ADDRESS: Final = REGISTERS["x8"]
 STATIC_CHAIN: Final = REGISTERS["x15"]
+NARROW_INTEGERS: Final = {"i1": S8, "i8": S8, "i16": S16}  # Those that Apple packs, and the type that it stores.
 
 
 def argument_register(bank: Bank, piece: LLT, number: int) -> Reg:
@@ -62,16 +63,25 @@ def _member_on_stack(piece: LLT, source: types.Type) -> tuple[LLT, int]:
 
 
 class Assigner:
-    """Hands out the argument registers and the stack, in the order of the parameters."""
+    """Hands out the argument registers and the stack, in the order of the parameters.
 
-    def __init__(self, layout: DataLayout) -> None:
+    `general` has the numbers of the general registers. Any other than the usual ones are simply taken in turn.
+    """
+
+    def __init__(self, layout: DataLayout, general: list[int]) -> None:
         self.layout = layout
+        self.numbers = {GPR: general, FPR: list(range(ARGUMENT_REGISTERS))}
+        self.in_turn = len(general) != ARGUMENT_REGISTERS
         self.next_register = {GPR: 0, FPR: 0}
         self.stack_size = 0
+        self.slot = SLOT  # The least size and alignment of the parameter at hand, on the stack.
 
     def assign(self, parameter: Parameter) -> None:
+        in_turn = self.in_turn and all([_bank_for(piece, source) is GPR for piece, source in parameter.pieces])
         if parameter.byval:
-            parameter.offset = self._take_stack(max(parameter.size, SLOT), parameter.align)
+            parameter.offset = self._take_stack(align_up(max(parameter.size, 1), SLOT), max(parameter.align, SLOT))
+        elif in_turn:
+            parameter.assignments = self._piece_by_piece(parameter)
         elif parameter.attributes.has("sret"):
             parameter.assignments = [Assignment(parameter.pieces[0][0], RESULT_ADDRESS)]
         elif parameter.attributes.has("nest"):
@@ -81,36 +91,49 @@ class Assigner:
         else:
             parameter.assignments = self._piece_by_piece(parameter)
 
+    def finish(self) -> int:
+        """The bytes of stack that the arguments take."""
+        return align_up(self.stack_size, SLOT)
+
     def take_registers(self, piece: LLT, source: types.Type, count: int) -> list[Assignment]:
         """The next `count` registers. If there are too few, none, and none are left for later arguments."""
         bank = _bank_for(piece, source)
-        first = self.next_register[bank]
-        if first + count > ARGUMENT_REGISTERS:
-            self.next_register[bank] = ARGUMENT_REGISTERS
+        first, numbers = self.next_register[bank], self.numbers[bank]
+        self.next_register[bank] = min(first + count, len(numbers))
+        if first + count > len(numbers):
             return []
-        self.next_register[bank] = first + count
-        return [Assignment(piece, argument_register(bank, piece, first + n)) for n in range(count)]
+        return [Assignment(piece, argument_register(bank, piece, number)) for number in numbers[first : first + count]]
+
+    def start_wide_integer(self) -> None:
+        """It starts at an even register."""
+        self.next_register[GPR] = align_up(self.next_register[GPR], 2)
+
+    def stacked_type(self, parameter: Parameter, piece: LLT, source: types.Type) -> LLT:
+        """The type in which a piece that is no member of a block is stored on the stack."""
+        return piece
 
     def _take_stack(self, size: int, align: int) -> int:
         """The offset of the next `size` bytes."""
-        start = align_up(self.stack_size, max(align, SLOT))
-        self.stack_size = start + align_up(size, SLOT)
+        start = align_up(self.stack_size, max(align, self.slot))
+        self.stack_size = start + align_up(size, self.slot)
         return start
 
     def _piece_by_piece(self, parameter: Parameter) -> list[Assignment]:
-        """Each piece has a register or a slot of its own. A wide integer starts at an even one."""
+        """Each piece has a register or a slot of its own."""
         assignments: list[Assignment] = []
         words_to_come = 0  # Of the wide integer that has been started.
         for piece, source in parameter.pieces:
-            align = piece.bytes
+            stacked = self.stacked_type(parameter, piece, source)
+            align = stacked.bytes
             if words_to_come:
                 words_to_come -= 1
             elif _wide_integer_words(source):
                 words_to_come = _wide_integer_words(source) - 1
                 align = STACK_ALIGNMENT
-                self.next_register[GPR] = align_up(self.next_register[GPR], 2)
+                if not self.in_turn:
+                    self.start_wide_integer()
             in_register = self.take_registers(piece, source, 1)
-            assignments += in_register or [Assignment(piece, None, self._take_stack(piece.bytes, align))]
+            assignments += in_register or [Assignment(stacked, None, self._take_stack(stacked.bytes, align))]
         return assignments
 
     def _as_block(self, parameter: Parameter) -> list[Assignment]:
@@ -124,3 +147,23 @@ class Assigner:
         align = int(parameter.attributes.get("alignstack") or "0") or self.layout.align(source)
         start = self._take_stack(stride * count, min(align, STACK_ALIGNMENT))
         return [Assignment(stored, None, start + n * stride) for n in range(count)]
+
+
+class AppleAssigner(Assigner):
+    """A named argument on the stack takes only its own size and alignment. No unnamed one gets a register."""
+
+    def assign(self, parameter: Parameter) -> None:
+        self.slot = 1 if parameter.named else SLOT
+        if not parameter.named:
+            self.next_register = {bank: len(numbers) for bank, numbers in self.numbers.items()}
+        super().assign(parameter)
+
+    def start_wide_integer(self) -> None:
+        """It starts at any register but the last."""
+        if self.next_register[GPR] == ARGUMENT_REGISTERS - 1:
+            self.next_register[GPR] = ARGUMENT_REGISTERS
+
+    def stacked_type(self, parameter: Parameter, piece: LLT, source: types.Type) -> LLT:
+        if source.kind == types.FLOAT and source.bits == 16:
+            return S16
+        return NARROW_INTEGERS.get(parameter.type.text, piece)

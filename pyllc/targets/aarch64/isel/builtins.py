@@ -13,8 +13,10 @@ from pyllc.mir.code import Reg
 from pyllc.mir.memory import Memory
 from pyllc.mir.types import S32, S64, scalar
 from pyllc.support.errors import CompileError, unsupported
+from pyllc.targets.aarch64.conventions import AAPCS
 from pyllc.targets.aarch64.function_info import function_info
-from pyllc.targets.aarch64.registers import CALLEE_SAVED, FP, REGISTERS, SP, STACK_ALIGNMENT
+from pyllc.targets.aarch64.machine import platform_of
+from pyllc.targets.aarch64.registers import FP, REGISTERS, SP, STACK_ALIGNMENT
 
 SAVED_LINK_OFFSET: Final = 8  # x29 points at the caller's x29, and x30 follows that.
 ROUNDING_SHIFT: Final = 22  # Of the rounding mode in FPCR.
@@ -26,6 +28,8 @@ CACHE_FOR_LOCALITY: Final = ["l1", "l3", "l2", "l1"]  # With the locality 0, the
 
 
 def thread_pointer(b: Builder) -> Reg:
+    if platform_of(b.machine).darwin:
+        raise unsupported("llvm.thread.pointer on Apple's systems")
     return b.zext(b.target("MRStp", []), b.fn.pointer)
 
 
@@ -42,10 +46,10 @@ def _frame_address(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Re
     return [_frame_record(b, args[0].value)]
 
 
-def _return_address(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    record = _frame_record(b, args[0].value)
+def return_address(b: Builder, depth: int) -> Reg:
+    record = _frame_record(b, depth)
     perhaps_signed = b.load(S64, b.offset(record, SAVED_LINK_OFFSET), Memory(8, 8))
-    return [b.zext(b.target("STRIPPAC", [perhaps_signed]), b.fn.pointer)]
+    return b.zext(b.target("STRIPPAC", [perhaps_signed]), b.fn.pointer)
 
 
 def _stack_on_entry(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
@@ -55,7 +59,7 @@ def _stack_on_entry(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[R
 def _save_all_registers(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
     """Claims to write every callee-saved register, so that the prologue saves them for the unwinder."""
     function_info(b.fn).needs_frame_pointer = True
-    b.emit(b.machine.isa["NOCODE"], list(CALLEE_SAVED), [])
+    b.emit(b.machine.isa["NOCODE"], list(AAPCS.saved), [])
     return []
 
 
@@ -147,7 +151,7 @@ def _barrier(mnemonic: str) -> IntrinsicHandler:
 
 BUILTINS: Final[dict[str, IntrinsicHandler]] = {
     "frameaddress": _frame_address,
-    "returnaddress": _return_address,
+    "returnaddress": lambda b, call, args: [return_address(b, args[0].value)],
     "sponentry": _stack_on_entry,
     "eh.dwarf.cfa": _stack_on_entry,
     "eh.unwind.init": _save_all_registers,

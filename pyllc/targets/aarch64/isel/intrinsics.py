@@ -13,8 +13,9 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.opcodes import Opcode
-from pyllc.mir.types import LLT, low_level, vector
+from pyllc.mir.types import LLT, S16, S32, low_level, vector
 from pyllc.support.errors import CompileError, unsupported
+from pyllc.targets.aarch64.isel.acle import ACLE
 from pyllc.targets.aarch64.isel.builtins import BUILTINS
 from pyllc.targets.aarch64.isel.constrained import CONSTRAINED, translate_constrained
 from pyllc.targets.aarch64.isel.structures import STRUCTURE_INTRINSIC
@@ -44,15 +45,26 @@ GENERIC_EQUIVALENTS: Final = {
 REQUIRED_FEATURES: Final = {
     r"\.crc32": "crc",
     r"\.aes|\.pmull64": "aes",
-    r"\.sha\d": "sha2",
+    r"\.sha(1|256)": "sha2",
+    r"\.(sha512|eor3|bcax|rax1|xar)": "sha3",
+    r"\.sm[34]": "sm4",
     r"\.[us]dot": "dotprod",
+    r"\.usdot|\.(s|u|us)mmla": "i8mm",
+    r"\.bf": "bf16",
+    r"\.fml[as]l": "fp16fml",
+    r"\.sqrdml[as]h": "rdm",
+    r"\.vc(add|mla)": "complxnum",
+    r"\.fjcvtzs": "jsconv",
+    r"\.frint(32|64)": "fptoint",
+    r"\.rndr": "rand",
+    r"\.(irg|gmi|subp|addg|ldg|stg)$": "mte",
     r"\.neon\.": "neon",
 }
 
 
 def intrinsic_handler(full_name: str) -> IntrinsicHandler | None:
     """The translation of `llvm.<full_name>`; None for one that is left to the shared translator."""
-    name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd")
+    name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd").replace("neon.frint", "frint")
     if name.startswith(CONSTRAINED):
         return lambda b, call, args: translate_constrained(b, name.removeprefix(CONSTRAINED), call, args)
     if name == PARTIAL_SUM:
@@ -95,10 +107,32 @@ def _dot_product(b: Builder, total: Reg, terms: Reg) -> Reg | None:
     return None
 
 
-def _translate(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
-    for pattern, feature in REQUIRED_FEATURES.items():
-        if not b.machine.has(feature) and re.search(pattern, name):
+def _check_features(b: Builder, name: str, call: ir.Instruction) -> None:
+    needed = [feature for pattern, feature in REQUIRED_FEATURES.items() if re.search(pattern, name)]
+    has_halves = any([ty.element.text == "half" for ty in [call.type, *[each.type for each in call.operands]]])
+    if has_halves and not STRUCTURE_INTRINSIC.fullmatch(name):
+        needed.append("fullfp16")
+    for feature in needed:
+        if not b.machine.has(feature):
             raise CompileError(f"llvm.{name} needs the feature +{feature}")
+
+
+def _on_sixteen_bits(b: Builder, name: str, result: LLT, args: list[Reg]) -> Reg:
+    """Such scalars go in words, and the name says where they are."""
+    if args[0].ty is S16:
+        name += ".from16"
+    if result is S16:
+        name += ".to16"
+    words = [b.anyext(arg, S32) if arg.ty is S16 else arg for arg in args]
+    if name.endswith("2fp.to16"):  # Its integer has 16 bits too.
+        words[0] = b.trunc(words[0], S32)
+    return b.trunc(b.make(G.INTRINSIC, S32 if result is S16 else result, [name, *words]), result)
+
+
+def _translate(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
+    _check_features(b, name, call)
+    if name in ACLE:
+        return ACLE[name](b, call, args)
     layout = b.fn.module.layout
     results = [low_level(leaf, layout) for leaf, _ in flatten(call.type, layout)]
 
@@ -110,8 +144,11 @@ def _translate(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> 
         name = name.rpartition(".")[0]
         args = [x, b.shuffle(source, source, [lane.value] * results[0].lanes)]
 
-    if name in GENERIC_EQUIVALENTS:
+    saturates_to_sixteen_bits = ".fcvtz" in name and results == [S16]
+    if name in GENERIC_EQUIVALENTS and not saturates_to_sixteen_bits:
         return [b.make(b.machine.isa[GENERIC_EQUIVALENTS[name]], results[0], list(args))]
+    if len(results) == 1 and args and S16 in (results[0], args[0].ty):
+        return [_on_sixteen_bits(b, name, results[0], args)]
     accesses_memory = STRUCTURE_INTRINSIC.fullmatch(name) is not None
     in_registers = all([ty.bits in (32, 64, 128) for ty in results + [arg.ty for arg in args]])
     if not in_registers or (len(results) != 1 and not accesses_memory):

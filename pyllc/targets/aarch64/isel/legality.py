@@ -9,7 +9,7 @@ from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import S32, S64
-from pyllc.targets.aarch64.isel import atomics, neon
+from pyllc.targets.aarch64.isel import atomics, halves, neon
 from pyllc.targets.aarch64.registers import VECTORS
 
 SCALARS: Final = [S32, S64]
@@ -22,12 +22,14 @@ def legality_for(features: frozenset[str]) -> Legality:
     rules = Legality(SCALARS + VECTORS if has_neon else SCALARS)
     rules.accesses(unaligned="strict-align" not in features)
     rules.on(G.INTRINSIC, G.INTRINSIC_W_SIDE_EFFECTS, G.TLS_ADDRESS).legal()
-    atomics.declare(rules)
+    atomics.declare(rules, features)
     if has_neon:
-        neon.declare(rules)
+        neon.declare(rules, has_halves="fullfp16" in features)
     _declare_integers(rules)
     if "fp-armv8" in features:
         _declare_floats(rules)
+    if "fullfp16" in features:
+        halves.declare(rules)
     return rules
 
 

@@ -14,7 +14,7 @@ from pyllc.isel.legalize.shuffles import mask_of
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.predicates import FLOAT_INVERSE
-from pyllc.mir.types import S32, S64, vector
+from pyllc.mir.types import LLT, S32, S64, vector
 from pyllc.targets.aarch64.registers import HALF_VECTORS, V2S64, VECTORS
 from pyllc.targets.aarch64.rules.permutes import run_start, search
 from pyllc.targets.aarch64.rules.shuffles import MOST_STEPS_FOR_ONE
@@ -23,6 +23,7 @@ from pyllc.targets.aarch64.rules.vectors import fits_half_lanes, narrowed
 V8S8: Final = vector(8, 8)
 V16S8: Final = vector(16, 8)
 NARROW: Final = [ty for ty in VECTORS if ty.lane_bits < 64]
+HALF_FLOATS: Final = [ty for ty in VECTORS if ty.lane_bits == 16]
 FLOATS: Final = [ty for ty in VECTORS if ty.lane_bits >= 32]
 INTEGER_EXTREMES: Final = ("G_SMIN", "G_SMAX", "G_UMIN", "G_UMAX")
 PAIRWISE_FLOAT_OPERATIONS: Final = ("G_FADD", "G_FMINNUM", "G_FMAXNUM", "G_FMINIMUM", "G_FMAXIMUM")
@@ -84,8 +85,10 @@ def _count_lane_bits(b: Legalizer, inst: Instr) -> Reg:
     return counts
 
 
-def _count_scalar_bits(b: Legalizer, inst: Instr) -> Reg:
+def _count_scalar_bits(b: Legalizer, inst: Instr) -> Reg | None:
     """G_CTPOP of a scalar: counts in each byte, and adds them all."""
+    if not b.fn.may_borrow_float_registers:
+        return b.default(inst)
     counts = b.unary(G.CTPOP, _as_bytes(b, b.zext(inst.reg(0), S64)))
     total = b.make(G.VECREDUCE, S32, ["G_ADD", counts])
     return b.zext(b.make(G.ASSERT_ZEXT, S32, [total, POPULATION_BITS]), inst.ty)
@@ -126,10 +129,10 @@ def _shuffle_to_whole(b: Legalizer, inst: Instr) -> Reg | None:
     return b.shuffle(x, y, spread)
 
 
-def declare(rules: Legality) -> None:
+def declare(rules: Legality, has_halves: bool) -> None:
     """A pair of types is that of the result, and that of an operand."""
     _declare_integers(rules)
-    _declare_floats(rules)
+    _declare_floats(rules, HALF_FLOATS + FLOATS if has_halves else FLOATS)
     _declare_lane_moves(rules)
 
 
@@ -148,12 +151,12 @@ def _declare_integers(rules: Legality) -> None:
     rules.on(G.TRUNC).legal(*[(narrow, wide) for wide, narrow in widening])
 
 
-def _declare_floats(rules: Legality) -> None:
-    same = [(ty, ty) for ty in FLOATS]
+def _declare_floats(rules: Legality, floats: list[LLT]) -> None:
+    same = [(ty, ty) for ty in floats]
     widening = [(vector(4, 32), vector(4, 16)), (V2S64, vector(2, 32))]
-    rules.on(G.FADD, G.FSUB, G.FMUL, G.FDIV, G.FMA, G.FNEG, G.FABS, G.FSQRT).legal(*FLOATS)
-    rules.on(G.FMINNUM, G.FMAXNUM, G.FMINIMUM, G.FMAXIMUM, G.FCEIL, G.FFLOOR, G.FRINT, G.FNEARBYINT).legal(*FLOATS)
-    rules.on(G.INTRINSIC_TRUNC, G.INTRINSIC_ROUND, G.INTRINSIC_ROUNDEVEN).legal(*FLOATS)
+    rules.on(G.FADD, G.FSUB, G.FMUL, G.FDIV, G.FMA, G.FNEG, G.FABS, G.FSQRT).legal(*floats)
+    rules.on(G.FMINNUM, G.FMAXNUM, G.FMINIMUM, G.FMAXIMUM, G.FCEIL, G.FFLOOR, G.FRINT, G.FNEARBYINT).legal(*floats)
+    rules.on(G.INTRINSIC_TRUNC, G.INTRINSIC_ROUND, G.INTRINSIC_ROUNDEVEN).legal(*floats)
     rules.on(G.FPTOSI, G.FPTOUI, G.FPTOSI_SAT, G.FPTOUI_SAT, G.SITOFP, G.UITOFP).legal(*same)
     rules.on(G.FPEXT).legal(*widening)
     rules.on(G.FPTRUNC).legal(*[(narrow, wide) for wide, narrow in widening])

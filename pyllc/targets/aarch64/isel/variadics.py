@@ -61,11 +61,11 @@ def _fill_area(b: Builder, area: SaveArea, values: list[Reg]) -> tuple[Reg, Reg]
     return b.offset(start, size), b.const(S32, -size)
 
 
-def _aligned_up(b: Builder, x: Reg, align: int) -> Reg:
+def aligned_up(b: Builder, x: Reg, align: int) -> Reg:
     return b.and_(b.add(x, align - 1), -align)
 
 
-def _area_for(ty: types.Type, layout: DataLayout) -> SaveArea:
+def area_for(ty: types.Type, layout: DataLayout) -> SaveArea:
     """The area for arguments of a type. Refuses one whose registers do not hold it as memory does."""
     member = ty.element if ty.kind == types.ARRAY else ty
     lane, size = member.element, layout.size(member)
@@ -82,7 +82,7 @@ def _area_for(ty: types.Type, layout: DataLayout) -> SaveArea:
 def next_argument(b: Builder, va_list: Reg, ty: types.Type) -> Reg:
     """Steps the list, and gives the argument's address."""
     layout, pointer = b.fn.module.layout, va_list.ty
-    area = _area_for(ty, layout)
+    area = area_for(ty, layout)
     size = align_up(layout.size(ty), SLOT)
     align = max(layout.align(ty), SLOT)
     members = ty.count if ty.kind == types.ARRAY else 1
@@ -91,7 +91,7 @@ def next_argument(b: Builder, va_list: Reg, ty: types.Type) -> Reg:
     offset_field = b.offset(va_list, area.offset_field)
     offset = b.load(S32, offset_field, OFFSET_FIELD)
     if area is GENERAL and align > area.stride:
-        offset = _aligned_up(b, offset, align)
+        offset = aligned_up(b, offset, align)
     after = b.add(offset, size if area is GENERAL else members * area.stride)
     in_registers = b.icmp("sle", after, 0)
     b.store(b.select(in_registers, after, 0), offset_field, OFFSET_FIELD)
@@ -99,7 +99,7 @@ def next_argument(b: Builder, va_list: Reg, ty: types.Type) -> Reg:
 
     # Or else it is on the stack.
     stack = b.load(S64, va_list, POINTER_FIELD)
-    stacked = _aligned_up(b, stack, align) if align > SLOT else stack
+    stacked = aligned_up(b, stack, align) if align > SLOT else stack
     b.store(b.select(in_registers, stack, b.add(stacked, size)), va_list, POINTER_FIELD)
 
     address = b.zext(b.select(in_registers, saved, stacked), pointer)

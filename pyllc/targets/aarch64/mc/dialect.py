@@ -24,6 +24,12 @@ LANE_BYTES: Final = {"b": 1, "h": 2, "s": 4, "d": 8, "q": 16}
 CONDITIONS: Final = "eq ne hs lo mi pl vs vc hi ls ge lt gt le al nv".split()
 CONDITION_CODES: Final[dict[int | str, int]] = {word: code for code, word in enumerate(CONDITIONS)}
 CONDITION_CODES.update({"cs": 2, "cc": 3})
+# The fields that tell the sizes of floats apart, by their bytes. Two operands have `binary` and `group` around one.
+FLOAT_FIELDS: Final = {
+    "binary": {2: "10", 4: "01", 8: "11"},
+    "group": {2: "00", 4: "11", 8: "11"},
+    "unary": {2: "111100", 4: "010000", 8: "110000"},
+}
 SHIFTS: Final = ["lsl", "lsr", "asr", "ror"]
 
 KINDS: Final = [
@@ -33,7 +39,8 @@ KINDS: Final = [
     Distance("branch14", -(1 << 15), (1 << 15) - 4, step=4),
     Distance("literal", -(1 << 20), (1 << 20) - 4, step=4),
     Distance("nearby", -(1 << 20), (1 << 20) - 1),
-    numbers.Relocated("page", 21, "- pg_hi21 got gottprel tlsdesc"),
+    numbers.Relocated("page", 21, "- pg_hi21 got gottprel tlsdesc tlv"),
+    *[numbers.AddressPart(f"quarter{n}", n) for n in range(4)],
     numbers.Relocated("high12", 12, "tprel_hi12"),
     numbers.Relocated("descriptor", 0, "-"),
     numbers.Arithmetic("arithmetic"),
@@ -120,6 +127,8 @@ def _field(name: str, style: str) -> str:
         return "1" if is_scalar else "0"
     if name == "double":
         return "1" if size == 8 else "0"
+    if name in FLOAT_FIELDS:
+        return FLOAT_FIELDS[name][size]
     if name == "bytes":
         return f"{size:05b}"
     assert name == "size", f"there is no field '{name}'"
@@ -161,6 +170,8 @@ class AArch64Dialect(Dialect):
         text = self.reference(Ref(term.name, term.addend))
         if REGISTER_LIKE.fullmatch(term.name):
             text = f'"{term.name}"{text[len(term.name) :]}'
+        if term.modifier.startswith("abs_"):
+            return f"#:{term.modifier}:{text}"
         return f":{term.modifier}:{text}" if term.modifier else text
 
 

@@ -22,6 +22,10 @@ RELOCATIONS: Final = {
     ("relative8", ""): 260,  # PREL64
     ("relative4", ""): 261,
     ("relative2", ""): 262,
+    ("quarter0", "abs_g0_nc"): 264,  # MOVW_UABS_G0_NC
+    ("quarter1", "abs_g1_nc"): 266,
+    ("quarter2", "abs_g2_nc"): 268,
+    ("quarter3", "abs_g3"): 269,
     ("literal", ""): 273,  # LD_PREL_LO19
     ("nearby", ""): 274,  # ADR_PREL_LO21
     ("page", ""): 275,  # ADR_PREL_PG_HI21
@@ -53,7 +57,7 @@ RELOCATIONS: Final = {
 class AArch64Elf(ElfTarget):
     def __init__(self, forms: FormTable) -> None:
         machine = ElfMachine(EM_AARCH64, 8, 0, RELOCATIONS)
-        machine.address_modifiers = ["", "pg_hi21", "lo12"]
+        machine.address_modifiers = ["", "pg_hi21", "lo12", *[word for _, word in RELOCATIONS if "abs" in word]]
         machine.thread_local_modifiers = [word for _, word in RELOCATIONS if "tprel" in word or "tls" in word]
         super().__init__(forms, machine)
         self.frame_conventions = FrameConventions(stack_pointer=31, return_address=30, code_unit=4, slot_unit=-8)

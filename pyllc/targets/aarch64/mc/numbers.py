@@ -16,7 +16,7 @@ from pyllc.targets.aarch64 import immediates
 if TYPE_CHECKING:
     from pyllc.mc.parse.tokens import Tokens
 
-STRUCT_FORMATS: Final = {32: ">f", 64: ">d"}
+STRUCT_FORMATS: Final = {16: ">e", 32: ">f", 64: ">d"}
 DECIMAL: Final = r"[0-9]{1,30}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?"
 LARGEST_FMOV: Final = 31.0
 
@@ -76,7 +76,7 @@ class Scaled(Number):
     """Twelve bits that count in steps of the size of an access."""
 
     def __init__(self, name: str, size: int) -> None:
-        modifiers = "lo12 got_lo12 gottprel_lo12 tlsdesc_lo12" if size == 8 else "lo12"
+        modifiers = "lo12 got_lo12 gottprel_lo12 tlsdesc_lo12 tlv_lo12" if size == 8 else "lo12"
         super().__init__(name, 0, immediates.LOW_TWELVE_BITS * size, step=size, modifiers=modifiers)
 
     def relocated(self, address: Any) -> Any:
@@ -237,3 +237,14 @@ class Relocated(Kind):
 
     def accepts(self, value: int | str) -> bool:
         return False
+
+
+class AddressPart(Relocated):
+    """The sixteen bits of an address that `movz` or `movk` takes. The linker checks only the highest."""
+
+    def __init__(self, name: str, number: int) -> None:
+        super().__init__(name, 16, f"abs_g{number}" if number == 3 else f"abs_g{number}_nc")
+        self.shift = 16 * number
+
+    def relocated(self, address: Any) -> Any:
+        return address >> self.shift & 0xFFFF

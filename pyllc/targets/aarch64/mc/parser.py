@@ -17,7 +17,10 @@ from pyllc.mc.elf.directives import SectionDirectives
 from pyllc.mc.parse.directives import align_by_power, declaring, each, values
 from pyllc.mc.parse.parser import Parser
 from pyllc.mc.parse.tokens import BadSyntax, Tokens
-from pyllc.targets.aarch64.features import CPUS, EXTENSIONS, IMPLIED, LEVELS, NEWER_EXTENSIONS, V8
+from pyllc.pipeline.features import switched
+from pyllc.targets.aarch64.cpus import CPUS
+from pyllc.targets.aarch64.features import IMPLIED
+from pyllc.targets.aarch64.mc.extensions import EXTENSIONS, LEVELS, NEWER_EXTENSIONS
 from pyllc.targets.aarch64.mc.dialect import CONDITION_CODES, FIRST_VECTOR_IN_DWARF
 from pyllc.targets.aarch64.mc.register_kinds import COUNT, X_ALIASES, ZERO
 
@@ -35,7 +38,10 @@ FEATURES: Final = {name: feature for feature, name in (NEWER_EXTENSIONS | EXTENS
 
 
 def _with_implied(features: list[str]) -> frozenset[str]:
-    return frozenset(features + [more for feature in features for more in IMPLIED.get(feature, "").split()])
+    found: set[str] = set()
+    for feature in features:
+        switched(found, feature, IMPLIED)
+    return frozenset(found)
 
 
 def _raw_instruction(tokens: Tokens) -> F.Fragment:
@@ -70,7 +76,7 @@ class AArch64Parser(Parser):
         level = name.removeprefix("arm").replace("-", "")
         if level != "v8a" and level not in LEVELS:
             raise BadSyntax(f"pyllc does not know the architecture '{name}'")
-        self.features = _with_implied([*V8.split(), level])
+        self.features = _with_implied(["neon", level])
         return self._extend(extensions)
 
     def _cpu(self, tokens: Tokens) -> list[F.Fragment]:

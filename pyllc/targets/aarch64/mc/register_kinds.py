@@ -59,13 +59,13 @@ class Neighbours(Register):
         return first
 
 
-def _vector(style: str) -> Register:
+def _vector(style: str, count: int = COUNT) -> Register:
     if len(style) == 1:
         kind = Register(style, 5, {number: f"{style}{number}" for number in range(COUNT)})
         kind.needs = "fp-armv8"
         return kind
     suffix = style.removeprefix("v")
-    kind = Register(f"v.{suffix}", 5, {number: f"v{number}.{suffix}" for number in range(COUNT)})
+    kind = Register(f"v.{suffix}", 5, {number: f"v{number}.{suffix}" for number in range(count)})
     kind.needs = "neon"
     return kind
 
@@ -74,5 +74,7 @@ def register_kind(cls: str, variant: str, style: str) -> Register:
     """A class such as `qqq` has a letter for each register of a row."""
     if cls in ("w", "x"):
         return General(style or cls, variant)
+    if cls == "q_low":
+        return _vector(style, COUNT // 2)
     member = _vector(style or cls)
     return member if len(cls) == 1 else Neighbours(cls, member, len(cls))

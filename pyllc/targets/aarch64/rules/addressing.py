@@ -7,6 +7,7 @@ from typing import Final
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import base_of, constant_step
 from pyllc.mir.code import Instr, Reg
+from pyllc.mir.machine import Machine
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import log2
 from pyllc.targets.aarch64.immediates import fits_offset
@@ -98,3 +99,14 @@ def is_bare_address(address: Reg) -> bool:
 def is_near(symbol: Symbol) -> bool:
     """Whether `adrp` can name it; if not, its address comes from the GOT, in every relocation model."""
     return bool(symbol.block) or (symbol.target is not None and symbol.target.local)
+
+
+def reached_by(symbol: Symbol, machine: Machine) -> str:
+    """How the code model makes an address: by its `page`, from the `got`, or from its `absolute` bits."""
+    if not is_near(symbol):
+        return "got"
+    if machine.options.code_model != "large":
+        return "page"
+    if not machine.pic:
+        return "absolute"
+    return "page" if symbol.block else "got"

@@ -7,10 +7,11 @@ from pyllc.targets.aarch64.mc.dialect import DIALECT
 from pyllc.targets.aarch64.registers import REGISTERS
 
 FILES: Final = [
-    "helpers.rules", "float.rules", "vector.rules", "lanes.rules", "integer.rules", "memory.rules", "system.rules",
+    "helpers.rules", "half.rules", "float.rules", "vector.rules", "lanes.rules", "integer.rules", "memory.rules",
+    "system.rules",
 ]  # fmt: skip
 # Few modules have the target's intrinsics, so their rules are read when the first is met.
-LATER: Final = {"G_INTRINSIC": "intrinsics.rules"}
+LATER: Final = {"G_INTRINSIC": ["intrinsics.rules", "extensions.rules"]}
 # These have only declarations, and are read when one of those is asked for.
 LAST: Final = ["atomics.rules", "structures.rules", "privileged.rules", "assembly.rules"]
 BOOK: Final = rule_book(REGISTERS, DIALECT, "aarch64", FILES, LATER, LAST)

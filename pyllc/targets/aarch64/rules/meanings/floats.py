@@ -9,6 +9,7 @@ from typing import Final
 from pyllc.check.meaning.floats import compare_floats, greater, is_nan, is_signalling, lesser, to_integer
 from pyllc.check.meaning.vocabulary import lanewise
 from pyllc.check.meaning.world import World
+from pyllc.ir.floats import SINGLE
 from pyllc.mir.numbers import Number, choose, clamp_signed, clamp_unsigned, join
 from pyllc.mir.types import ones
 from pyllc.targets.aarch64.rules.meanings.integers import flags, low_bits
@@ -89,6 +90,21 @@ _OPERATIONS: Final[dict[str, _Operation]] = {
 def float_operate(w: World, name: str, bits: int, *operands: Number) -> Number:
     """The addend of a fused operation is its last operand."""
     return _OPERATIONS[name](w, bits, *operands)
+
+
+def half_operate(w: World, name: str, *operands: Number) -> Number:
+    """The same for halves, which are in the low bits of their operands."""
+    return float_operate(w, name, 16, *[operand & ones(16) for operand in operands])
+
+
+def _to_bfloat(value: Number) -> Number:
+    """To nearest even. A NaN is made quiet and cut short."""
+    rounded = value + ones(15) + (value >> 16 & 1)
+    return choose(is_nan(32, value), value | SINGLE.quiet, rounded) >> 16 & ones(16)
+
+
+def to_bfloats(count: int, floats: Number) -> Number:
+    return join([_to_bfloat(floats >> 32 * n & ones(32)) for n in range(count)], 16)
 
 
 def each_float(w: World, name: str, style: str, *vectors: Number) -> Number:

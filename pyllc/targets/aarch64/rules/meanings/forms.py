@@ -10,9 +10,10 @@ from typing import Final
 
 from pyllc.check.prove.forms import INTEGER_PREDICATES, Constant, Form
 from pyllc.mir.operands import Symbol
-from pyllc.mir.types import LLT, S32, S64, UNTYPED
+from pyllc.mir.types import LLT, S32, S64, UNTYPED, vector
 from pyllc.targets.aarch64.condition_codes import FLOAT_CODES, OPPOSITE
 from pyllc.targets.aarch64.registers import FULL_VECTORS, HALF_VECTORS, NZCV, VECTORS
+from pyllc.targets.aarch64.rules.halves import HALF_BINARY, HALF_UNARY
 
 _Forms = Callable[[LLT], list[Form]]
 
@@ -40,7 +41,7 @@ def _tables(ty: LLT) -> list[Form]:
 
 _LONG: Final = [half.with_lane_bits(2 * half.lane_bits) for half in HALF_VECTORS]
 _GROUPS: Final[dict[str, _Forms]] = {
-    "ADRP GOT_LOAD": _for([S64], lambda t: [[Symbol]]),
+    "ADRP GOT_LOAD ABSOLUTE": _for([S64], lambda t: [[Symbol]]),
     "ADD_LOW": _for([S64], lambda t: [[S64, Symbol]]),
     "COMPARE": _compares(INTEGER_PREDICATES),
     "FCOMPARE": _compares(tuple(FLOAT_CODES)),
@@ -53,6 +54,10 @@ _GROUPS: Final[dict[str, _Forms]] = {
     "INSLANE": _for(VECTORS, lambda t: [[t, range(t.lanes), x, range(x.lanes)] for x in _with_lanes_of(t)]),
     "TBL": _for([each for each in VECTORS if each.lane_bits == 8], _tables),
     "UMULL SMULL": _for(_LONG, lambda t: [[t.with_lane_bits(t.lane_bits // 2)] * 2]),
+    "HALF_UNARY": _for([S32], lambda t: [[tuple(HALF_UNARY.values()), t]]),
+    "HALF_BINARY": _for([S32], lambda t: [[tuple(HALF_BINARY.values()), t, t]]),
+    "HALF_FMA": _for([S32], lambda t: [[t, t, t]]),
+    "TO_BFLOAT": _for([S32, vector(4, 16)], lambda t: [[t.with_lane_bits(32)]]),
     "UADDLP": _for(VECTORS, lambda t: [[x] for x in VECTORS if x.bits == t.bits and x.lanes == 2 * t.lanes]),
 }
 FORMS: Final = {f"G_{name}": forms for names, forms in _GROUPS.items() for name in names.split()}

@@ -1,0 +1,43 @@
+"""Arithmetic on single halves, and rounding to bfloat, where the CPU has them. half.rules selects what this makes."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyllc.isel.legality import Legality
+from pyllc.isel.legalize.legalizer import Legalizer
+from pyllc.mir import generic as G
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Instr, Operand, Reg
+from pyllc.mir.types import S16, S32, vector
+from pyllc.targets.aarch64.rules.halves import HALF_BINARY, HALF_UNARY
+
+LANES_ROUNDED_AT_ONCE: Final = 4
+
+
+def _in_low_bits(b: Legalizer, inst: Instr) -> Reg:
+    """Does the operation on the low bits of words."""
+    words: list[Operand] = [b.anyext(x, S32) for x in inst.regs()]
+    isa = b.machine.isa
+    if inst.op in HALF_UNARY:
+        result = b.make(isa["G_HALF_UNARY"], S32, [HALF_UNARY[inst.op], *words])
+    elif inst.op in HALF_BINARY:
+        result = b.make(isa["G_HALF_BINARY"], S32, [HALF_BINARY[inst.op], *words])
+    else:
+        result = b.make(isa["G_HALF_FMA"], S32, words)
+    return b.trunc(result, S16)
+
+
+def declare(rules: Legality) -> None:
+    rules.on(*HALF_UNARY, *HALF_BINARY, G.FMA).custom(_in_low_bits, S16)
+
+
+def to_bfloat(b: Builder, x: Reg) -> Reg | None:
+    """Rounds a float by `bfcvt`, or a vector of them by `bfcvtn`. None for a vector of some other length."""
+    op, lanes = b.machine.isa["G_TO_BFLOAT"], x.ty.lanes
+    if not x.ty.vector:
+        return b.trunc(b.make(op, S32, [x]), S16)
+    if lanes % LANES_ROUNDED_AT_ONCE:
+        return None
+    groups = [b.subvector(x, first, LANES_ROUNDED_AT_ONCE) for first in range(0, lanes, LANES_ROUNDED_AT_ONCE)]
+    return b.join(vector(lanes, 16), [b.make(op, vector(LANES_ROUNDED_AT_ONCE, 16), [group]) for group in groups])
