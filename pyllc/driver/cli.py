@@ -38,7 +38,12 @@ FLAGS: Final[list[click.Parameter]] = [
     value("-relocation-model", "", "How addresses are formed.", "static pic"),
     value("-frame-pointer", "", "Which functions keep one, unless they say so themselves.", "all non-leaf none"),
     value("-code-model", "", "How far apart code and data may be; by default the module's.", "tiny small large"),
-    value("-fp-contract", "", "Which multiplies may fuse with an addition: any, those marked so, or no fmuladd.", "fast on off"),
+    value(
+        "-fp-contract",
+        "",
+        "Whether a multiply may fuse with an addition; by default as the IR says.",
+        "fast on off",
+    ),
     *[value(f"-{flag.name}", "", flag.text, flag.choices) for flag in OWN_FLAGS],
     switch("-function-sections", "Give each function a section of its own."),
     switch("-data-sections", "Give each variable a section of its own."),
@@ -148,14 +153,18 @@ def _compile_file(source: str, destination: str | None, options: Options, parse:
 
 
 @click.command(
-    cls=LlcCommand, params=FLAGS, steering=[SHARED, *[entry.steering for entry in TARGETS]], context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120}
+    cls=LlcCommand,
+    params=FLAGS,
+    steering=[SHARED, *[entry.steering for entry in TARGETS]],
+    context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120},
 )
 @click.pass_obj
 def command(parse: Parse, /, inputs: tuple[str, ...], destination: str | None, version: bool, **flags: Any) -> None:
     """Compiles LLVM IR (.ll or .bc) or machine IR (.mir) to assembly. With no input, it reads standard input."""
     own_flags = {flag.name: flags.pop(flag.name.replace("-", "_")) or "" for flag in OWN_FLAGS}
     options = Options(
-        own_flags=own_flags, **{name: given for name, given in flags.items() if given is not None and name not in WITHOUT_EFFECT}
+        own_flags=own_flags,
+        **{name: given for name, given in flags.items() if given is not None and name not in WITHOUT_EFFECT},
     )
     failed = False
     with reporting():

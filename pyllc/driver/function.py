@@ -43,7 +43,7 @@ class FunctionCompiler:
         self.route = Route(self.target, self.options, saved.settings.get("next-pass", ""))
         self.runner = PassRunner(self.route, self.options)
         self.emitter = self.target.emitter(module, subtargets.default().machine)
-        self.writer = TextWriter(self.emitter.machine.isa)
+        self.writer = TextWriter(self.emitter.forms)
         self._pack: Callable[[list[Fragment]], list[Fragment]] = self.writer.pack
         if encodes or self.options.show_mc_encoding:
             from pyllc.mc.encoder import Encoder

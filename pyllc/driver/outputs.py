@@ -63,7 +63,9 @@ class Outputs:
     def _assemble_externally(self, refusal: AssemblyError | None) -> tuple[bytes, Report]:
         """`refusal` says why pyllc's own assembler did not do, if it was tried."""
         session = self._session(encodes=False)
-        assembler = self.target.external_assembler(session.subtargets.cpu, session.features())
+        assembler = self.target.external_assembler(
+            session.subtargets.cpu, session.features(), session.subtargets.triple
+        )
         if assembler is None and refusal is not None:
             raise refusal
         if assembler is None:  # The target has none, so the flags that choose one mean nothing.

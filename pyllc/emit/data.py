@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.emit.symbols import binding, block_address, labels, visibility
+from pyllc.emit.symbols import block_address
 from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.mc import fragments as F
 from pyllc.mc.expressions import Ref, Term, combine
-from pyllc.mc.format import ObjectFormat, variable_align
+from pyllc.mc.format import ObjectFormat
 from pyllc.mir.types import ones, signed
 from pyllc.support.errors import unsupported
 
@@ -55,7 +55,7 @@ class DataEmitter:
         elif item.attributes.has("appending"):
             raise unsupported(f"the variable '{item.name}', with appending linkage,")
         elif not item.defined:
-            self.out += binding(self.format, item)
+            self.out += self.format.binding(item)
         elif value is not None and item.kind in ("alias", "ifunc"):
             self._alias(item, value)
         elif value is not None:
@@ -68,31 +68,23 @@ class DataEmitter:
         return F.Trait.FUNCTION if names_function or item.attributes.has("function") else F.Trait.OBJECT
 
     def _alias(self, item: ir.Global, value: ir.Value) -> None:
-        name, address = self.format.name(item), self.expression(value)
+        format, name, address = self.format, self.format.name(item), self.expression(value)
         trait = self._alias_type(item, value)
-        self.out += binding(self.format, item)
+        self.out += format.binding(item)
         if not item.attributes.has("thread_local"):  # An alias takes that type from its variable.
-            self.out.append(F.Declare(name, trait))
+            self.out += format.typed(name, trait)
+        if isinstance(address, Ref) and address.addend:
+            self.out += format.in_same_piece(name)
         self.out.append(F.Assign(name, address))
-        if self.format.local_alias(item):
-            self.out.append(F.Assign(self.format.local_alias(item), address))
+        if format.local_alias(item):
+            self.out.append(F.Assign(format.local_alias(item), address))
         if trait is F.Trait.OBJECT:
-            self.out.append(F.Size(name, self.layout.size(item.type)))
+            self.out += format.sized(name, self.layout.size(item.type))
 
     def _variable(self, item: ir.Global, value: ir.Value) -> None:
-        name = self.format.name(item)
-        size = self.layout.size(item.type)
-        align = variable_align(self.module, item)
-        self.out.append(F.Declare(name, F.Trait.OBJECT))
-        if item.attributes.has("common"):
-            self.out += [*visibility(self.format, item), F.Common(name, max(size, 1), align)]
-            return
-        self.out += [self.section_of(item), *binding(self.format, item)]
-        if align > 1:
-            self.out.append(F.Align(align))
-        self.out += labels(self.format, item)
-        self._constant(value, size)
-        self.out += [F.Size(name, size), F.Comment("")]
+        start = len(self.out)
+        self._constant(value, self.layout.size(item.type))
+        self.out[start:] = self.format.variable(item, self.section_of(item), self.out[start:])
 
     def section_of(self, item: ir.Global) -> F.Section:
         return self.format.section(item)
@@ -100,6 +92,7 @@ class DataEmitter:
     def _structors(self, table: ir.Global) -> None:
         items = table.value.items if isinstance(table.value, ir.Aggregate) else []
         entries = [item.items for item in items if isinstance(item, ir.Aggregate) and not ir.is_zero(item.items[1])]
+        entries.sort(key=lambda entry: _bits(entry[0]))
         if self.format.runs_structors_backwards():
             entries.reverse()
         size, at_exit = self.layout.size(types.PTR), table.name == "llvm.global_dtors"
@@ -156,7 +149,7 @@ class DataEmitter:
             return block_address(self.format, target, address.label)
         if not address.local_equivalent or not self.forwards or target.internal:
             return self.format.name(target)
-        return self.stubs.setdefault(target, self.format.label(f"stub{target.number}"))
+        return self.stubs.setdefault(target, self.format.piece_label(f"stub{target.number}"))
 
     def expression(self, value: ir.Value) -> Term:
         if isinstance(value, ir.Address):

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from pyllc.emit.data import DataEmitter, number
 from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.debug.marks import Marks
-from pyllc.emit.symbols import binding, block_address, function_end, function_start, labels, reference
+from pyllc.emit.symbols import block_address, function_end, function_start, reference
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
+from pyllc.mc.dialect import PLAIN_NAME, quoted
 from pyllc.mc.expressions import Ref, Term, distance
 from pyllc.mc.format import Attachment, ObjectFormat
+from pyllc.mc.forms import FormTable
 from pyllc.mc.kinds import Kind
 from pyllc.mir import generic as G
 from pyllc.mir.asm import ASM_FIELD
@@ -33,7 +35,7 @@ class Emitter:
         self.module = module
         self.machine = machine
         self.options = machine.options
-        self.dialect = machine.isa.dialect
+        self.forms: FormTable = machine.isa  # How instructions are spelled.
         self.format = format
         self.function_alignment = 4
         self.describes_frames = False  # Whether functions get call-frame information and exception tables.
@@ -65,10 +67,10 @@ class Emitter:
     # Operands and instructions.
 
     def label(self, fn: Function, item: Block | PoolEntry | JumpTable) -> str:
-        kind = "BB"
-        if not isinstance(item, Block):
-            kind = "CPI" if isinstance(item, PoolEntry) else "JTI"
-        return self.format.label(f"{kind}{fn.source.number}_{item.number}")
+        numbers = f"{fn.source.number}_{item.number}"
+        if isinstance(item, Block):
+            return self.format.label(f"BB{numbers}")
+        return self.format.piece_label(f"CPI{numbers}" if isinstance(item, PoolEntry) else f"JTI{numbers}")
 
     def term(self, fn: Function, operand: Operand, modifier: str = "") -> Term:
         """For a number, or anything that has an address."""
@@ -114,14 +116,14 @@ class Emitter:
             return str(-operand)
         if modifier not in ("", "c", "l"):
             return None
-        return operand.name if isinstance(operand, Reg) else self.dialect.operand(self.term(fn, operand))
+        return operand.name if isinstance(operand, Reg) else self.forms.dialect.operand(self.term(fn, operand))
 
     def _asm_text(self, fn: Function, inst: Instr) -> str:
         self._statements += 1
         operands: list[Operand] = [*inst.defs, *inst.args]
         specials = {
             "uid": f"{fn.source.number}_{self._statements}",
-            "comment": self.dialect.comment,
+            "comment": self.forms.dialect.comment,
             "private": self.format.label(""),
         }
         parts = ASM_FIELD.split(inst.word(0))
@@ -141,20 +143,24 @@ class Emitter:
         self._exceptions = ExceptionTable(fn, self.format) if has_landing_pad and self.describes_frames else None
         self._statements = 0
 
-        out = [*self.before_function(fn), *binding(self.format, source)]
-        out += [F.Align(max(source.align, self.function_alignment)), F.Declare(name, F.Trait.FUNCTION)]
-        out += [F.Value(4, word) for word in self.module.attached(source, "func_sanitize").numbers()]
-        out += labels(self.format, source, f"@{self.dialect.term(Ref(name))}" if self.options.asm_verbose else "")
+        out = [*self.before_function(fn), *self.format.binding(source)]
+        out += [F.Align(max(source.align, self.function_alignment)), *self.format.typed(name, F.Trait.FUNCTION)]
+        prefix = self.prefix(fn)
+        if prefix:
+            out += [F.Label(self.prefix_label(fn)), *prefix, *self.format.in_same_piece(name)]
+        shown = source.name if PLAIN_NAME.fullmatch(source.name) else quoted(name)
+        out += self.format.labels(source, f"@{shown}" if self.options.asm_verbose else "")
         marks = self._marks = Marks()
         if self.debug is not None:
             self.add_marks(fn, marks)
+        if self.needs_start_label(fn):
             out += [F.Label(function_start(self.format, source)), *marks.at_start]
         if self.describes_frames and needs_unwinding(fn):
             out += [*self.start_frame(fn), *self.body(fn), F.Cfi("endproc", [])]
         else:
             out += self.body(fn)
         end = function_end(self.format, source)
-        out += [F.Label(end), F.Size(name, distance(name, end)), *self.after_function(fn)]
+        out += [F.Label(end), *self.format.sized(name, distance(name, end)), *self.after_function(fn)]
         if self._exceptions is not None:
             out += self._exceptions.fragments(self.label)
         return [*out, F.Comment(""), *marks.last]
@@ -162,6 +168,17 @@ class Emitter:
     def before_function(self, fn: Function) -> list[F.Fragment]:
         """What is ahead of a function's symbol: by default, its section."""
         return [self.format.section(fn.source)]
+
+    def prefix(self, fn: Function) -> list[F.Fragment]:
+        """What lies just ahead of a function's symbol, and must stay there."""
+        return [F.Value(4, word) for word in self.module.attached(fn.source, "func_sanitize").numbers()]
+
+    def prefix_label(self, fn: Function) -> str:
+        return self.format.piece_label(f"func_prefix{fn.source.number}")
+
+    def needs_start_label(self, fn: Function) -> bool:
+        """For what must name this very function, even if the linker prefers another definition."""
+        return self.debug is not None
 
     def start_frame(self, fn: Function) -> list[F.Fragment]:
         """Opens a function's call-frame information."""
@@ -205,7 +222,7 @@ class Emitter:
         pool, tables = self.own_data(fn)
         out: list[F.Fragment] = []
         if pool or tables:
-            out.append(self.format.attached_section(fn.source, Attachment.CONSTANTS))
+            out.append(self.constants_section(fn))
         for entry in sorted(pool, key=lambda entry: -entry.size):
             out += [F.Align(entry.size & -entry.size), F.Label(self.label(fn, entry))]
             value = entry.value
@@ -213,6 +230,9 @@ class Emitter:
         for table in tables:
             out += self.jump_table(fn, table)
         return out
+
+    def constants_section(self, fn: Function) -> F.Section:
+        return self.format.attached_section(fn.source, Attachment.CONSTANTS)
 
     def own_data(self, fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:
         """The pooled constants and the jump tables that the code still refers to."""
@@ -237,9 +257,7 @@ class Emitter:
         return [*self.header(features), *self.code(functions), *self.data(), *debug_sections, *self.footer()]
 
     def header(self, features: frozenset[str]) -> list[F.Fragment]:
-        source = self.module.source_name.encode(errors="surrogateescape").rpartition(b"/")[2]
-        out: list[F.Fragment] = [] if source in (b"", b"<string>") else [F.SourceFile(0, source)]
-        out.append(self.format.default_section())
+        out = [*self.format.heading(), self.format.default_section()]
         if self.debug is not None:
             out += self.debug.files.fragments()
         if self.module.assembly:
@@ -254,8 +272,11 @@ class Emitter:
         """The code of a stub that jumps to a function of another library; none where there are no libraries."""
         return []
 
+    def data_emitter(self) -> DataEmitter:
+        return DataEmitter(self.module, self.format)
+
     def data(self) -> list[F.Fragment]:
-        emitter = DataEmitter(self.module, self.format)
+        emitter = self.data_emitter()
         emitter.forwards = bool(self.forwarder("function"))
         for item in self.module.globals.values():
             emitter.item(item)

@@ -98,6 +98,8 @@ class Node:
         first, last = tokens[0], tokens[-1]
         if first.startswith("!") and last in (")", "}"):
             return Node(self.table, "", first + " ".join(tokens[1:]))
+        if first == "[" and last == "]":  # A constant array, after its type.
+            return Node(self.table, "", "!{" + " ".join(tokens[tokens.index("]") + 2 : -1]) + "}")
         if last.startswith("@"):
             return GlobalName(unquote(last) if last.endswith('"') else last[1:])
         if last.endswith('"'):

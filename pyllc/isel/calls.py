@@ -288,4 +288,6 @@ class Calls:
         signature = ir.Signature(result)
         for ty in parameters:
             signature.add(ty)
-        return self.call(self.fn.symbol(self.target.library_name(name, result)), signature, [[argument] for argument in arguments])
+        return self.call(
+            self.fn.symbol(self.target.library_name(name, result)), signature, [[argument] for argument in arguments]
+        )

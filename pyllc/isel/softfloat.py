@@ -69,8 +69,6 @@ def saturating_conversion(b: Builder, i: Instr) -> Reg:
     x = i.reg(0)
     ty = i.ty
     signed = i.op is G.FPTOSI_SAT
-    if x.ty.lane_bits == 16:
-        x = b.make(G.FPEXT, x.ty.with_lane_bits(32), [x])
     bits = x.ty.lane_bits
     size = ty.lane_bits - signed
     limit = IEEE_FORMATS[bits].power_of_two(size)

@@ -32,6 +32,7 @@ class Dialect:
 
     def __init__(self, comment: str, kinds: list[Kind]) -> None:
         self.comment = comment
+        self.separator = ";"  # Between statements on one line.
         self.kinds = {kind.name: kind for kind in kinds}
 
     def kind(self, name: str) -> Kind | None:

@@ -9,6 +9,7 @@ from typing import Final
 from pyllc.mc.plain import Plain
 
 HERE: Final = "."  # The name of the address of the fragment that has the expression.
+GOT_ENTRY: Final = "GOT"  # The modifier for the address of a symbol's entry in the GOT, in data.
 
 
 class Expr(Plain):

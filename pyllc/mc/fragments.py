@@ -165,6 +165,13 @@ class Trait(Enum):
     THREAD_LOCAL = "tls_object"
     INDIRECT_FUNCTION = "gnu_indirect_function"
     VARIANT_CONVENTION = "variant_pcs"  # It must be bound before it is called.
+    # Mach-O's.
+    PRIVATE_EXTERN = "private_extern"
+    WEAK_DEFINITION = "weak_definition"
+    WEAK_HIDEABLE = "weak_def_can_be_hidden"
+    WEAK_REFERENCE = "weak_reference"
+    KEPT = "no_dead_strip"
+    ALT_ENTRY = "alt_entry"  # It starts no piece of its own.
 
 
 TYPES: Final = (Trait.FUNCTION, Trait.OBJECT, Trait.THREAD_LOCAL, Trait.INDIRECT_FUNCTION)
@@ -197,6 +204,17 @@ class Common(Fragment):
         self.name = name
         self.size = size
         self.align = align
+
+
+class Directive(Fragment):
+    """One that only its object format has."""
+
+    def text(self) -> str:
+        raise NotImplementedError
+
+    def parts(self) -> list[Fragment]:
+        """What the assembler reads in its place. It keeps one that has none for the writer of the file."""
+        return []
 
 
 # For debuggers and unwinders.

@@ -49,6 +49,8 @@ class TextWriter:
             return f"\t{VALUE_DIRECTIVES[fragment.size]}\t{self.dialect.term(fragment.term)}"
         if isinstance(fragment, F.Section):
             return fragment.directive()
+        if isinstance(fragment, F.Directive):
+            return fragment.text()
         if isinstance(fragment, F.Composite):
             return self._described(fragment.text(), fragment)
         return self._writers[type(fragment)](fragment)

@@ -82,6 +82,6 @@ class Target:
         """Raises AssemblyError for text of the user's that pyllc cannot assemble itself."""
         raise NotImplementedError
 
-    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler | None:
+    def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler | None:
         """The programs that could assemble its text, if there are any."""
         return None

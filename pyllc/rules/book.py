@@ -89,7 +89,7 @@ class RuleBook:
     def __init__(self, registers: Registers, dialect: Dialect, files: list[str]) -> None:
         self.helpers = Helpers()
         self.rules: dict[str, dict[str, list[Statement]]] = {stage: {} for stage in STAGES}  # Then by root opcode.
-        self.later: dict[str, list[str]] = {}  # Files that are read when a root opcode, or an unknown one, is first met.
+        self.later: dict[str, list[str]] = {}  # Files that are read when a root opcode, or an unknown one, is met.
         self.last: list[str] = []  # Files of instructions that only inline assembly has.
         self.isa = DeclaredSet(registers, dialect, self.read_all)
         self.meaning_modules: list[str] = []  # Their names are in scope in `means` lines.

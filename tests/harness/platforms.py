@@ -93,6 +93,35 @@ class AArch64(Platform):
         return ["qemu-aarch64", "-L", packaged("libc6-arm64-cross", "/aarch64-linux-gnu")]
 
 
+class Darwin(AArch64):
+    """Apple's ABI and Mach-O. ld64.lld links, and a loader of the tests' own runs the result against glibc."""
+
+    triple = "arm64-apple-macos13"
+    options = {"mtriple": triple}
+    assembler = ["llvm-mc-22", f"-triple={triple}", "-filetype=obj"]
+
+    def clang(self):
+        """There is no SDK, so the headers are those of glibc and libstdc++, and C++ keeps the latter's ABI."""
+        libc = packaged("libc6-dev-arm64-cross", "/aarch64-linux-gnu/include")
+        (cxx,) = (libc / "c++").iterdir()
+        headers = [f"-isystem{folder}" for folder in (cxx, cxx / "aarch64-linux-gnu")] + [f"-idirafter{libc}"]
+        as_on_linux = ["-U__APPLE__", "-U__MACH__", "-U__nonnull", "-D__linux__", "-D_GNU_SOURCE", "-fc++-abi=itanium"]
+        return ["clang-22", f"--target={self.triple}", "-nostdlibinc", *headers, *as_on_linux, *C_FLAGS, "-O2"]
+
+    def build_with_gcc(self, source, folder, *flags):
+        """No GCC here has this ABI."""
+        return self.build_with_llc(self.to_ir(source, *flags), folder, source.stem)
+
+    def link(self, objects, folder, *flags):
+        system = ["-arch", "arm64", "-platform_version", "macos", "13.0", "13.0", "-undefined", "dynamic_lookup"]
+        run("ld64.lld-22", *system, "-fixup_chains", "-fatal_warnings", *flags, *objects, "-o", folder / "program")
+        return folder / "program"
+
+    def emulator(self):
+        libraries = ["-Wl,--no-as-needed", "-lstdc++", "-latomic", "-lm", "-lgcc_s"]
+        return [*super().emulator(), built(RUNTIME / "macho_loader.c", "", "aarch64-linux-gnu-gcc", "-O1", *libraries)]
+
+
 @cache
 def picolibc():
     return packaged("picolibc-xtensa-lx106-elf", "/include").parent
@@ -186,3 +215,4 @@ class Esp32(Esp8266):
 
 
 PLATFORMS = {"aarch64": AArch64(), "esp8266": Esp8266(), "esp32": Esp32(), "generic": Generic()}
+DARWIN = Darwin()

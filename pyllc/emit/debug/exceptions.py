@@ -8,7 +8,7 @@ from typing import Final
 from pyllc.emit.symbols import function_end
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
-from pyllc.mc.expressions import HERE, Ref, distance
+from pyllc.mc.expressions import GOT_ENTRY, HERE, Binary, Ref, distance
 from pyllc.mc.format import Attachment, ObjectFormat
 from pyllc.mir.code import Block, Operand
 from pyllc.mir.function import Function
@@ -39,6 +39,8 @@ def _personality(module: ir.Module, function: ir.Function) -> ir.Global:
 def personality_pointers(module: ir.Module, format: ObjectFormat) -> list[F.Fragment]:
     """The variables through which frames reach their personalities."""
     out: list[F.Fragment] = []
+    if format.names_got_in_data:
+        return out
     size = module.layout.pointer_bits() // 8
     users = [each for each in module.definitions() if "personality" in each.extras]
     for personality in dict.fromkeys([_personality(module, user) for user in users]):
@@ -59,9 +61,10 @@ class ExceptionTable:
     def __init__(self, fn: Function, format: ObjectFormat) -> None:
         self.fn = fn
         self.format = format
-        self.name = format.label(f"exception{fn.source.number}")
+        self.name = format.piece_label(f"exception{fn.source.number}")
         self.pointer_size = fn.pointer.bits // 8
-        self.encoding = PC_RELATIVE | SIGNED[self.pointer_size]
+        self.entry_size = 4 if format.names_got_in_data else self.pointer_size  # Of the way to a type.
+        self.encoding = PC_RELATIVE | SIGNED[self.entry_size]
         self.sites: list[Block] = []  # The landing pad of each.
         self.actions: list[tuple[int, int]] = []  # A type's number or a filter's offset, and the way to the next.
         self.size = 0  # Of the actions, in bytes.
@@ -70,13 +73,17 @@ class ExceptionTable:
         self._chains: dict[tuple[int, int], int] = {}
 
     def _label(self, part: object) -> str:
-        return f"{self.name}_{part}"
+        return self.format.label(f"exception{self.fn.source.number}_{part}")
 
     def start(self) -> list[F.Fragment]:
         """For the top of the function."""
-        pointer = self.format.personality_pointer(_personality(self.fn.module, self.fn.source))
+        format, routine = self.format, _personality(self.fn.module, self.fn.source)
+        if format.names_got_in_data:  # The assembler then names the routine's entry, and the table is a word away.
+            pointer, table_encoding = format.name(routine), PC_RELATIVE
+        else:
+            pointer, table_encoding = format.personality_pointer(routine), self.encoding
         personality = F.Cfi("personality", [INDIRECT | self.encoding, Ref(pointer)])
-        return [personality, F.Cfi("lsda", [self.encoding, Ref(self.name)]), F.Label(self._label(0))]
+        return [personality, F.Cfi("lsda", [table_encoding, Ref(self.name)]), F.Label(self._label(0))]
 
     def site(self, pad: Block, call: F.Fragment) -> list[F.Fragment]:
         self.sites.append(pad)
@@ -142,15 +149,25 @@ class ExceptionTable:
 
     def _type_table(self) -> list[F.Fragment]:
         """The types count down to the table's end, and the filters follow it. A type is reached through a slot."""
-        size = self.pointer_size
         out: list[F.Fragment] = [F.Align(4)]
         for number in range(len(self.fn.type_ids), 0, -1):
-            out.append(F.Value(size, distance(HERE, self._label(f"type{number}")) if number in self.types else 0))
+            entry = Binary("-", self._slot(number), Ref(HERE)) if number in self.types else 0
+            out.append(F.Value(self.entry_size, entry))
         out += [F.Label(self._label("types")), *[F.Leb(number) for number in self.filters]]
-        if self.types:
-            out += [self.format.attached_section(self.fn.source, Attachment.POINTERS), F.Align(size)]
-        for number, symbol in self.types.items():
-            # Never a local alias: types are told apart by the address that the whole program has for them.
-            name = symbol.name if symbol.target is None else self.format.name(symbol.target)
-            out += [F.Label(self._label(f"type{number}")), F.Value(size, Ref(name))]
+        if self.format.names_got_in_data or not self.types:
+            return out
+        out += [self.format.attached_section(self.fn.source, Attachment.POINTERS), F.Align(self.pointer_size)]
+        for number in self.types:
+            out += [F.Label(self._slot(number).name), F.Value(self.pointer_size, Ref(self._type_name(number)))]
         return out
+
+    def _slot(self, number: int) -> Ref:
+        """What holds the address of a type."""
+        if self.format.names_got_in_data:
+            return Ref(self._type_name(number), 0, GOT_ENTRY)
+        return Ref(self._label(f"type{number}"))
+
+    def _type_name(self, number: int) -> str:
+        """Never a local alias: types are told apart by the address that the whole program has for them."""
+        symbol = self.types[number]
+        return self.format.external_name(symbol.name) if symbol.target is None else self.format.name(symbol.target)

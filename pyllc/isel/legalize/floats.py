@@ -57,7 +57,7 @@ def expand(b: Expander, i: Instr) -> Reg | None:
     if op in ON_BITS:
         return softfloat.sign_operation(b, i)
     if op is G.FPTOSI_SAT or op is G.FPTOUI_SAT:
-        return softfloat.saturating_conversion(b, i)
+        return promote(b, i, 32) if x.ty.lane_bits == 16 else softfloat.saturating_conversion(b, i)
     real = i.ty if op in FROM_INTEGER or op is G.FPTRUNC else x.ty
     if op is G.FPEXT or op is G.FPTRUNC:
         return None if real.vector or real.bits != 16 else _convert_half(b, i)

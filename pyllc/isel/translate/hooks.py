@@ -1,4 +1,4 @@
-"""The calls that `-pg` and `-finstrument-functions-after-inlining` ask for, on entering a function and on leaving it."""
+"""The calls that `-pg` and `-finstrument-functions-after-inlining` ask for, at a function's entry and its exits."""
 
 from __future__ import annotations
 

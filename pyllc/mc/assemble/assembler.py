@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from pyllc.mc import fragments as F
-from pyllc.mc.assemble.contents import Chunk, Contents, Fixup, Location, Source, Symbol, failure
+from pyllc.mc.assemble.contents import Contents, Fixup, Location, Source, Symbol, failure
 from pyllc.mc.assemble.fixups import Resolver
 from pyllc.mc.assemble.frames import Frame
 from pyllc.mc.assemble.layout import Layout
@@ -40,6 +40,8 @@ class Assembler:
         self.root_file: F.RootFile | None = None
         self.lines: list[tuple[Location, F.SourceLine]] = []
         self.idents: list[bytes] = []
+        self.directives: list[F.Directive] = []  # Those that are about the whole file.
+        self._is_temporary: Callable[[str], bool] | None = None
         self._frame: Frame | None = None
         self._sizes: list[tuple[F.Size, Location, Source | None]] = []
         self._handlers: dict[type, Callable[[Any], None]] = {
@@ -60,6 +62,11 @@ class Assembler:
             F.Ident: lambda ident: self.idents.append(ident.text),
         }
 
+    def cut_at_symbols(self, is_temporary: Callable[[str], bool]) -> None:
+        """For a linker that cuts sections into pieces, at each label that is not temporary, and subtracts addresses."""
+        self._is_temporary = is_temporary
+        self.resolver.can_subtract = True
+
     def error(self, reason: str) -> CompileError:
         """The user's assembly may be at fault even for what the compiler's own fragments run into."""
         return failure(self.source or self.latest_source, reason)
@@ -68,7 +75,7 @@ class Assembler:
         if isinstance(fragment, F.Code):
             self._append(fragment.data, True)
         elif isinstance(fragment, F.Label):
-            self._define(fragment.name).location = self.current.end()
+            self._label(fragment.name)
         elif isinstance(fragment, F.Instruction):
             self._instruction(fragment)
         elif isinstance(fragment, F.Section):
@@ -76,6 +83,8 @@ class Assembler:
         elif isinstance(fragment, F.Padding):
             self.current.note_run(True)
             self._align(fragment)
+        elif isinstance(fragment, F.Directive):
+            self._directive(fragment)
         elif not isinstance(fragment, F.Comment) and not isinstance(fragment, F.Text):
             self._handlers[type(fragment)](fragment)
 
@@ -125,7 +134,7 @@ class Assembler:
     def _end_chunk(self, tail: F.Fragment, least_size: int) -> None:
         chunk = self.current.chunks[-1]
         chunk.tail, chunk.tail_size, chunk.source = tail, least_size, self.source
-        self.current.chunks.append(Chunk(self.current))
+        self.current.start_chunk()
 
     def _instruction(self, instruction: F.Instruction) -> None:
         encoding = self.encoder.encoding(instruction.name)
@@ -175,6 +184,21 @@ class Assembler:
             raise self.error(f"'{name}' is already defined")
         symbol.source = self.source
         return symbol
+
+    def _label(self, name: str) -> None:
+        symbol = self._define(name)
+        if self._is_temporary is not None and not self._is_temporary(name):
+            chunk = self.current.start_chunk()
+            chunk.symbol = symbol
+            if F.Trait.ALT_ENTRY not in symbol.traits:
+                chunk.piece = symbol
+        symbol.location = self.current.end()
+
+    def _directive(self, directive: F.Directive) -> None:
+        parts = directive.parts()
+        self.add_all(parts)
+        if not parts:
+            self.directives.append(directive)
 
     def _declare(self, declare: F.Declare) -> None:
         """A later trait takes the place of its rivals, except that a weak symbol stays weak."""

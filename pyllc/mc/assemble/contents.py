@@ -37,6 +37,9 @@ class Chunk:
         self.tail_size = 0
         self.source: Source | None = None  # Of the tail.
         self.address = 0  # From the start of its section.
+        # Where the linker cuts sections at symbols: the latest of them, and the one that starts this piece.
+        self.symbol: Symbol | None = None
+        self.piece: Symbol | None = None
 
 
 class Location:
@@ -52,6 +55,10 @@ class Location:
     @property
     def contents(self) -> Contents:
         return self.chunk.contents
+
+    def stays_beside(self, other: Location) -> bool:
+        """Whether the distance between the two is settled before linking."""
+        return self.chunk.contents is other.chunk.contents and self.chunk.piece is other.chunk.piece
 
 
 class Symbol:
@@ -97,6 +104,8 @@ class Relocation:
         self.modifier = modifier
         self.symbol = symbol
         self.addend = addend
+        self.size = 0  # Of data; 0 for an operand.
+        self.minus: Symbol | None = None  # What is subtracted, where the linker can do that.
 
 
 class Contents:
@@ -115,6 +124,12 @@ class Contents:
     def end(self) -> Location:
         chunk = self.chunks[-1]
         return Location(chunk, len(chunk.data))
+
+    def start_chunk(self) -> Chunk:
+        last, chunk = self.chunks[-1], Chunk(self)
+        chunk.symbol, chunk.piece = last.symbol, last.piece
+        self.chunks.append(chunk)
+        return chunk
 
     def note_run(self, is_code: bool) -> None:
         if not self.runs or self.runs[-1][1] != is_code:

@@ -11,8 +11,8 @@ from pyllc.mc.kinds import Distance, Kind
 
 
 def _is_settled(symbol: Symbol, location: Location) -> bool:
-    """Whether the distance to a symbol is settled: it is in the same section, and the linker cannot replace it."""
-    if symbol.location is None or symbol.location.contents is not location.contents:
+    """Whether the distance to a symbol is settled: it stays beside the location, and the linker cannot replace it."""
+    if symbol.location is None or not symbol.location.stays_beside(location):
         return False
     return not symbol.exported and Trait.INDIRECT_FUNCTION not in symbol.traits
 
@@ -23,6 +23,7 @@ class Resolver:
     def __init__(self, evaluator: Evaluator, encoder: Encoder) -> None:
         self.evaluator = evaluator
         self.encoder = encoder
+        self.can_subtract = False  # Whether a relocation can subtract any address, and not only its own.
 
     def resolve(self, fixup: Fixup) -> bytes:
         """The bytes. Its section gets the relocations."""
@@ -67,14 +68,16 @@ class Resolver:
                 raise NoValue(f"{value.number} does not fit in {8 * size} bits")
             return (value.number % (1 << 8 * size)).to_bytes(size, "little")
         kind, addend = f"data{size}", value.number
-        if value.minus is not None:
+        if value.minus is not None and not self.can_subtract:
             base = value.minus.location
             if base is None or base.contents is not location.contents:
                 raise NoValue(f"no relocation subtracts '{value.minus.name}', which is in another section")
             kind, addend = f"relative{size}", addend + location.address - base.address
         if value.plus is None:
             raise NoValue("no relocation negates an address")
-        location.contents.relocations.append(Relocation(fixup, kind, value.modifier, value.plus, addend))
+        relocation = Relocation(fixup, kind, value.modifier, value.plus, addend)
+        relocation.size, relocation.minus = size, value.minus if self.can_subtract else None
+        location.contents.relocations.append(relocation)
         return bytes(size)
 
 

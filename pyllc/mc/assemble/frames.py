@@ -8,7 +8,7 @@ from typing import Final
 from pyllc.mc import fragments as F
 from pyllc.mc.assemble.contents import Location, Source, failure
 from pyllc.mc.assemble.leb import leb
-from pyllc.mc.expressions import HERE, Ref, Term, combine
+from pyllc.mc.expressions import GOT_ENTRY, HERE, Ref, Term, combine
 
 # DWARF's DW_CFA codes, for steps whose operands are all unsigned numbers.
 PLAIN_STEPS: Final = {
@@ -25,6 +25,7 @@ RESTORE_EXTENDED: Final = 0x06
 OFFSET_SIGNED: Final = 0x11
 # The encodings of a pointer.
 PC_RELATIVE: Final = 0x10
+INDIRECT: Final = 0x80
 CODE_POINTER: Final = PC_RELATIVE | 0x0B
 POINTER_SIZES: Final = {0x02: 2, 0x03: 4, 0x04: 8, 0x0A: 2, 0x0B: 4, 0x0C: 8}  # By the low bits; 0 is an address's.
 AUGMENTATIONS: Final = {"signal_frame": "S", "b_key_frame": "B"}
@@ -131,6 +132,8 @@ class FrameTable:
         self.conventions = conventions
         self.word = word
         self.label_at = label_at
+        self.code_pointer = CODE_POINTER  # The encoding of the start of a function.
+        self.names_got = False  # Whether an indirect pointer stands for its symbol's entry in the GOT.
         self.out: list[F.Fragment] = [F.Align(word)]
         self.size = 0
         self._common: dict[tuple[object, ...], int] = {}  # Where each common entry is.
@@ -142,15 +145,18 @@ class FrameTable:
             self._common[key] = self.size
             self._entry(self._common_fields(frame))
         extra = [] if lsda is None else [self._pointer(lsda[0], lsda[1])]
+        start = self._pointer(self.code_pointer, Ref(self.label_at(frame.start)))
         fields: list[F.Value | F.Bytes] = [
             F.Value(4, self.size + 4 - self._common[key]),
-            self._pointer(CODE_POINTER, Ref(self.label_at(frame.start))),
-            F.Value(4, frame.end.address - frame.start.address),
+            start,
+            F.Value(start.size, frame.end.address - frame.start.address),
             F.Value(1, sum([pointer.size for pointer in extra])),
         ]
         self._entry([*fields, *extra, F.Bytes(self._program(frame))])
 
     def _pointer(self, encoding: int, address: Term) -> F.Value:
+        if self.names_got and encoding & INDIRECT and isinstance(address, Ref):
+            address = Ref(address.name, address.addend, GOT_ENTRY)
         term = combine("-", address, Ref(HERE)) if encoding & PC_RELATIVE else address
         return F.Value(POINTER_SIZES.get(encoding & 0x0F, self.word), term)
 
@@ -166,7 +172,7 @@ class FrameTable:
             letters += "L"
             data.append(F.Value(1, frame.pointers["lsda"][0]))
         letters += "R" + frame.letters
-        data.append(F.Value(1, CODE_POINTER))
+        data.append(F.Value(1, self.code_pointer))
         version = b"\1"
         head = bytes(4) + version + letters.encode() + b"\0"
         head += leb(conventions.code_unit) + leb(conventions.slot_unit, signed=True) + leb(conventions.return_address)

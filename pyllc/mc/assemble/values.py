@@ -97,7 +97,7 @@ class Evaluator:
 
 
 def _added(left: Sum, right: Sum) -> Sum:
-    """An address that is added cancels one of the same section that is subtracted."""
+    """An address that is added cancels one beside it that is subtracted."""
     number, modifier = left.number + right.number, left.modifier or right.modifier
     added = [symbol for symbol in (left.plus, right.plus) if symbol is not None]
     subtracted: list[Symbol] = []
@@ -116,10 +116,10 @@ def _added(left: Sum, right: Sum) -> Sum:
 
 
 def _neighbour(symbol: Symbol, others: list[Symbol]) -> Symbol | None:
-    """One of the others that is in the symbol's section."""
+    """One of the others that stays beside the symbol."""
     for other in others:
         if symbol.location is None or other.location is None:
             continue
-        if other.location.contents is symbol.location.contents:
+        if other.location.stays_beside(symbol.location):
             return other
     return None

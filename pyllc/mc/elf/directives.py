@@ -32,30 +32,17 @@ class SectionDirectives:
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
         self.assembler = parser.assembler
-        self.pushed: list[tuple[F.Section, F.Section]] = []  # The previous and the current section at each push.
 
     def install(self) -> None:
         directives = self.parser.directives
         directives.update({name: partial(self._standard, name) for name in (".text", ".data", ".bss")})
-        directives[".section"] = lambda tokens: [self._section(tokens)]
-        directives[".pushsection"] = self._push
-        directives[".popsection"] = self._pop
-        directives[".previous"] = lambda tokens: [self.assembler.previous.section]
+        self.parser.read_sections_with(self._section)
         directives[".comm"] = partial(self._common, False)
         directives[".lcomm"] = partial(self._common, True)
 
     def _standard(self, name: str, tokens: Tokens) -> list[F.Fragment]:
         flags, kind = _implied(name)
         return [ElfSection(name, flags, kind)]
-
-    def _push(self, tokens: Tokens) -> list[F.Fragment]:
-        self.pushed.append((self.assembler.previous.section, self.assembler.current.section))
-        return [self._section(tokens)]
-
-    def _pop(self, tokens: Tokens) -> list[F.Fragment]:
-        if not self.pushed:
-            raise BadSyntax("there is no .pushsection for this")
-        return list(self.pushed.pop())
 
     def _name(self, tokens: Tokens) -> str:
         """Without quotes, it is all up to a comma."""

@@ -7,6 +7,7 @@ from typing import Final
 
 from pyllc.mc.assemble.assembler import Assembler
 from pyllc.mc.assemble.contents import Contents, Symbol, failure
+from pyllc.mc.assemble.strings import Strings
 from pyllc.mc.assemble.values import NoValue
 from pyllc.mc.elf.names import TEMPORARY
 from pyllc.mc.elf.section import ElfSection
@@ -33,19 +34,6 @@ SUFFIX_MARK: Final = "\0"  # What follows it in a name only tells local symbols 
 def elf_section(contents: Contents) -> ElfSection:
     assert isinstance(contents.section, ElfSection)
     return contents.section
-
-
-class Strings:
-    def __init__(self) -> None:
-        self.data = bytearray(1)
-        self._starts = {"": 0}
-
-    def add(self, text: str) -> int:
-        start = self._starts.get(text)
-        if start is None:
-            start = self._starts[text] = len(self.data)
-            self.data += text.encode(errors="surrogateescape") + b"\0"
-        return start
 
 
 class Entry:

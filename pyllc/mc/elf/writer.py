@@ -7,8 +7,9 @@ from typing import Final
 
 from pyllc.mc.assemble.assembler import Assembler
 from pyllc.mc.assemble.contents import Contents, Relocation, Symbol, failure
+from pyllc.mc.assemble.strings import Strings
 from pyllc.mc.elf.section import NO_SYMBOL
-from pyllc.mc.elf.symbols import ESCAPE, FIRST_RESERVED, Strings, SymbolTable, elf_section
+from pyllc.mc.elf.symbols import ESCAPE, FIRST_RESERVED, SymbolTable, elf_section
 from pyllc.mc.expressions import HERE
 from pyllc.mc.fragments import Trait
 

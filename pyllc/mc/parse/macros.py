@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
+from pyllc.mc.dialect import Dialect
 from pyllc.mc.parse.statements import STRING, Statement, statements
 from pyllc.mc.parse.tokens import NAME, BadSyntax, Names, Tokens
 
@@ -77,8 +78,8 @@ class Macro:
 class Expander:
     """Hands out statements one at a time, as a condition may ask about those before it."""
 
-    def __init__(self, comment: str, names: Names, is_defined: Callable[[str], bool]) -> None:
-        self.comment = comment
+    def __init__(self, dialect: Dialect, names: Names, is_defined: Callable[[str], bool]) -> None:
+        self.dialect = dialect
         self.names = names
         self.is_defined = is_defined
         self.macros: dict[str, Macro] = {}
@@ -89,7 +90,7 @@ class Expander:
         self._expanded = 0
 
     def start(self, text: str) -> None:
-        self._waiting = [statements(text, self.comment)[::-1]]
+        self._waiting = [statements(text, self.dialect)[::-1]]
 
     def next(self) -> Statement | None:
         while self._waiting and not self._waiting[-1]:
@@ -154,7 +155,7 @@ class Expander:
                 self._expanded += len(text) + 1
                 if self._expanded > MOST_EXPANDED_TEXT or len(self._waiting) > DEEPEST_EXPANSION:
                     raise BadSyntax("macros and repetitions make too much text")
-                made += [Statement(each.text, statement.line) for each in statements(text, self.comment)]
+                made += [Statement(each.text, statement.line) for each in statements(text, self.dialect)]
         self._waiting.append(made[::-1])
 
     def _define(self, rest: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Final
 
@@ -28,13 +29,30 @@ class Parser:
         self.assembler = assembler
         self.names = Names()
         self.matcher = Matcher(assembler.forms)
-        self.expander = Expander(assembler.forms.dialect.comment, self.names, self._is_defined)
+        self.expander = Expander(assembler.forms.dialect, self.names, self._is_defined)
         self.features: frozenset[str] = frozenset()  # Of the text at hand. A directive may change them.
         self.dwarf_numbers: dict[str, int] = {}  # By the names of registers.
         self.rest = ""  # The statement after its first word, for a directive whose operands are no tokens.
+        self._pushed: list[list[F.Fragment]] = []  # The previous and the current section at each `.pushsection`.
         self.directives: dict[str, Directive] = dict(DIRECTIVES)
         self.directives.update(dict.fromkeys((".set", ".equ", ".equiv"), self._set))
         self.directives.update({f".cfi_{step}": partial(self._cfi, step) for step in F.CFI_OPERANDS})
+
+    def read_sections_with(self, read: Callable[[Tokens], F.Section]) -> None:
+        """Adds the directives that change the section. `read` reads one as the object format describes it."""
+        self.directives[".section"] = lambda tokens: [read(tokens)]
+        self.directives[".pushsection"] = lambda tokens: self._push(read(tokens))
+        self.directives[".popsection"] = self._pop
+        self.directives[".previous"] = lambda tokens: [self.assembler.previous.section]
+
+    def _push(self, section: F.Section) -> list[F.Fragment]:
+        self._pushed.append([self.assembler.previous.section, self.assembler.current.section])
+        return [section]
+
+    def _pop(self, tokens: Tokens) -> list[F.Fragment]:
+        if not self._pushed:
+            raise BadSyntax("there is no .pushsection for this")
+        return self._pushed.pop()
 
     def instruction(self, tokens: Tokens) -> list[F.Fragment]:
         """A target may rewrite what its assemblers do."""

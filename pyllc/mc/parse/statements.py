@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from pyllc.mc.dialect import Dialect
+
 STRING: Final = r'"(?:\\.|[^"\\\n])*"'
 CHARACTER: Final = r"'(?:\\.|[^\\\n])'?"
 
@@ -15,16 +17,17 @@ class Statement:
         self.line = line
 
 
-def statements(text: str, comment: str) -> list[Statement]:
-    """A newline or a `;` ends one. `comment` and `//` start a comment anywhere, and `#` does at a statement's start."""
+def statements(text: str, dialect: Dialect) -> list[Statement]:
+    """A newline or a separator ends one. Besides the dialect's own, `//` starts a comment, and a leading `#` does."""
+    comment, separator = re.escape(dialect.comment), dialect.separator
     pieces = re.finditer(
-        rf"(?P<comment>/\*.*?\*/|(?:{re.escape(comment)}|//)[^\n]*)|{STRING}|{CHARACTER}|\w+|.", text, re.S
+        rf"(?P<comment>/\*.*?\*/|(?:{comment}|//)[^\n]*)|{STRING}|{CHARACTER}|{separator}|\w+|.", text, re.S
     )
     found: list[Statement] = []
     current, line, in_comment = "", 1, False
     for piece in pieces:
         word = piece[0]
-        if word == "\n" or (word == ";" and not in_comment):
+        if word == "\n" or (word == separator and not in_comment):
             found.append(Statement(current.strip(), line))
             current, in_comment = "", False
         elif word == "#" and not current.strip():

@@ -9,7 +9,16 @@ from pyllc.support.errors import CompileError, unknown
 from pyllc.support.options import Options
 
 VERSION: Final = 3
-SETTINGS: Final = ("march", "mtriple", "mcpu", "mattr", "relocation-model", "code-model", "frame-pointer", "fp-contract")
+SETTINGS: Final = (
+    "march",
+    "mtriple",
+    "mcpu",
+    "mattr",
+    "relocation-model",
+    "code-model",
+    "frame-pointer",
+    "fp-contract",
+)
 DEFINITION: Final = r'^\s*(?:define|declare)\b[^@]*@("[^"]*"|[-\w.$]+)'
 FUNCTION: Final = r'function\s+@("(?:\\.|[^"\\])*"|[-\w.$]+)'
 

@@ -7,7 +7,6 @@ from typing import Final
 
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
-from pyllc.mc.elf.format import ElfFormat
 from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
@@ -25,12 +24,12 @@ from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.patchable_function import add_patchable_entry
 from pyllc.targets.aarch64.codegen.peephole import peephole
 from pyllc.targets.aarch64.codegen.zero_call_used_regs import zero_registers
-from pyllc.targets.aarch64.emit.cfi import describe_frame
-from pyllc.targets.aarch64.emit.emitter import AArch64Emitter
 from pyllc.targets.aarch64.cpus import CPUS
+from pyllc.targets.aarch64.emit.cfi import describe_frame
+from pyllc.targets.aarch64.emit.elf import ElfEmitter
 from pyllc.targets.aarch64.features import FEATURES, IMPLIED
 from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
-from pyllc.targets.aarch64.machine import AArch64Machine
+from pyllc.targets.aarch64.machine import AArch64Machine, platform_of
 from pyllc.targets.aarch64.platforms import Platform, adopted, refuse_foreign
 from pyllc.targets.aarch64.rules.book import BOOK
 from pyllc.targets.aarch64.upgrade import upgrade
@@ -57,18 +56,29 @@ class AArch64(Target):
         return Subtarget(machine, AArch64Lowering(features, machine.platform), AArch64Backend())
 
     def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
-        return AArch64Emitter(module, machine, ElfFormat(module, machine.options))
+        if platform_of(machine).darwin:
+            from pyllc.targets.aarch64.emit.apple import AppleEmitter
+
+            return AppleEmitter(module, machine)
+        return ElfEmitter(module, machine)
 
     def upgrade(self, fn: Function, version: int) -> None:
         if version < 3:
             upgrade(fn)
 
     def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+        if platform_of(machine).darwin:
+            from pyllc.targets.aarch64.mc.apple import APPLE_DIALECT, Spelling
+            from pyllc.targets.aarch64.mc.macho import AArch64MachO
+
+            return AArch64MachO(Spelling(machine.isa, APPLE_DIALECT, False)).object_file(fragments)
         from pyllc.targets.aarch64.mc.elf import AArch64Elf
 
         return AArch64Elf(machine.isa).object_file(fragments)
 
-    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler:
+    def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler:
+        if Platform(triple).darwin:
+            return ExternalAssembler([], [f"-triple={triple.text}"], "llvm-22")
         gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as"]
         if os.uname().machine == "aarch64":
             gnu.append("as")

@@ -66,7 +66,7 @@ class Xtensa(Target):
 
         return XtensaElf(machine.isa).object_file(fragments)
 
-    def external_assembler(self, cpu: str, features: frozenset[str]) -> ExternalAssembler:
+    def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler:
         gnu, flags = cpus.gnu_assemblers(cpu, features), cpus.llvm_mc_flags(features)
         return ExternalAssembler(gnu, flags, "binutils-xtensa-lx106 or llvm-22")
 

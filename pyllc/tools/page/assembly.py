@@ -19,7 +19,7 @@ LineMaker = Callable[[str, Instr], Line]  # Gives the line for some of an instru
 def assembly_column(fn: Function, emitter: Emitter, line_of: LineMaker) -> Column:
     fragments = emitter.function(fn)
     instrs = _instructions(fn, emitter, fragments)
-    writer = TextWriter(fn.machine.isa)
+    writer = TextWriter(emitter.forms)
     lines = []
     for fragment in emitter.code([fragments]):
         if isinstance(fragment, F.Placeholder):  # Its debug entries.

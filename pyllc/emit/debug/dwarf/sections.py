@@ -11,7 +11,7 @@ from pyllc.emit.debug.dwarf.lists import ListWriter
 from pyllc.emit.debug.dwarf.unit import Unit
 from pyllc.emit.debug.files import string_bytes
 from pyllc.mc import fragments as F
-from pyllc.mc.expressions import Ref
+from pyllc.mc.expressions import Ref, Term
 from pyllc.mc.format import ObjectFormat
 
 UNIT_TYPE_COMPILE: Final = 1
@@ -32,12 +32,16 @@ class SectionWriter:
         self.info = Buffer.empty()
         self.abbreviations = Buffer.empty()
         self.lists = {name: Buffer.empty() for name in LIST_SECTIONS[version]}  # By the attribute that has them.
-        self.strings: dict[str, Ref] = {}
+        self.strings: dict[str, Term] = {}
+        self._strings_size = 0
         self._codes: dict[tuple[int, ...], int] = {}  # Of the abbreviations.
         self._links: list[tuple[int, str]] = []  # In this unit: where each is, and what it names.
 
-    def _start_of(self, section: str, offset: int = 0) -> Ref:
-        return Ref(self.format.label(f"debug_{section}"), offset)
+    def _start_of(self, section: str, offset: int = 0) -> Term:
+        return Ref(self._label_of(section), offset) if self.format.links_debug_sections else offset
+
+    def _label_of(self, section: str) -> str:
+        return self.format.label(f"debug_{section}")
 
     def add(self, unit: Unit) -> None:
         info, start = self.info, self.info.size
@@ -111,14 +115,19 @@ class SectionWriter:
         self.lists[name].extend(contents)
         return Buffer.of(4, self._start_of(LIST_SECTIONS[self.version][name], offset))
 
-    def _string(self, text: str) -> Ref:
-        """Each has a label of its own, as the linker merges them."""
-        if text not in self.strings:
+    def _string(self, text: str) -> Term:
+        """Each has a label of its own where the linker merges them, and else its offset."""
+        if text in self.strings:
+            return self.strings[text]
+        if self.format.links_debug_sections:
             self.strings[text] = Ref(self.format.label(f"info_string{len(self.strings)}"))
+        else:
+            self.strings[text] = self._strings_size
+            self._strings_size += len(string_bytes(text)) + 1
         return self.strings[text]
 
     def _open(self, section: str) -> list[F.Fragment]:
-        return [self.format.debug_section(section), F.Label(self._start_of(section).name)]
+        return [self.format.debug_section(section), F.Label(self._label_of(section))]
 
     def fragments(self) -> list[F.Fragment]:
         """The assembler fills the section of lines."""
@@ -129,7 +138,9 @@ class SectionWriter:
                 out += self._open(section) + self._list_header(self.lists[name].size) + self.lists[name].fragments()
         out.append(self.format.debug_section("str"))
         for text, label in self.strings.items():
-            out += [F.Label(label.name), F.Bytes(string_bytes(text) + b"\0")]
+            if isinstance(label, Ref):
+                out.append(F.Label(label.name))
+            out.append(F.Bytes(string_bytes(text) + b"\0"))
         return out + self._open("line")
 
     def _list_header(self, size: int) -> list[F.Fragment]:

@@ -1,4 +1,4 @@
-"""AArch64's functions as fragments."""
+"""AArch64's functions as fragments. `elf` and `apple` have what differs between the object formats."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Final
 
 from pyllc.emit.debug.target import DebugTarget
 from pyllc.emit.emitter import Emitter
+from pyllc.emit.symbols import function_start
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
 from pyllc.mc.expressions import Binary, Ref, distance
@@ -16,11 +17,8 @@ from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.targets.aarch64.emit.debug import AArch64Debug
 from pyllc.targets.aarch64.emit.extensions import extension_directives, features_used
-from pyllc.targets.aarch64.emit.notes import property_note, variant_conventions
-from pyllc.targets.aarch64.emulated_tls import replace_variables
 from pyllc.targets.aarch64.function_info import function_info
-from pyllc.targets.aarch64.platforms import Platform
-from pyllc.targets.aarch64.protection import BTI_C, uses_key_b
+from pyllc.targets.aarch64.protection import BTI_C, enforces_branch_targets, patchable_count, uses_key_b
 from pyllc.targets.aarch64.registers import GPR, PAIR, W, X
 
 CHANGES_ARCHITECTURE: Final = re.compile(r"(?:^|;)\s*\.(?:arch|cpu)\s", re.MULTILINE)
@@ -34,6 +32,11 @@ class AArch64Emitter(Emitter):
 
     def debug_target(self) -> DebugTarget:
         return AArch64Debug()
+
+    def wants_apple_neon(self, by_default: bool) -> bool:
+        """In text. What goes to an external assembler is in the syntax that all of them read."""
+        chosen = self.options.own_flags.get("aarch64-neon-syntax")
+        return self.options.filetype != "obj" and (chosen == "apple" if chosen else by_default)
 
     def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
         if isinstance(operand, Reg):
@@ -59,6 +62,26 @@ class AArch64Emitter(Emitter):
     def before_function(self, fn: Function) -> list[F.Fragment]:
         return super().before_function(fn) + extension_directives(features_used(fn))
 
+    def prefix(self, fn: Function) -> list[F.Fragment]:
+        return [F.Instruction("NOP", []) for _ in range(patchable_count(fn, "prefix"))] + super().prefix(fn)
+
+    def after_function(self, fn: Function) -> list[F.Fragment]:
+        return super().after_function(fn) + self._patch_record(fn)
+
+    def _patch_record(self, fn: Function) -> list[F.Fragment]:
+        """The address of its first no-op, for a tracer. Those at its entry follow any `bti`."""
+        if patchable_count(fn, "prefix"):
+            first = Ref(self.prefix_label(fn))
+        elif patchable_count(fn, "entry"):
+            first = Ref(function_start(self.format, fn.source), 4 if enforces_branch_targets(fn) else 0)
+        else:
+            return []
+        section = self.format.patch_section(fn.source)
+        return [] if section is None else [section, F.Align(8), F.Value(8, first)]
+
+    def needs_start_label(self, fn: Function) -> bool:
+        return patchable_count(fn, "entry") > 0 or super().needs_start_label(fn)
+
     def start_frame(self, fn: Function) -> list[F.Fragment]:
         start = super().start_frame(fn)
         if uses_key_b(fn):
@@ -80,14 +103,6 @@ class AArch64Emitter(Emitter):
         if not self.module.assembly:
             return super().header(features)
         return extension_directives(self.machine.features) + super().header(features)
-
-    def data(self) -> list[F.Fragment]:
-        if Platform(self.machine.triple).emulates_tls:
-            replace_variables(self.module)
-        return super().data()
-
-    def footer(self) -> list[F.Fragment]:
-        return [*variant_conventions(self.module, self.format), *property_note(self.module), *super().footer()]
 
     def forwarder(self, name: str) -> list[F.Fragment]:
         return [F.Instruction("HINT", [BTI_C]), F.Instruction("B", [Ref(name)])]

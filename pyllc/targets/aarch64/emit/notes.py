@@ -8,6 +8,7 @@ from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
 from pyllc.mc.elf.section import ElfSection
 from pyllc.mc.format import ObjectFormat
+from pyllc.targets.aarch64.conventions import AAPCS, convention_for
 
 OWNER: Final = b"GNU\0"
 PROPERTY_NOTE: Final = 5  # NT_GNU_PROPERTY_TYPE_0
@@ -21,7 +22,7 @@ def variant_conventions(module: ir.Module, format: ObjectFormat) -> list[F.Fragm
     return [
         F.Declare(format.name(item), F.Trait.VARIANT_CONVENTION)
         for item in module.globals.values()
-        if isinstance(item, ir.Function) and item.signature.result_attributes.has("aarch64_vector_pcs")
+        if isinstance(item, ir.Function) and convention_for(item.signature, on_darwin=False) is not AAPCS
     ]
 
 

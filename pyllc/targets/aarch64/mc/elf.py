@@ -1,15 +1,15 @@
-"""AArch64's object files."""
+"""AArch64's ELF files."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
 from pyllc.mc.assemble.contents import Location
-from pyllc.mc.assemble.frames import FrameConventions
 from pyllc.mc.elf.symbols import SUFFIX_MARK
 from pyllc.mc.elf.target import ElfTarget
 from pyllc.mc.elf.writer import ElfMachine
 from pyllc.mc.forms import FormTable
+from pyllc.targets.aarch64.mc.frames import FRAME_CONVENTIONS
 
 if TYPE_CHECKING:
     from pyllc.mc.parse.parser import Parser
@@ -60,12 +60,12 @@ class AArch64Elf(ElfTarget):
         machine.address_modifiers = ["", "pg_hi21", "lo12", *[word for _, word in RELOCATIONS if "abs" in word]]
         machine.thread_local_modifiers = [word for _, word in RELOCATIONS if "tprel" in word or "tls" in word]
         super().__init__(forms, machine)
-        self.frame_conventions = FrameConventions(stack_pointer=31, return_address=30, code_unit=4, slot_unit=-8)
+        self.frame_conventions = FRAME_CONVENTIONS
 
     def parser(self) -> Parser:
-        from pyllc.targets.aarch64.mc.parser import AArch64Parser
+        from pyllc.targets.aarch64.mc.parser import ElfParser
 
-        return AArch64Parser(self.assembler)
+        return ElfParser(self.assembler)
 
     def annotate(self) -> None:
         """The symbols `$x` and `$d` tell code from data, for disassemblers and for a linker that mends errata."""

@@ -14,20 +14,24 @@ from typing import Final
 from pyllc.mc import fragments as F
 from pyllc.mc.assemble.assembler import Assembler
 from pyllc.mc.elf.directives import SectionDirectives
+from pyllc.mc.expressions import Ref
+from pyllc.mc.macho.directives import MachODirectives
 from pyllc.mc.parse.directives import align_by_power, declaring, each, values
 from pyllc.mc.parse.parser import Parser
 from pyllc.mc.parse.tokens import BadSyntax, Tokens
 from pyllc.pipeline.features import switched
 from pyllc.targets.aarch64.cpus import CPUS
 from pyllc.targets.aarch64.features import IMPLIED
-from pyllc.targets.aarch64.mc.extensions import EXTENSIONS, LEVELS, NEWER_EXTENSIONS
+from pyllc.targets.aarch64.mc.apple import MODIFIERS
 from pyllc.targets.aarch64.mc.dialect import CONDITION_CODES, FIRST_VECTOR_IN_DWARF
+from pyllc.targets.aarch64.mc.extensions import EXTENSIONS, LEVELS, NEWER_EXTENSIONS
 from pyllc.targets.aarch64.mc.register_kinds import COUNT, X_ALIASES, ZERO
 
 REGISTER: Final = re.compile(r"[xw](?:[12]?[0-9]|30|zr)|w?sp|v[0-9]+\..*", re.IGNORECASE)
 WITH_CONSTANT: Final = re.compile(r"(ADDS?|SUBS?|CMP|CMN)([WX]ri)")
 FOR_NEGATED: Final = {"ADD": "SUB", "SUB": "ADD", "ADDS": "SUBS", "SUBS": "ADDS", "CMP": "CMN", "CMN": "CMP"}
 FOR_INVERTED: Final = {"bic": "and", "bics": "ands", "orn": "orr", "eon": "eor"}
+OWN_MODIFIERS: Final = {theirs: ours for ours, theirs in MODIFIERS.items()}
 ZERO_OFFSETS: Final = ([",", "0", "]"], [",", "#", "0", "]"])
 # By the name of an extension in a directive.
 FEATURES: Final = {name: feature for feature, name in (NEWER_EXTENSIONS | EXTENSIONS).items()} | {
@@ -51,7 +55,6 @@ def _raw_instruction(tokens: Tokens) -> F.Fragment:
 class AArch64Parser(Parser):
     def __init__(self, assembler: Assembler) -> None:
         super().__init__(assembler)
-        SectionDirectives(self).install()
         self.names.registers = REGISTER
         self.dwarf_numbers = {"sp": ZERO, "wsp": ZERO, **X_ALIASES}
         self.dwarf_numbers.update({f"{view}{n}": n for view in "wx" for n in range(ZERO)})
@@ -59,7 +62,6 @@ class AArch64Parser(Parser):
         self.directives[".align"] = align_by_power
         self.directives[".xword"] = self.directives[".dword"] = values(8)
         self.directives[".inst"] = each(_raw_instruction)
-        self.directives[".variant_pcs"] = declaring(F.Trait.VARIANT_CONVENTION)
         self.directives[".arch"] = self._architecture
         self.directives[".cpu"] = self._cpu
         self.directives[".arch_extension"] = lambda tokens: self._extend(self._words(tokens))
@@ -109,7 +111,33 @@ class AArch64Parser(Parser):
             constant = [word for word in tokens.words[5:] if word != "#"]
             tokens.words = [FOR_INVERTED[mnemonic], *tokens.words[1:5], "~", "(", *constant, ")"]
         readings = self.matcher.readings(tokens)
-        return [self.matcher.best([_without_negative(reading) for reading in readings], self.features)]
+        return [self.matcher.best([self.understood(reading) for reading in readings], self.features)]
+
+    def understood(self, reading: F.Instruction) -> F.Instruction:
+        """The instruction that one way to read a statement stands for."""
+        return _without_negative(reading)
+
+
+class ElfParser(AArch64Parser):
+    def __init__(self, assembler: Assembler) -> None:
+        super().__init__(assembler)
+        SectionDirectives(self).install()
+        self.directives[".variant_pcs"] = declaring(F.Trait.VARIANT_CONVENTION)
+
+
+class AppleParser(AArch64Parser):
+    def __init__(self, assembler: Assembler) -> None:
+        super().__init__(assembler)
+        MachODirectives(self).install()
+
+    def understood(self, reading: F.Instruction) -> F.Instruction:
+        return super().understood(F.Instruction(reading.name, [_with_own_modifier(each) for each in reading.operands]))
+
+
+def _with_own_modifier(operand: F.Operand) -> F.Operand:
+    if isinstance(operand, Ref) and operand.modifier in OWN_MODIFIERS:
+        return Ref(operand.name, operand.addend, OWN_MODIFIERS[operand.modifier])
+    return operand
 
 
 def _has_general_constant(words: list[str]) -> bool:

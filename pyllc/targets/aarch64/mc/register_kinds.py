@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyllc.mc.fragments import Operand
-from pyllc.mc.kinds import Register
+from pyllc.mc.kinds import Kind, Register
 
 if TYPE_CHECKING:
     from pyllc.mc.parse.tokens import Tokens
@@ -78,3 +78,20 @@ def register_kind(cls: str, variant: str, style: str) -> Register:
         return _vector(style, COUNT // 2)
     member = _vector(style or cls)
     return member if len(cls) == 1 else Neighbours(cls, member, len(cls))
+
+
+def arrangement_of(kind: Kind) -> str:
+    """Such as `4s`, or `s` for one lane; nothing for any kind but a vector register or a row of them."""
+    name = kind.member.name if isinstance(kind, Neighbours) else kind.name
+    return name.removeprefix("v.") if name.startswith("v.") else ""
+
+
+def without_arrangement(kind: Kind) -> Kind:
+    """The same registers, written `v0`."""
+    if isinstance(kind, Neighbours):
+        return Neighbours(kind.name, _bare(kind.member), kind.count)
+    return _bare(kind) if isinstance(kind, Register) and arrangement_of(kind) else kind
+
+
+def _bare(kind: Register) -> Register:
+    return Register("v", kind.width, {number: f"v{number}" for number in kind.names})

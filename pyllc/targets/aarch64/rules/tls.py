@@ -7,10 +7,10 @@ from typing import Final
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.function import Function
+from pyllc.mir.machine import Machine
 from pyllc.mir.operands import Symbol
 from pyllc.mir.types import S64
 from pyllc.support.errors import CompileError
-from pyllc.mir.machine import Machine
 from pyllc.targets.aarch64.machine import platform_of
 from pyllc.targets.aarch64.registers import REGISTERS, THUNK_CLOBBERS, TLS_CLOBBERS
 

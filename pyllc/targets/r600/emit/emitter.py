@@ -36,7 +36,7 @@ class R600Emitter(Emitter):
         if "unit" in op.tags:
             return Operation(alu(inst), gpu, note)
         if op.name == "LITERALS":
-            return Literals([self.term(fn, arg) for arg in inst.args], self.dialect)
+            return Literals([self.term(fn, arg) for arg in inst.args], self.forms.dialect)
         if op.name in CLAUSES:
             return ClauseStart(CLAUSES[op.name], inst.imm(0))
         return Operation(fetch(inst) if op.loads else flow(inst, gpu), gpu, note)

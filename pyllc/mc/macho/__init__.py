@@ -1,0 +1,1 @@
+"""Mach-O, the object format of Apple's systems."""
