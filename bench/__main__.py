@@ -1,6 +1,7 @@
 """Runs pyllc beside llc-22 and GCC on real programs: `python bench`. It prints a table, and draws a chart."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -13,11 +14,17 @@ from chart import draw
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
-from harness.platforms import PLATFORMS  # noqa: E402
+from harness.platforms import DARWIN, PLATFORMS  # noqa: E402
 from harness.tools import packaged, run  # noqa: E402
 
 FIGURES = ["size", "executed", "compile time", "size / GCC", "executed / GCC"]
 ROUNDS = 3
+SYSTEMS = PLATFORMS | {"darwin": DARWIN}
+WITH_GCC = {"esp32": "esp8266", "darwin": "aarch64"}  # Whose build by GCC has the right output.
+# The sections that count, in ELF and in Mach-O.
+COUNTED = re.compile(
+    r"^(?:\.(?:text|literal|rodata)\S*|\s*Section \(__TEXT, __(?!eh_|gcc_)\w+\):)\s+(\d+)", re.MULTILINE
+)
 
 
 def includes(folder):
@@ -30,8 +37,8 @@ def includes(folder):
 
 
 def size(code):
-    rows = (line.split() for line in run("llvm-size-22", "-A", code).stdout.splitlines())
-    return sum(int(row[1]) for row in rows if row and row[0].startswith((".text", ".literal", ".rodata")))
+    style = "-A" if code.read_bytes().startswith(b"\x7fELF") else "-m"
+    return sum(map(int, COUNTED.findall(run("llvm-size-22", style, code).stdout)))
 
 
 def outcome(platform, build, folder):
@@ -50,12 +57,12 @@ def seconds(*command):
     return time.perf_counter() - start
 
 
-def measure(name, source, folder):
+def measure(name, source, folder, cpu):
     """Each figure is pyllc's divided by the peer's, where the peer gives the right output."""
-    platform, flags = PLATFORMS[name], includes(folder)
-    ir = platform.to_ir(source, *flags)
+    platform, flags = SYSTEMS[name], includes(folder)
+    ir = platform.to_ir(source, *flags, *([f"-mcpu={cpu}"] if cpu else []))
     (folder / "in.ll").write_text(ir)
-    with_gcc = PLATFORMS["esp8266"] if name == "esp32" else platform
+    with_gcc = PLATFORMS[WITH_GCC.get(name, name)]
     gcc = outcome(with_gcc, lambda: with_gcc.build_with_gcc(source, folder, *flags), folder)
     ours = outcome(platform, lambda: platform.build(ir, folder, verify=False, jobs=os.cpu_count()), folder)
     if ours is None or gcc is None or ours[0] != gcc[0]:
@@ -71,7 +78,7 @@ def measure(name, source, folder):
 
 def programs(name):
     """A platform's programs. Only AArch64 has a C++ library, and the ESP32's libc has no windowed setjmp."""
-    sources = sorted(HERE.glob("programs/*.c*" if name == "aarch64" else "programs/*.c"))
+    sources = sorted(HERE.glob("programs/*.c*" if name in ("aarch64", "darwin") else "programs/*.c"))
     if name == "esp32":
         return [source for source in sources if source.stem != "javascript"]
     return sources
@@ -89,10 +96,11 @@ def print_row(label, row):
 
 
 @click.command()
-@click.option("-p", "--platform", "names", multiple=True, type=click.Choice(["aarch64", "esp8266", "esp32"]))
+@click.option("-p", "--platform", "names", multiple=True, type=click.Choice(["aarch64", "darwin", "esp8266", "esp32"]))
+@click.option("--mcpu", default="", help="For clang, on AArch64.")
 @click.option("--only", default="", help="Only the programs with this in their name.")
 @click.option("--chart", type=click.Path(path_type=Path), default="bench.svg", show_default=True)
-def main(names, only, chart):
+def main(names, mcpu, only, chart):
     print(run("pyllc", "--version").stdout.splitlines()[0])
     print(f"| pyllc / llc | {' | '.join(FIGURES)} |\n|---|{'--:|' * len(FIGURES)}")
     rows = {}
@@ -102,7 +110,7 @@ def main(names, only, chart):
             if only in source.stem:
                 label = f"{name} {source.stem}"
                 with tempfile.TemporaryDirectory() as folder:
-                    own[label] = measure(name, source, Path(folder))
+                    own[label] = measure(name, source, Path(folder), mcpu)
                 print_row(label, own[label])
         print_row(f"**{name}, geometric mean**", means(own.values()))
         rows |= own

@@ -288,6 +288,5 @@ class Calls:
         signature = ir.Signature(result)
         for ty in parameters:
             signature.add(ty)
-        return self.call(
-            self.fn.symbol(self.target.library_name(name, result)), signature, [[argument] for argument in arguments]
-        )
+        callee = self.fn.symbol(self.target.library_name(name, result))
+        return self.call(callee, signature, [[argument] for argument in arguments])

@@ -54,6 +54,9 @@ class Dialect:
         """As a CFI directive names it."""
         return str(number)
 
+    def assignment(self, name: str, value: str) -> str:
+        return f"\t.set\t{name}, {value}"
+
     def reference(self, symbol: Ref) -> str:
         text = HERE if symbol.name == HERE else quoted(symbol.name)
         if symbol.modifier:

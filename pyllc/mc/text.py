@@ -29,7 +29,7 @@ class TextWriter:
             F.Align: lambda align: f"\t.p2align\t{align.size.bit_length() - 1}",
             F.Declare: _declare,
             F.Size: lambda size: f"\t.size\t{quoted(size.name)}, {self.dialect.term(size.term)}",
-            F.Assign: lambda assign: f"\t.set\t{quoted(assign.name)}, {self.dialect.term(assign.term)}",
+            F.Assign: lambda assign: self.dialect.assignment(quoted(assign.name), self.dialect.term(assign.term)),
             F.Common: lambda common: f"\t.comm\t{quoted(common.name)},{common.size},{common.align}",
             F.Cfi: self._cfi,
             F.SourceFile: _source_file,

@@ -31,7 +31,7 @@ def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
         return ".tbss" if zero else ".tdata"
     if item.kind != "constant":
         return ".bss" if zero else ".data"
-    if _has_address(value):
+    if has_address(value):
         return ".data.rel.ro" if pic and _needs_loader(module, value) else ".rodata"
     if not item.attributes.has("unnamed_addr"):
         return ".rodata"
@@ -41,11 +41,11 @@ def usual_section(module: ir.Module, item: ir.Global, pic: bool) -> str:
     return f".rodata.cst{size}" if size in MERGEABLE_SIZES and align <= size else ".rodata"
 
 
-def _has_address(value: ir.Value) -> bool:
+def has_address(value: ir.Value) -> bool:
     if isinstance(value, ir.Aggregate):
-        return any([_has_address(item) for item in value.items])
+        return any([has_address(item) for item in value.items])
     if isinstance(value, ir.Expression):
-        return any([_has_address(operand) for operand in value.instruction.operands])
+        return any([has_address(operand) for operand in value.instruction.operands])
     return isinstance(value, ir.Address)
 
 

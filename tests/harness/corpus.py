@@ -63,13 +63,35 @@ def unusual_builds():
     return [
         ("esp8266", {"mattr": "-mul32"}, list(products)),
         ("aarch64", {"relocation_model": "static"}, list(idioms.unusual_loads())),
+        ("aarch64", {"mcpu": "apple-m2"}, _later_cases() + _atomic_cases()),
+        ("aarch64", {"mcpu": "apple-m2", "level": 0}, spread(_later_cases(), 1, 0) + _atomic_cases()),
+        ("aarch64", {"mattr": "+outline-atomics"}, _atomic_cases()),
     ]
 
 
-def neon_module(batch, folder):
+@cache
+def _later_cases():
+    """What Armv8.2 and later do otherwise: halves, and logic on three vectors."""
+    found = list(idioms.later_cases())
+    for lanes in (0, 4, 8, 16, 3):
+        t = operations.Type("f", 16, lanes)
+        integers = [operations.Type("i", bits, lanes) for bits in (8, 16, 32, 64) if bits * lanes <= 512]
+        own = [*operations.float_cases(t, exact_libm=True)]
+        own += [
+            case for other in integers for pair in ((t, other), (other, t)) for case in operations.cast_cases(*pair)
+        ]
+        found += own if lanes in (0, 4, 8) else own[::5]
+    return found
+
+
+def _atomic_cases():
+    return [case for bits in (8, 16, 32, 64, 128) for case in intrinsics.atomic_cases(operations.Type("i", bits))]
+
+
+def neon_module(batch, folder, *flags):
     source = Path(folder, "cases.c")
-    source.write_text("#include <arm_neon.h>\n" + "\n".join(case.text for case in batch))
-    return PLATFORMS["aarch64"].to_ir(source)
+    source.write_text("#include <arm_acle.h>\n#include <arm_neon.h>\n" + "\n".join(case.text for case in batch))
+    return PLATFORMS["aarch64"].to_ir(source, *flags)
 
 
 def programs(platform):

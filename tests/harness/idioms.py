@@ -95,6 +95,12 @@ HALVES = """
 (fpext (high a)); (join (low a) (fptrunc (fadd (fpext (low b)) (fpext (low c))))); (fpext (lane a 1))
 (splat{,.half} (fadd (lane a 0) (lane b 1))); (insert a (fadd (lane b 0) (lane c 1)) 3)
 """
+SINGLE_HALVES = """
+(fma (fneg a) b (fneg c)); (fma a (fneg b) c); (fma a b (fneg c)); (fma (fneg a) b c); (fma a b c)
+({fadd,fsub}.contract c (fmul.contract a -1.0)); (fadd a 1.5); (select (olt a 1.5) b c)
+"""
+HALF_LANES = "(fma a b c); (fma a (splat (lane b 3)) c); (fmul a (splat (lane b 2))); (sitofp (bitcast a))"
+THREE_VECTORS = "(xor (xor a b) c); (xor a (and b (xor c -1))); (xor (xor a b) -1)"
 BYTES = "(pick a 3 9 1 1 15 0 7 2 2 12 5 8 6 4 13 10)"
 SINGLE_BYTE = (
     "%n = load i32, ptr %pc; %f = sitofp i32 %n to float; %w = bitcast float %f to i32; %x = trunc i32 %w to i8"
@@ -284,6 +290,37 @@ def neon_cases():
         yield case("any_order", t, f"%r = call reassoc {lane} @llvm.vector.reduce.fadd({lane} -0.0, {t} %a)", lane)
     yield from unusual_loads()
     yield from cases_of("vectors", VECTORS, [Type("f", 32, 2), Type("f", 64, 2), Type("f", 32, 8)])
+
+
+def later_cases():
+    """For a CPU that has instructions for halves, for bfloats and for SHA-3."""
+    yield from cases_of("single_halves", SINGLE_HALVES, [Type("f", 16)])
+    yield from cases_of("half_lanes", f"{HALF_LANES}{FLOAT_LANES}", [Type("f", 16, 4), Type("f", 16, 8)])
+    yield from cases_of("three", THREE_VECTORS, [Type("i", bits, 128 // bits) for bits in (8, 16, 32, 64)])
+    for t in [Type("f", 32, lanes) for lanes in (0, 2, 4, 8, 12)] + [Type("f", 64), Type("f", 64, 4)]:
+        narrow, single = str(t).replace(t.scalar, "bfloat"), replace(t, bits=32)
+        rounded = case("to_bfloat", t, f"%n = fptrunc {t} %a to {narrow}; %r = fpext {narrow} %n to {single}", single)
+        yield replace(rounded, plain=_rounded_by_hand(t).text)
+
+
+def _rounded_by_hand(t):
+    """The same with no bfloat, for which the host's libgcc has no routines: a large number is added and taken away."""
+    double, bits, single = replace(t, bits=64), replace(t, kind="i", bits=64), replace(t, bits=32)
+    widen = f"fpext {t} %a to {double}" if t.bits == 32 else f"freeze {t} %a"
+    steps = [
+        f"%x = {widen}",
+        f"%w = bitcast {double} %x to {bits}",
+        f"%e = and {bits} %w, {bits.constant(0x7FF << 52)}",
+        f"%low = call {bits} @llvm.umax({bits} %e, {bits} {bits.constant(1023 - 126 << 52)})",
+        f"%in = call {bits} @llvm.umin({bits} %low, {bits} {bits.constant(1023 + 200 << 52)})",
+        f"%m = add {bits} %in, {bits.constant(45 << 52 | 1 << 51)}",
+        f"%large = bitcast {bits} %m to {double}",
+        f"%sum = fadd {double} %x, %large",
+        f"%near = fsub {double} %sum, %large",
+        f"%signed = call {double} @llvm.copysign({double} %near, {double} %x)",
+        f"%r = fptrunc {double} %signed to {single}",
+    ]
+    return case("to_bfloat", t, "; ".join(steps), single)
 
 
 def all_cases(vectors, roundings):

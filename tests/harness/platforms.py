@@ -69,7 +69,8 @@ class Platform:
     def count(self, objects, folder):
         """Its output, and the instructions that it executes, those of libraries too."""
         plugin = built(RUNTIME / "count_plugin.c", ".so", "gcc", "-O2", "-shared", "-fPIC")
-        done = run(*self.emulator(), "-plugin", plugin, self.link(objects, folder), cwd=folder)
+        qemu, *arguments = self.emulator()
+        done = run(qemu, "-plugin", plugin, *arguments, self.link(objects, folder), cwd=folder)
         return done.stdout, int(done.stderr.split()[-1])
 
 
@@ -84,6 +85,11 @@ class AArch64(Platform):
 
     def gcc(self):
         return ["aarch64-linux-gnu-gcc", *C_FLAGS, "-O2"]
+
+    def build_with_llc(self, ir, folder, name="llc", *flags):
+        """Its text does not say which extensions it uses."""
+        run("llc-22", *self.flags, *flags, "-filetype=obj", "-o", folder / f"{name}.o", input=ir)
+        return folder / f"{name}.o"
 
     def link(self, objects, folder):
         run("aarch64-linux-gnu-g++", "-pie", *objects, "-latomic", "-o", folder / "program")

@@ -1,12 +1,15 @@
-"""AArch64 calls with types that C does not have, both ways against llc; and `va_arg` against GCC."""
+"""AArch64 calls in each convention, with types that C does not have, both ways against llc; and `va_arg`."""
 
+import os
 import random
 
 import pytest
 
-from harness.platforms import PLATFORMS
+from harness.platforms import DARWIN, PLATFORMS
 
 AARCH64 = PLATFORMS["aarch64"]
+SYSTEMS = {"linux": AARCH64, "darwin": DARWIN}
+SEED = int(os.environ.get("SEED", "0"))
 SCALARS = "i8 i16 i32 i40 i64 i96 i128 i192 i256 ptr half bfloat float double fp128".split()
 SHAPES = {
     "i8": [1, 2, 4, 7, 8, 16], "i16": [1, 2, 3, 4, 6], "i32": [1, 2, 4, 8], "i64": [1, 2, 3], "i128": [1, 2],
@@ -57,7 +60,7 @@ def slot(buffer, index):
     return f"ptr getelementptr (i8, ptr @{buffer}, i64 {index * ROOM})"
 
 
-def modules(signatures):
+def modules(signatures, convention):
     """Callers, which keep a local just above their stack arguments, and callees, which record what arrives."""
     buffers = "@from = external global i8\n@to = external global i8\n"
     callers, callees = [buffers], [buffers]
@@ -73,17 +76,21 @@ def modules(signatures):
                 loads.append(f"%p{i} = load {ty}, {slot('from', i)}")
                 stores.append(f"store {ty} %p{i}, {slot('to', i)}")
         stores += [f"%r = load {result}, {slot('from', 13)}", f"ret {result} %r"]
-        callees += [f"define {result} @callee{n}({named}) nounwind {{", *stores, "}"]
+        callees += [f"define {convention} {result} @callee{n}({named}) nounwind {{", *stores, "}"]
         callee = f"callee{n}"
         if n % 3 == 0 and "byval" not in named:
-            forward = [f"%r = musttail call {result} @{callee}({named})", f"ret {result} %r"]
+            forward = [f"%r = musttail call {convention} {result} @{callee}({named})", f"ret {result} %r"]
             callee = f"forward{n}"
-            callers += [f"define {result} @{callee}({named}) nounwind {{", *forward, "}"]
-        callers += [f"declare {result} @callee{n}({named})", f"define void @caller{n}() nounwind {{", *loads]
+            callers += [f"define {convention} {result} @{callee}({named}) nounwind {{", *forward, "}"]
+        callers += [
+            f"declare {convention} {result} @callee{n}({named})",
+            f"define void @caller{n}() nounwind {{",
+            *loads,
+        ]
         callers += [
             "%local = alloca i32",
             "store volatile i32 -1, ptr %local",
-            f"%r = call {result} @{callee}({named})",
+            f"%r = call {convention} {result} @{callee}({named})",
         ]
         callers += [f"store {result} %r, {slot('to', 13)}", "%kept = load volatile i32, ptr %local"]
         callers += [f"store i32 %kept, {slot('to', 14)}", "ret void", "}"]
@@ -92,26 +99,32 @@ def modules(signatures):
     return "\n".join(callers), "\n".join(callees)
 
 
-def disagreements(signatures, folder, level):
-    caller, callee = modules(signatures)
+def disagreements(platform, convention, signatures, folder, level):
+    caller, callee = modules(signatures, convention)
     (folder / "driver.c").write_text(DRIVER)
-    driver = AARCH64.build_with_gcc(folder / "driver.c", folder)
-    ours = [AARCH64.build(ir, folder, name, level=level) for name, ir in (("caller", caller), ("callee", callee))]
-    theirs = [AARCH64.build_with_llc(ir, folder, name) for name, ir in (("llc_caller", caller), ("llc_callee", callee))]
-    right = AARCH64.execute([driver, *theirs], folder).splitlines()
+    driver = platform.build_with_gcc(folder / "driver.c", folder)
+    ours = [platform.build(ir, folder, name, level=level) for name, ir in (("caller", caller), ("callee", callee))]
+    theirs = [
+        platform.build_with_llc(ir, folder, name) for name, ir in (("llc_caller", caller), ("llc_callee", callee))
+    ]
+    right = platform.execute([driver, *theirs], folder).splitlines()
     assert len(right) == len(signatures)
     wrong = []
     for pair in ([ours[0], theirs[1]], [theirs[0], ours[1]]):
-        got = AARCH64.execute([driver, *pair], folder).splitlines()
+        got = platform.execute([driver, *pair], folder).splitlines()
         wrong += [signature for signature, a, b in zip(signatures, right, got, strict=True) if a != b]
     return wrong
 
 
 @pytest.mark.parametrize("level", [0, 2])
-def test_signatures_agree_with_llc(level, tmp_path):
-    rng = random.Random(level)
+@pytest.mark.parametrize("convention", ["ccc", "preserve_nonecc"])
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_signatures_agree_with_llc(system, convention, level, tmp_path):
+    rng = random.Random(SEED + level)
     halves = ("i32", ["[8 x double]", "[4 x half]", "[4 x half]"])
-    assert not disagreements([halves] + [random_signature(rng) for _ in range(30)], tmp_path, level)
+    packed = ("i8", ["[8 x i64]", "i8", "i16", "i8", "i32", "i8", "i128", "i8"])
+    signatures = [halves, packed] + [random_signature(rng) for _ in range(30)]
+    assert not disagreements(SYSTEMS[system], convention, signatures, tmp_path, level)
 
 
 # An IR type, the same in C, and its bytes that count.

@@ -7,7 +7,7 @@ import pytest
 import pyllc
 from harness.platforms import PLATFORMS
 from harness.tools import run
-from pyllc.targets.aarch64 import features
+from pyllc.targets.aarch64.mc import extensions
 
 AARCH64 = PLATFORMS["aarch64"]
 ASSEMBLERS = ["aarch64-linux-gnu-as", "llvm-mc-22"]
@@ -120,7 +120,7 @@ def with_assembly(name, text, attributes):
 
 @pytest.mark.parametrize("assembler", ASSEMBLERS)
 def test_inline_assembly_has_the_features_of_its_function(assembler, tmp_path):
-    names = [*features.LEVELS, *features.EXTENSIONS, *features.NEWER_EXTENSIONS]
+    names = [*extensions.LEVELS, *extensions.EXTENSIONS, *extensions.NEWER_EXTENSIONS]
     uses = {
         "v8.3a": "fjcvtzs w0, d0", "v9.5a": "ptrue p0.b", "rcpc": "ldapr w0, [x0]", "mte": "irg x0, x1",
         "fullfp16": "fadd h0, h0, h0", "sve2": "adclb z0.s, z1.s, z2.s", "dotprod": "udot v0.2s, v0.8b, v0.8b",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import cases, corpus, gpu, intrinsics, operations
+from harness import cases, corpus, gpu, intrinsics, neon, operations
 from harness.platforms import PLATFORMS
 
 
@@ -48,3 +48,8 @@ def test_on_the_simulated_gpu(name, level, batch, tmp_path):
 def test_neon_intrinsics(tmp_path):
     batch = corpus.neon_cases()
     cases.check(batch, PLATFORMS["aarch64"], tmp_path, ir=corpus.neon_module(batch, tmp_path))
+
+
+def test_intrinsics_of_later_architectures(tmp_path):
+    batch = neon.extension_cases()
+    cases.check(batch, PLATFORMS["aarch64"], tmp_path, ir=corpus.neon_module(batch, tmp_path, neon.ARMV8_6))

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from harness import cases, corpus, gpu, intrinsics
+from harness import cases, corpus, gpu, intrinsics, neon
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT
 from pyllc.driver.compile import compile_input
@@ -47,6 +47,7 @@ def compile_execution_tests(folder):
     for name, options, batch in corpus.unusual_builds():
         select(cases.module(batch), **PLATFORMS[name].options | options)
     select(corpus.neon_module(corpus.neon_cases(), folder), march="aarch64")
+    select(corpus.neon_module(neon.extension_cases(), folder, neon.ARMV8_6), march="aarch64")
     for name in ("cypress", "cayman"):
         for ir in (gpu.kernels(corpus.cases(name)), corpus.opencl_module()):
             select(ir, march="r600", mcpu=name)

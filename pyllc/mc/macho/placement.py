@@ -7,7 +7,7 @@ from typing import Final
 from pyllc.ir import module as ir
 from pyllc.mc.format import variable_align
 from pyllc.mc.macho import section as S
-from pyllc.mc.usual import MERGEABLE, chosen_name, usual_section
+from pyllc.mc.usual import MERGEABLE, chosen_name, has_address, usual_section
 from pyllc.support.errors import CompileError
 
 BY_USUAL_NAME: Final = {
@@ -25,6 +25,8 @@ def section_of(module: ir.Module, item: ir.Global) -> S.MachOSection:
         return _named_section(item, chosen)
     if usual == ".bss" and not item.weak:  # The linker cannot choose among definitions that take no room.
         return S.LOCAL_ZEROS if item.internal else S.SHARED_ZEROS
+    if usual == ".rodata" and item.value is not None and has_address(item.value):
+        return S.POINTERS  # As with llc, even if it holds only distances.
     if MERGEABLE.match(usual):
         return _for_literal(module, item, usual)
     return BY_USUAL_NAME.get(usual, S.DATA)

@@ -109,7 +109,7 @@ class Relocator:
     def _for_data(self, contents: Contents, relocation: Relocation) -> list[Entry]:
         offset, size, location = relocation.address, relocation.size, relocation.symbol.location
         if relocation.modifier:
-            return [self._got_entry(relocation)]
+            return [self._got_entry(contents, relocation)]
         if size not in (4, 8):
             raise self._lacking(relocation)
         if "debug" in macho_section(contents).attributes and location is not None and relocation.minus is None:
@@ -125,12 +125,13 @@ class Relocator:
         _put(contents, relocation, addend + relocation.addend)
         return entries
 
-    def _got_entry(self, relocation: Relocation) -> Entry:
-        """Only as its distance from the data itself, in four bytes."""
+    def _got_entry(self, contents: Contents, relocation: Relocation) -> Entry:
+        """Only as its distance from the data itself. Apple's linker counts on the data to hold its offset, negated."""
         here = None if relocation.minus is None else relocation.minus.location
         is_from_here = here is not None and here.address - relocation.addend == relocation.address
         if relocation.modifier != GOT_ENTRY or relocation.size != 4 or not is_from_here:
             raise self._lacking(relocation)
+        _put(contents, relocation, -relocation.address)
         return Entry(relocation.address, self.types.got, relocation.size, self._named(relocation.symbol)[0])
 
     def _lacking(self, relocation: Relocation) -> Exception:

@@ -91,11 +91,8 @@ class MachOWriter:
         return _command(SEGMENT, fields)
 
     def _section(self, contents: Contents, start: int, relocations_at: int) -> bytes:
-        section, address, count = (
-            macho_section(contents),
-            self.addresses.starts[contents],
-            len(self.relocations[contents]),
-        )
+        section, address = macho_section(contents), self.addresses.starts[contents]
+        count = len(self.relocations[contents])
         has_code = any([is_code for _, is_code in contents.runs])
         return SECTION_FIELDS.pack(
             section.name.encode(),

@@ -68,6 +68,7 @@ AT_main_subprogram: Final = 0x6A
 AT_data_bit_offset: Final = 0x6B
 AT_enum_class: Final = 0x6D
 AT_linkage_name: Final = 0x6E
+AT_addr_base: Final = 0x73
 AT_reference: Final = 0x77
 AT_rvalue_reference: Final = 0x78
 AT_call_all_calls: Final = 0x7A

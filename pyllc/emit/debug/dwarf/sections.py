@@ -20,6 +20,7 @@ LIST_SECTIONS: Final = {
     5: {DW.AT_ranges: "rnglists", DW.AT_location: "loclists"},
 }
 LIST_HEADER_SIZE: Final = 12  # In DWARF 5.
+ADDRESS_HEADER_SIZE: Final = 8
 
 
 class SectionWriter:
@@ -33,6 +34,8 @@ class SectionWriter:
         self.abbreviations = Buffer.empty()
         self.lists = {name: Buffer.empty() for name in LIST_SECTIONS[version]}  # By the attribute that has them.
         self.strings: dict[str, Term] = {}
+        # dsymutil rewrites DWARF 5's lists with indexes into a table of addresses, but only fills one that is there.
+        self._has_address_table = version >= 5 and not format.links_debug_sections
         self._strings_size = 0
         self._codes: dict[tuple[int, ...], int] = {}  # Of the abbreviations.
         self._links: list[tuple[int, str]] = []  # In this unit: where each is, and what it names.
@@ -75,6 +78,8 @@ class SectionWriter:
     def _add_code_of(self, unit: Unit) -> None:
         """Its line table and its addresses. The base of its lists is 0, as each function may have its own section."""
         unit.root.add(DW.AT_stmt_list, DW.FORM_sec_offset, Buffer.of(4, self._start_of("line")))
+        if self._has_address_table:
+            unit.root.add(DW.AT_addr_base, DW.FORM_sec_offset, Buffer.of(4, ADDRESS_HEADER_SIZE))
         if unit.functions:
             ranges = ListWriter("ranges", self.version, self.word)
             for function in unit.functions:
@@ -136,6 +141,8 @@ class SectionWriter:
         for name, section in LIST_SECTIONS[self.version].items():
             if self.lists[name].size:
                 out += self._open(section) + self._list_header(self.lists[name].size) + self.lists[name].fragments()
+        if self._has_address_table:
+            out += self._open("addr") + self._header(ADDRESS_HEADER_SIZE)
         out.append(self.format.debug_section("str"))
         for text, label in self.strings.items():
             if isinstance(label, Ref):
@@ -144,8 +151,10 @@ class SectionWriter:
         return out + self._open("line")
 
     def _list_header(self, size: int) -> list[F.Fragment]:
-        """In DWARF 5: a length, the version, the sizes of an address and of a segment, and a count of no offsets."""
-        if self.version < 5:
-            return []
-        fields = [(4, size + LIST_HEADER_SIZE - 4), (2, self.version), (1, self.word), (1, 0), (4, 0)]
+        """DWARF 5's ends with a count of no offsets."""
+        return [*self._header(size + LIST_HEADER_SIZE), F.Value(4, 0)] if self.version >= 5 else []
+
+    def _header(self, size: int) -> list[F.Fragment]:
+        """For a table of `size` bytes in all: its length, the version, and the sizes of an address and of a segment."""
+        fields = [(4, size - 4), (2, self.version), (1, self.word), (1, 0)]
         return [F.Value(width, number) for width, number in fields]

@@ -21,7 +21,7 @@ MODIFIERS: Final = {
     "pg_hi21": "PAGE", "lo12": "PAGEOFF", "got": "GOTPAGE", "got_lo12": "GOTPAGEOFF", "tlv": "TLVPPAGE",
     "tlv_lo12": "TLVPPAGEOFF",
 }  # fmt: skip
-SAME_IN_BOTH: Final = re.compile(r"(b?fcvt(l|n|xn)2?|bf\w+|sha512su0|sm4e) ")  # By how a syntax starts.
+SAME_IN_BOTH: Final = re.compile(r"fcvt(l|n|xn)2? .*|[su]dot .*\]")  # By their syntax.
 
 
 class AppleDialect(AArch64Dialect):
@@ -29,6 +29,10 @@ class AppleDialect(AArch64Dialect):
         super().__init__()
         self.comment = ";"
         self.separator = "%%"
+
+    def assignment(self, name: str, value: str) -> str:
+        """`.set` would also keep the linker from stripping the symbol."""
+        return f"{name} = {value}"
 
     def operand(self, term: Term) -> str:
         if isinstance(term, Ref) and term.modifier:
@@ -39,7 +43,7 @@ class AppleDialect(AArch64Dialect):
 def _respelled(form: Form) -> Form:
     """The arrangement of the first vector register follows the mnemonic. A copy of one lane to a scalar has none."""
     arrangements = [arrangement for kind in form.kinds if (arrangement := arrangement_of(kind))]
-    if not arrangements or SAME_IN_BOTH.match(form.syntaxes[0]):
+    if not arrangements or SAME_IN_BOTH.fullmatch(form.syntaxes[0]):
         return form
     suffix = "" if re.fullmatch("DUP[bhsd]", form.name) else f".{arrangements[0]}"
     kinds: list[Kind] = [without_arrangement(kind) for kind in form.kinds]
