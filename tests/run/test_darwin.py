@@ -130,9 +130,16 @@ def test_objects_have_the_symbols_and_sections_of_llcs(name, tmp_path):
 
 def contents(code):
     """The bytes and the relocations of all that is not about unwinding, with no section's number or address."""
-    listing = run("llvm-readobj-22", "--sections", "--section-data", "--section-relocations", "--expand-relocs", code).stdout
+    listing = run(
+        "llvm-readobj-22", "--sections", "--section-data", "--section-relocations", "--expand-relocs", code
+    ).stdout
     sections = [text for text in listing.split("Section {")[1:] if not re.search("__eh_frame|__compact_unwind", text)]
-    return sorted(re.sub(r"(Index|Address|  Offset|nOffset): .*|ltmp\d+|Section: \w+|(?<=Symbol: )(\S+) .*", r"\2", text).rstrip("]\n ") for text in sections)
+    return sorted(
+        re.sub(r"(Index|Address|  Offset|nOffset): .*|ltmp\d+|Section: \w+|(?<=Symbol: )(\S+) .*", r"\2", text).rstrip(
+            "]\n "
+        )
+        for text in sections
+    )
 
 
 @pytest.mark.parametrize("name", PRINTS)

@@ -10,7 +10,16 @@ from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.types import S16, S32, vector
-from pyllc.targets.aarch64.rules.halves import HALF_BINARY, HALF_UNARY
+
+# The operations that one half has an instruction for, and their mnemonics.
+HALF_UNARY: Final = {
+    G.FNEG: "fneg", G.FABS: "fabs", G.FSQRT: "fsqrt", G.FCEIL: "frintp", G.FFLOOR: "frintm", G.FRINT: "frintx",
+    G.FNEARBYINT: "frinti", G.INTRINSIC_TRUNC: "frintz", G.INTRINSIC_ROUND: "frinta", G.INTRINSIC_ROUNDEVEN: "frintn",
+}  # fmt: skip
+HALF_BINARY: Final = {
+    G.FADD: "fadd", G.FSUB: "fsub", G.FMUL: "fmul", G.FDIV: "fdiv", G.FMINNUM: "fminnm", G.FMAXNUM: "fmaxnm",
+    G.FMINIMUM: "fmin", G.FMAXIMUM: "fmax",
+}  # fmt: skip
 
 LANES_ROUNDED_AT_ONCE: Final = 4
 

@@ -13,9 +13,10 @@ from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, S32, S64, UNTYPED, vector
 from pyllc.targets.aarch64.condition_codes import FLOAT_CODES, OPPOSITE
 from pyllc.targets.aarch64.registers import FULL_VECTORS, HALF_VECTORS, NZCV, VECTORS
-from pyllc.targets.aarch64.rules.halves import HALF_BINARY, HALF_UNARY
 
 _Forms = Callable[[LLT], list[Form]]
+_UNARY: Final = ("fneg", "fabs", "fsqrt", "frintp", "frintm", "frintx", "frinti", "frintz", "frinta", "frintn")
+_BINARY: Final = ("fadd", "fsub", "fmul", "fdiv", "fminnm", "fmaxnm", "fmin", "fmax")
 
 
 def _for(types: list[LLT], forms: _Forms) -> _Forms:
@@ -54,8 +55,8 @@ _GROUPS: Final[dict[str, _Forms]] = {
     "INSLANE": _for(VECTORS, lambda t: [[t, range(t.lanes), x, range(x.lanes)] for x in _with_lanes_of(t)]),
     "TBL": _for([each for each in VECTORS if each.lane_bits == 8], _tables),
     "UMULL SMULL": _for(_LONG, lambda t: [[t.with_lane_bits(t.lane_bits // 2)] * 2]),
-    "HALF_UNARY": _for([S32], lambda t: [[tuple(HALF_UNARY.values()), t]]),
-    "HALF_BINARY": _for([S32], lambda t: [[tuple(HALF_BINARY.values()), t, t]]),
+    "HALF_UNARY": _for([S32], lambda t: [[_UNARY, t]]),
+    "HALF_BINARY": _for([S32], lambda t: [[_BINARY, t, t]]),
     "HALF_FMA": _for([S32], lambda t: [[t, t, t]]),
     "TO_BFLOAT": _for([S32, vector(4, 16)], lambda t: [[t.with_lane_bits(32)]]),
     "UADDLP": _for(VECTORS, lambda t: [[x] for x in VECTORS if x.bits == t.bits and x.lanes == 2 * t.lanes]),
