@@ -29,14 +29,14 @@ def switched(features: set[str], switch: str, implied: dict[str, str]) -> None:
             work += implied.get(name, "").split()
 
 
-def _code_model(target: Target, module: ir.Module, options: Options) -> str:
-    """That of the flag, or else the module's. Code for the small model serves the tiny one too."""
-    stated = CODE_MODELS.get(module.flag("Code Model"), "unknown")
-    model = options.code_model or stated
-    model = "small" if model == "tiny" else model
+def _settle_code_model(target: Target, module: ir.Module, options: Options) -> None:
+    """The module's stands in for the flag. Code for the small model serves the tiny one too."""
+    model = options.code_model or CODE_MODELS.get(module.flag("Code Model"), "unknown")
+    if model in ("tiny", "small"):
+        return
     if model not in target.code_models:
         raise unsupported(f"the {model} code model")
-    return model
+    options.code_model = model
 
 
 class Subtargets:
@@ -46,7 +46,7 @@ class Subtargets:
         self.target = target
         self.options = options
         self.triple = target.own_triple(Triple(options.mtriple or module.triple))
-        options.code_model = _code_model(target, module, options)
+        _settle_code_model(target, module, options)
         self.cpu = target.choose_cpu(options, self.triple)
         self._known: dict[tuple[str, str], Subtarget] = {}
         self._book: RuleBook | None = None  # The target's, with the files of `-rules`.

@@ -23,7 +23,7 @@ class Target:
         self.features = frozenset(features.split())  # All that `-mattr` may name.
         self.implied = implied  # What turning a feature on also turns on, between spaces; that may imply more.
         self.refused: dict[str, str] = {}  # What to call the CPUs and features that llc has and pyllc does not.
-        self.code_models = ["small"]
+        self.code_models: list[str] = []  # Besides the small one.
         self.aliases: dict[str, str] = {}  # llc's names for its passes.
 
     def choose_cpu(self, options: Options, triple: Triple) -> str:

@@ -128,18 +128,15 @@ def test_objects_have_the_symbols_and_sections_of_llcs(name, tmp_path):
         assert facts(build(ir, tmp_path, writer)) == right
 
 
+NUMBERING = re.compile(r"(?:Index|Address|  Offset|nOffset): .*|Symbol: ltmp.*|Section: \w+|(Symbol: \S+) .*")
+
+
 def contents(code):
     """The bytes and the relocations of all that is not about unwinding, with no section's number or address."""
-    listing = run(
-        "llvm-readobj-22", "--sections", "--section-data", "--section-relocations", "--expand-relocs", code
-    ).stdout
-    sections = [text for text in listing.split("Section {")[1:] if not re.search("__eh_frame|__compact_unwind", text)]
-    return sorted(
-        re.sub(r"(Index|Address|  Offset|nOffset): .*|ltmp\d+|Section: \w+|(?<=Symbol: )(\S+) .*", r"\2", text).rstrip(
-            "]\n "
-        )
-        for text in sections
-    )
+    parts = ["--sections", "--section-data", "--section-relocations", "--expand-relocs"]
+    sections = run("llvm-readobj-22", *parts, code).stdout.split("Section {")[1:]
+    kept = [text for text in sections if not re.search("__eh_frame|__compact_unwind", text)]
+    return sorted(NUMBERING.sub(r"\1", text).rstrip("]\n ") for text in kept)
 
 
 @pytest.mark.parametrize("name", PRINTS)

@@ -52,7 +52,7 @@ REFUSED = {
     "limit of 65536 bytes": ("xtensa", body("%a = load [100000000 x i8], ptr %p")),
     "big-endian": ("aarch64", 'target datalayout = "E"\n' + ADD),
     "vscale": ("aarch64", ADD.replace("i32", "<vscale x 4 x i32>")),
-    "code model": ("aarch64", ADD + '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"Code Model", i32 4}'),
+    "large code model": ("xtensa", ADD + '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"Code Model", i32 4}'),
     "exception handling": (
         "xtensa",
         "define void @f() personality ptr @f {\ninvoke void @f() to label %a unwind label %b\n"

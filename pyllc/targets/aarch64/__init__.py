@@ -1,1 +1,1 @@
-"""AArch64 Linux: Armv8.0, AAPCS64, ELF."""
+"""AArch64 without SVE and SME: AAPCS64 with ELF, and Apple's ABI with Mach-O."""

@@ -103,7 +103,7 @@ class AArch64(Target):
 
 
 TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)
-TARGET.code_models = ["small", "large"]
+TARGET.code_models = ["large"]
 TARGET.aliases = {
     "patchable-function": "aarch64-patchable-function",
     "aarch64-fix-cortex-a53-835769-pass": "aarch64-fix-cortex-a53-835769",

@@ -11,6 +11,7 @@ from pyllc.mir.machine import Machine
 from pyllc.mir.operands import StackObject, Symbol
 from pyllc.mir.types import log2
 from pyllc.targets.aarch64.immediates import fits_offset
+from pyllc.targets.aarch64.machine import platform_of
 from pyllc.targets.aarch64.rules.operands import extension_of
 
 # These two bound the time that one access takes to select.
@@ -109,4 +110,6 @@ def reached_by(symbol: Symbol, machine: Machine) -> str:
         return "page"
     if not machine.pic:
         return "absolute"
-    return "page" if symbol.block else "got"
+    # GNU ld gives all the local symbols of a section one entry in the GOT.
+    is_internal = symbol.target is not None and symbol.target.internal
+    return "page" if symbol.block or (is_internal and not platform_of(machine).darwin) else "got"
