@@ -28,6 +28,12 @@ ASSEMBLY: Final = re.compile(
     rf"^\t\.type\t{NAME},@function\n(?:[\t.][^\n]*\n)*?(?P<label>(?P=name):)[^\n]*\n(?P<body>.*?)^\.Lfunc_end",
     re.MULTILINE | re.DOTALL,
 )
+MACH_O_ASSEMBLY: Final = re.compile(
+    rf"^\t\.section\t[^\n]*pure_instructions\n(?:\t[^\n]*\n)*?(?P<label>{NAME}:)[^\n]*\n(?P<body>.*?)^Lfunc_end",
+    re.MULTILINE | re.DOTALL,
+)
+# What each kind of output puts ahead of a function's name, and of a private one's.
+NAME_PREFIXES: Final = {MACHINE_IR: ("",), ASSEMBLY: ("", ".L"), MACH_O_ASSEMBLY: ("_", "l_")}
 # FileCheck's flags under which the written checks hold.
 KNOWN_FLAGS: Final = re.compile(
     r"check-prefix(es)?|allow-unused-prefixes|allow-empty|enable-var-scope|match-full-lines|implicit-check-not"
@@ -48,14 +54,16 @@ class Run:
         self.pipeline = pipeline
         self.prefixes = pipeline.prefixes
         self.text = text
-        found = list(MACHINE_IR.finditer(text)) or list(ASSEMBLY.finditer(text))
+        self.kind = next((kind for kind in NAME_PREFIXES if kind.search(text)), ASSEMBLY)
+        found = list(self.kind.finditer(text))
         self.functions = {_unquoted(match["name"]): match for match in found}
         self.repeats = len(found) > len(self.functions)  # Whether it prints a function twice, as dumps do.
         self.checked = 0  # Where the last label that has been written ends in `text`.
 
     def function(self, name: str) -> re.Match[str] | None:
-        """The function that the test calls `name`. Assembly has another name for a private one."""
-        return self.functions.get(name) or self.functions.get(f".L{name}") or self.functions.get(name.lstrip("\x01"))
+        """The function that the test calls `name`."""
+        spellings = [*[prefix + name for prefix in NAME_PREFIXES[self.kind]], name.removeprefix("\x01")]
+        return next((self.functions[each] for each in spellings if each in self.functions), None)
 
     def code(self, name: str) -> list[str]:
         """A function's label and lines, with blanks as FileCheck sees them. Empty if it is not printed."""

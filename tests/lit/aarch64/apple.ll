@@ -8,6 +8,20 @@
 declare void @variadic(i8 signext, ...)
 
 define <4 x i32> @neon(<4 x i32> %x) nounwind {
+; APPLE-LABEL: _neon:
+; APPLE:       ; %bb.0:
+; APPLE-NEXT:  adrp x8, _elsewhere@GOTPAGE
+; APPLE-NEXT:  ldr x8, [x8, _elsewhere@GOTPAGEOFF]
+; APPLE-NEXT:  ldr q1, [x8]
+; APPLE-NEXT:  add.4s v0, v0, v1
+; APPLE-NEXT:  ret
+; GENERIC-LABEL: _neon:
+; GENERIC:       ; %bb.0:
+; GENERIC-NEXT:  adrp x8, _elsewhere@GOTPAGE
+; GENERIC-NEXT:  ldr x8, [x8, _elsewhere@GOTPAGEOFF]
+; GENERIC-NEXT:  ldr q1, [x8]
+; GENERIC-NEXT:  add v0.4s, v0.4s, v1.4s
+; GENERIC-NEXT:  ret
 ; ELF-LABEL: neon:
 ; ELF:       // %bb.0:
 ; ELF-NEXT:  adrp x8, :got:elsewhere
@@ -21,6 +35,40 @@ define <4 x i32> @neon(<4 x i32> %x) nounwind {
 }
 
 define void @calls(i8 %x) nounwind {
+; APPLE-LABEL: _calls:
+; APPLE:       ; %bb.0:
+; APPLE-NEXT:  stp x29, x30, [sp, #-16]!
+; APPLE-NEXT:  mov x29, sp
+; APPLE-NEXT:  sub sp, sp, #16
+; APPLE-NEXT:  mov w8, w0
+; APPLE-NEXT:  adrp x0, _mine@TLVPPAGE
+; APPLE-NEXT:  ldr x0, [x0, _mine@TLVPPAGEOFF]
+; APPLE-NEXT:  ldr x17, [x0]
+; APPLE-NEXT:  blr x17
+; APPLE-NEXT:  sxtb w8, w8
+; APPLE-NEXT:  str x0, [sp]
+; APPLE-NEXT:  mov w0, w8
+; APPLE-NEXT:  bl _variadic
+; APPLE-NEXT:  add sp, sp, #16
+; APPLE-NEXT:  ldp x29, x30, [sp], #16
+; APPLE-NEXT:  ret
+; GENERIC-LABEL: _calls:
+; GENERIC:       ; %bb.0:
+; GENERIC-NEXT:  stp x29, x30, [sp, #-16]!
+; GENERIC-NEXT:  mov x29, sp
+; GENERIC-NEXT:  sub sp, sp, #16
+; GENERIC-NEXT:  mov w8, w0
+; GENERIC-NEXT:  adrp x0, _mine@TLVPPAGE
+; GENERIC-NEXT:  ldr x0, [x0, _mine@TLVPPAGEOFF]
+; GENERIC-NEXT:  ldr x17, [x0]
+; GENERIC-NEXT:  blr x17
+; GENERIC-NEXT:  sxtb w8, w8
+; GENERIC-NEXT:  str x0, [sp]
+; GENERIC-NEXT:  mov w0, w8
+; GENERIC-NEXT:  bl _variadic
+; GENERIC-NEXT:  add sp, sp, #16
+; GENERIC-NEXT:  ldp x29, x30, [sp], #16
+; GENERIC-NEXT:  ret
 ; ELF-LABEL: calls:
 ; ELF:       // %bb.0:
 ; ELF-NEXT:  str x30, [sp, #-16]!
