@@ -77,8 +77,8 @@ def measure(name, source, folder, cpu):
 
 
 def programs(name):
-    """A platform's programs. Only AArch64 has a C++ library, and the ESP32's libc has no windowed setjmp."""
-    sources = sorted(HERE.glob("programs/*.c*" if name in ("aarch64", "darwin") else "programs/*.c"))
+    """A platform's programs. Only AArch64 Linux has its own C++ library, and the ESP32's libc has no windowed setjmp."""
+    sources = sorted(HERE.glob("programs/*.c*" if name == "aarch64" else "programs/*.c"))
     if name == "esp32":
         return [source for source in sources if source.stem != "javascript"]
     return sources

@@ -90,7 +90,7 @@ def _atomic_cases():
 
 def neon_module(batch, folder, *flags):
     source = Path(folder, "cases.c")
-    source.write_text("#include <arm_acle.h>\n#include <arm_neon.h>\n" + "\n".join(case.text for case in batch))
+    source.write_text(neon.HEADERS + "\n".join(case.text for case in batch))
     return PLATFORMS["aarch64"].to_ir(source, *flags)
 
 

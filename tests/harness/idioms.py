@@ -14,7 +14,7 @@ from harness.operations import FCMP, ICMP, Type, case
 
 BINARY = "add sub mul and or xor shl lshr ashr sdiv fadd fsub fmul".split()
 CASTS = dict.fromkeys(["zext", "sext", "trunc", "bitcast", "fptosi", "fptoui"], "i")
-CASTS |= dict.fromkeys(["fpext", "fptrunc", "uitofp"], "f")
+CASTS |= dict.fromkeys(["fpext", "fptrunc", "sitofp", "uitofp"], "f")
 LANE_MOVES = "first lane insert splat join low high pick".split()
 INTEGERS = """
 (add a (sub 0 b)); (sub a (sub 0 b)); (xor (xor a 5) 12); (and a a); (mul a -8); (sdiv.exact (shl (ashr a 3) 2) 4)
@@ -101,6 +101,9 @@ SINGLE_HALVES = """
 """
 HALF_LANES = "(fma a b c); (fma a (splat (lane b 3)) c); (fmul a (splat (lane b 2))); (sitofp (bitcast a))"
 THREE_VECTORS = "(xor (xor a b) c); (xor a (and b (xor c -1))); (xor (xor a b) -1)"
+HALF_IN_PLACE = """%h = load half, ptr %at; %f = fpext half %h to float; %low = fcmp olt float %f, 2.0;
+%g = select i1 %low, float %f, float 1.0; %m = fmul float %g, 0.375; %n = fptrunc float %m to half;
+store half %n, ptr %at; %again = load volatile i16, ptr %at; store half %h, ptr %at; %r = zext i16 %again to i32"""
 BYTES = "(pick a 3 9 1 1 15 0 7 2 2 12 5 8 6 4 13 10)"
 SINGLE_BYTE = (
     "%n = load i32, ptr %pc; %f = sitofp i32 %n to float; %w = bitcast float %f to i32; %x = trunc i32 %w to i8"
@@ -267,6 +270,9 @@ def unusual_loads():
     yield case("three_words", word, "%v = load i96, ptr %pa; %r = zext i96 %v to i128", wide)
     body = "%v = load <4 x bfloat>, ptr %pa; %w = fpext <4 x bfloat> %v to <4 x float>; %r = fneg <4 x float> %w"
     yield case("bfloats", word, body, singles)
+    for name, index in (("word", "%k = and i32 %a, 7"), ("wide", "%w = load i64, ptr %pb; %k = and i64 %w, 7")):
+        at = f"{index}; %at = getelementptr half, ptr %pc, {'i32' if name == 'word' else 'i64'} %k"
+        yield case(f"half_at_{name}", word, f"{at}; {HALF_IN_PLACE}")
     inside = case("inside_a_global", word, "%r = load i32, ptr getelementptr (i8, ptr @preemptible, i64 4)")
     yield replace(inside, text=f"@preemptible = global [2 x i32] [i32 5, i32 7]\n{inside.text}")
 

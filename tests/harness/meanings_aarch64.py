@@ -47,7 +47,7 @@ def fields(reg):
     if cls.bank is FLAGS:
         return [(FLAGS_AT, 4, 64)]
     if cls.bank is GPR:
-        return [(64 * reg.unit, 8 * cls.size, 64)]
+        return [(64 * (reg.unit + n), 8 * cls.size // cls.width, 64) for n in range(cls.width)]
     return [(VECTORS + 128 * (reg.unit + n), 8 * cls.size // cls.width, 128) for n in range(cls.width)]
 
 
@@ -179,7 +179,8 @@ class Program:
             fragments += [Label(emitter.label(fn, block)), *[emitter.instruction(fn, inst) for inst in block.instrs()]]
         text = TextWriter(ISA).write(fragments + emitter.after_function(fn))
         (folder / "probes.s").write_text((RUNTIME / "aarch64_states.s").read_text() + text)
-        run("aarch64-linux-gnu-as", "-march=armv8.6-a", "--keep-locals", folder / "probes.s", "-o", folder / "probes.o")
+        assembler = ["aarch64-linux-gnu-as", "-march=armv8.6-a+fp16+sha3", "--keep-locals"]
+        run(*assembler, folder / "probes.s", "-o", folder / "probes.o")
         run("aarch64-linux-gnu-ld", "--discard-none", folder / "probes.o", "-o", folder / "probes")
 
         symbols = {symbol.name: symbol.value for symbol in Elf(folder / "probes").symbols}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from harness.cases import Case
 from harness.tools import run
 
+HEADERS = "#include <arm_acle.h>\n#include <arm_fp16.h>\n#include <arm_neon.h>\n"
 FUNCTION = r'target\("%s"\)\)\) (\w+) (v\w+)\((.*?)\) \{'
 MACRO = re.compile(r"^#define (v\w+)\((.*?)\) __extension__ \(\{(.*)$", re.M)
 LATER_ARCHITECTURES = re.compile(
@@ -26,11 +27,9 @@ def lanes(type_name: str) -> tuple[str, int]:
     )
 
 
-def signatures(features: str = "neon") -> Iterator[tuple[str, str, list[str | None]]]:
+def signatures(features: str = "neon", *flags: str) -> Iterator[tuple[str, str, list[str | None]]]:
     """Name, result type and parameter types; None for a pointer or a constant."""
-    header = run(
-        "clang-22", "--target=aarch64-linux-gnu", "-xc", "-E", "-dD", "-", input="#include <arm_neon.h>"
-    ).stdout
+    header = run("clang-22", "--target=aarch64-linux-gnu", *flags, "-xc", "-E", "-dD", "-", input=HEADERS).stdout
     for result, name, parameters in re.findall(FUNCTION % features, header):
         yield name, result, [parameter.split()[0] for parameter in parameters.split(",")]
     for name, parameters, body in MACRO.findall(header):
@@ -64,7 +63,9 @@ def all_cases() -> list[Case]:
 def extension_cases() -> list[Case]:
     """Those of Armv8.1 to 8.6 that compute. Of the forms for one lane, those that have rules of their own."""
     earlier = {case.name for case in all_cases()}
-    cases = {name: intrinsic(name, *rest) for name, *rest in signatures('[^"]*') if not AFTER_ARMV8_6.search(name)}
+    cases = {
+        name: intrinsic(name, *rest) for name, *rest in signatures('[^"]*', ARMV8_6) if not AFTER_ARMV8_6.search(name)
+    }
     left_out = re.compile(r"t_v(ld|st|dup|[gs]et|copy|ext|zip|uzp|trn|rev|mov|combine)|t_v(?!dot|fmaq|mulq).*_lane")
     return [case for case in cases.values() if case.name not in earlier and not left_out.match(case.name)] + ACLE
 

@@ -47,11 +47,11 @@ def random_type(rng):
     return rng.choice(SCALARS if kind < 6 else VECTORS)
 
 
-def random_signature(rng):
+def random_signature(rng, has_byval):
     """The result, then the parameters. The first two of these use up most registers."""
     fillers = [f"[{rng.randint(3, 8)} x {ty}]" for ty in ("i64", "double")]
     rest = [random_type(rng) for _ in range(rng.randint(1, MOST_ARGUMENTS - 3))]
-    if rng.random() < 0.3:
+    if has_byval and rng.random() < 0.3:
         rest.insert(rng.randrange(len(rest)), BYVAL.format(rng.choice([1, 3, 12, 40]), rng.choice([1, 8, 16])))
     return random_type(rng), fillers + rest
 
@@ -78,7 +78,7 @@ def modules(signatures, convention):
         stores += [f"%r = load {result}, {slot('from', 13)}", f"ret {result} %r"]
         callees += [f"define {convention} {result} @callee{n}({named}) nounwind {{", *stores, "}"]
         callee = f"callee{n}"
-        if n % 3 == 0 and "byval" not in named:
+        if n % 3 == 0 and "byval" not in named and result[0] != "[":  # llc forwards no result in memory.
             forward = [f"%r = musttail call {convention} {result} @{callee}({named})", f"ret {result} %r"]
             callee = f"forward{n}"
             callers += [f"define {convention} {result} @{callee}({named}) nounwind {{", *forward, "}"]
@@ -123,7 +123,9 @@ def test_signatures_agree_with_llc(system, convention, level, tmp_path):
     rng = random.Random(SEED + level)
     halves = ("i32", ["[8 x double]", "[4 x half]", "[4 x half]"])
     packed = ("i8", ["[8 x i64]", "i8", "i16", "i8", "i32", "i8", "i128", "i8"])
-    signatures = [halves, packed] + [random_signature(rng) for _ in range(30)]
+    crowded = ("i32", ["i16", "[8 x i64]", "[8 x i64]", "i8", "i64", "[8 x i64]", "i8", "i32", "i16"])
+    has_byval = convention == "ccc"  # With the other, llc crashes.
+    signatures = [halves, packed, crowded] + [random_signature(rng, has_byval) for _ in range(30)]
     assert not disagreements(SYSTEMS[system], convention, signatures, tmp_path, level)
 
 

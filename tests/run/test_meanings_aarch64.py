@@ -38,6 +38,7 @@ OPAQUE = {"MRS", "MSR"}  # They only stand for intrinsics, as do those whose nam
 MADE_BY_CODE = [*MOVES.values(), *MOVES_OF_STACK.values(), *"ADDXsp ADDXri SUBXri ANDXri HINT NOP B BR MRStp".split()]
 LEFT_OUT = {
     "ADDframe": "the frame pass puts additions in its place, once its stack object has an address",
+    "TLVCALL": "it needs Mach-O, so test_darwin.py runs it",
     "BRK": "it has a test of its own",
 }
 # Nor has a generic pseudo any code. The prover compares it with what it is selected to.
@@ -91,7 +92,8 @@ def aimed(probe, state, addresses, rng):
     state = write(state, base, read(state, base) + addresses["window"] + offset - aim.first)
     if op.name.startswith("CAS"):
         for n, name in enumerate(name for name in operands if name.startswith("old")):
-            found = state >> WINDOW + 8 * offset + 64 * n & ones(min(8 * aim.size, 64))
+            bits = 8 * min(aim.size, operands[name].cls.size)
+            found = state >> WINDOW + 8 * offset + 64 * n & ones(bits)
             state = write(state, operands[name], found ^ rng.choice([0, 1 << rng.randrange(32)]))
     return state
 

@@ -1,5 +1,6 @@
 """Every declared instruction: its bytes are another assembler's, and its text reads back as the same bytes."""
 
+import itertools
 import os
 import re
 from functools import cache
@@ -10,13 +11,14 @@ from harness import instructions
 from harness.instructions import SLOT
 from pyllc.mc.encoder import Encoder
 from pyllc.mc.forms import Form, stretches
+from pyllc.targets.aarch64.mc.apple import APPLE_DIALECT, Spelling
 
 SEED = int(os.environ.get("SEED", "1"))
 # A later one gets what the earlier ones refuse. GNU as only warns of a write to a register that can only be read.
 ASSEMBLERS = {
     "aarch64": [
         ["llvm-mc-22", "-triple=aarch64", "-mattr=+all", "-filetype=obj"],
-        ["aarch64-linux-gnu-as", "-march=armv8.6-a"],
+        ["aarch64-linux-gnu-as", "-march=armv8.6-a+fp16"],
     ],
     "xtensa": [
         ["llvm-mc-22", "-triple=xtensa", "-mcpu=esp32", "-filetype=obj"],
@@ -77,6 +79,18 @@ def test_bytes_are_those_of_other_assemblers(target, tmp_path):
         decoded = instructions.disassemble_in_qemu([lines[line][1] for line in refused], tmp_path)
         refused = [line for line, texts in zip(refused, decoded, strict=True) if " ".join(line.split()) not in texts]
     assert {lines[line][0] for line in refused} == UNCHECKED[target]
+
+
+def test_apples_syntax_for_neon_gives_the_same_bytes(tmp_path):
+    isa = instructions.instruction_set("aarch64")
+    apple, encoder, lines = Spelling(isa, APPLE_DIALECT, True), Encoder(isa), {}
+    for form in instructions.forms("aarch64"):
+        respelled = apple.form(form.name)
+        for operands in itertools.islice(instructions.samples(form, SEED), 2 if respelled is not form else 0):
+            text = respelled.text(instructions.as_written(form, operands), APPLE_DIALECT)
+            lines[text] = form.name, encoder.encoding(form.name).encode(operands).ljust(SLOT, b"\0")
+    slots = instructions.assemble_elsewhere(ASSEMBLERS["aarch64"][0], list(lines), tmp_path)
+    assert len(slots) == len(lines) > 2000 and differences(lines, slots) == []
 
 
 @pytest.mark.parametrize("target", ASSEMBLERS)

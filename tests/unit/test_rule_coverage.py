@@ -26,6 +26,7 @@ def compile_lit_tests():
     for path in sorted([*ROOT.glob("tests/lit/*/*.ll"), *ROOT.glob("tests/lit/*/*.mir")]):
         for command in re.findall(r"RUN: pyllc ([^|]*)", path.read_text()):
             flags = {name.replace("-", "_"): value for name, value in re.findall(r"(?:^| )-([\w-]+)=(\S+)", command)}
+            flags.pop("aarch64_neon_syntax", None)
             compile_input(path.read_bytes(), Options(jobs=1, **flags))
 
 

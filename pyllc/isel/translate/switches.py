@@ -11,7 +11,8 @@ from pyllc.mir.types import S32, ones, signed
 
 LONGEST_CHAIN: Final = 3  # Up to this many clusters are tested in turn; a pivot would cost a compare of its own.
 TABLE_DENSITY: Final = 10  # The least percentage of a table's entries that are cases, as in llc;
-SMALL_TABLE_DENSITY: Final = 40  # and the same where size counts.
+SMALL_TABLE_DENSITY: Final = 40  # and the same where size counts, or where a table would save few compares.
+FEW_RANGES: Final = 9
 COMPARES_FOR_BIT_TESTS: Final = {1: 3, 2: 5, 3: 6}  # By the number of targets: how many compares the tests must save.
 LONGEST_TABLE_PADDING: Final = 2  # A table that would start this near to 0 starts there, and saves a subtraction.
 MISSES_TABLE: Final = 0.1  # The probability that a value is outside a table's range.
@@ -71,6 +72,8 @@ def _cluster(ranges: list[Cluster], smallest_table: int, density: int, word_bits
     clusters, start = [], 0
     while start < len(ranges):
         dense, tested = _last_dense(ranges, start, density), _last_tested(ranges, start, word_bits)
+        if dense - start < FEW_RANGES:
+            dense = _last_dense(ranges, start, SMALL_TABLE_DENSITY)
         table = dense > tested and 0 < smallest_table <= dense - start + 1
         end = dense if table else tested
         clusters.append(ranges[start] if end == start else _group(ranges[start : end + 1], table))

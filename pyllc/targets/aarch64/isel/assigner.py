@@ -16,7 +16,7 @@ ARGUMENT_REGISTERS: Final = 8  # In each bank.
 SLOT: Final = 8  # The least size and alignment of an argument on the stack.
 RESULT_ADDRESS: Final = REGISTERS["x8"]
 STATIC_CHAIN: Final = REGISTERS["x15"]
-NARROW_INTEGERS: Final = {"i1": S8, "i8": S8, "i16": S16}  # Those that Apple packs, and the type that it stores.
+NARROW_INTEGERS: Final = {"i1": S8, "i8": S8, "i16": S16}  # With the type that Apple stores on the stack.
 
 
 def argument_register(bank: Bank, piece: LLT, number: int) -> Reg:
@@ -53,9 +53,14 @@ def _is_block(parameter: Parameter) -> bool:
     return piece.bits == 64 or _bank_for(piece, source) is FPR
 
 
+def _is_one_half(source: types.Type) -> bool:
+    """Or one bfloat; alone or as a vector."""
+    return source.element.kind == types.FLOAT and source.element.bits == 16 and source.count <= 1
+
+
 def _member_on_stack(piece: LLT, source: types.Type) -> tuple[LLT, int]:
     """The type in which a block's member is stored on the stack, and the distance to the next one."""
-    if source.element.kind == types.FLOAT and source.element.bits == 16 and source.count <= 1:
+    if _is_one_half(source):
         return S16, 2
     if source.kind == types.VECTOR:
         return piece, max(piece.bytes, SLOT)
@@ -70,7 +75,7 @@ class Assigner:
 
     def __init__(self, layout: DataLayout, general: list[int]) -> None:
         self.layout = layout
-        self.numbers = {GPR: general, FPR: list(range(ARGUMENT_REGISTERS))}
+        self.numbers = {GPR: list(general), FPR: list(range(ARGUMENT_REGISTERS))}
         self.in_turn = len(general) != ARGUMENT_REGISTERS
         self.next_register = {GPR: 0, FPR: 0}
         self.stack_size = 0
@@ -81,7 +86,7 @@ class Assigner:
         if parameter.byval:
             parameter.offset = self._take_stack(align_up(max(parameter.size, 1), SLOT), max(parameter.align, SLOT))
         elif in_turn:
-            parameter.assignments = self._piece_by_piece(parameter)
+            parameter.assignments = self._taken_in_turn(parameter)
         elif parameter.attributes.has("sret"):
             parameter.assignments = [Assignment(parameter.pieces[0][0], RESULT_ADDRESS)]
         elif parameter.attributes.has("nest"):
@@ -118,13 +123,33 @@ class Assigner:
         self.stack_size = start + align_up(size, self.slot)
         return start
 
+    def _taken_in_turn(self, parameter: Parameter) -> list[Assignment]:
+        """A block too takes what registers are left."""
+        if parameter.type.text in NARROW_INTEGERS:
+            return [self._in_usual_place(parameter.pieces[0][0])]
+        left, count = len(self.numbers[GPR]) - self.next_register[GPR], len(parameter.pieces)
+        if count <= left or not _is_block(parameter):
+            return self._piece_by_piece(parameter)
+        piece, source = parameter.pieces[0]
+        return self.take_registers(piece, source, left) + self._members_on_stack(parameter, count - left)
+
+    def _in_usual_place(self, piece: LLT) -> Assignment:
+        """The first of AAPCS64's registers that is still free, or else the stack. llc has narrow integers so."""
+        waiting = self.numbers[GPR][self.next_register[GPR] :]
+        usual = [number for number in waiting if number < ARGUMENT_REGISTERS]
+        if not usual:
+            return Assignment(piece, None, self._take_stack(piece.bytes, piece.bytes))
+        self.numbers[GPR].remove(usual[0])
+        return Assignment(piece, argument_register(GPR, piece, usual[0]))
+
     def _piece_by_piece(self, parameter: Parameter) -> list[Assignment]:
         """Each piece has a register or a slot of its own."""
         assignments: list[Assignment] = []
         words_to_come = 0  # Of the wide integer that has been started.
         for piece, source in parameter.pieces:
             stacked = self.stacked_type(parameter, piece, source)
-            align = stacked.bytes
+            is_widened = source.kind == types.VECTOR and _bank_for(piece, source) is FPR and not _is_one_half(source)
+            size = align = max(stacked.bytes, SLOT) if is_widened else stacked.bytes
             if words_to_come:
                 words_to_come -= 1
             elif _wide_integer_words(source):
@@ -133,16 +158,17 @@ class Assigner:
                 if not self.in_turn:
                     self.start_wide_integer()
             in_register = self.take_registers(piece, source, 1)
-            assignments += in_register or [Assignment(stacked, None, self._take_stack(stacked.bytes, align))]
+            assignments += in_register or [Assignment(stacked, None, self._take_stack(size, align))]
         return assignments
 
     def _as_block(self, parameter: Parameter) -> list[Assignment]:
         """The members are all in registers, or else all on the stack, as they would lie in memory."""
         piece, source = parameter.pieces[0]
         count = len(parameter.pieces)
-        in_registers = self.take_registers(piece, source, count)
-        if in_registers:
-            return in_registers
+        return self.take_registers(piece, source, count) or self._members_on_stack(parameter, count)
+
+    def _members_on_stack(self, parameter: Parameter, count: int) -> list[Assignment]:
+        piece, source = parameter.pieces[0]
         stored, stride = _member_on_stack(piece, source)
         align = int(parameter.attributes.get("alignstack") or "0") or self.layout.align(source)
         start = self._take_stack(stride * count, min(align, STACK_ALIGNMENT))
@@ -150,10 +176,14 @@ class Assigner:
 
 
 class AppleAssigner(Assigner):
-    """A named argument on the stack takes only its own size and alignment. No unnamed one gets a register."""
+    """A named argument on the stack takes only its own size and alignment. No unnamed one gets a register.
+
+    Where the registers are taken in turn, only blocks are packed.
+    """
 
     def assign(self, parameter: Parameter) -> None:
-        self.slot = 1 if parameter.named else SLOT
+        is_packed = parameter.named and (not self.in_turn or _is_block(parameter))
+        self.slot = 1 if is_packed else SLOT
         if not parameter.named:
             self.next_register = {bank: len(numbers) for bank, numbers in self.numbers.items()}
         super().assign(parameter)
@@ -164,6 +194,6 @@ class AppleAssigner(Assigner):
             self.next_register[GPR] = ARGUMENT_REGISTERS
 
     def stacked_type(self, parameter: Parameter, piece: LLT, source: types.Type) -> LLT:
-        if source.kind == types.FLOAT and source.bits == 16:
+        if _is_one_half(source):
             return S16
         return NARROW_INTEGERS.get(parameter.type.text, piece)
