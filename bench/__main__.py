@@ -77,7 +77,7 @@ def measure(name, source, folder, cpu):
 
 
 def programs(name):
-    """A platform's programs. Only AArch64 Linux has its own C++ library, and the ESP32's libc has no windowed setjmp."""
+    """A platform's programs. Only Linux has its own C++ library, and the ESP32's libc has no windowed setjmp."""
     sources = sorted(HERE.glob("programs/*.c*" if name == "aarch64" else "programs/*.c"))
     if name == "esp32":
         return [source for source in sources if source.stem != "javascript"]

@@ -41,7 +41,7 @@ def compile_object(
     jobs: int = 1,
     assembler: str = "",
 ) -> bytes:
-    """As `compile_assembly`, but gives an ELF object file."""
+    """As `compile_assembly`, but gives an object file."""
     return _compile(**locals(), filetype="obj")
 
 

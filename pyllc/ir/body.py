@@ -254,7 +254,9 @@ def _call(c: Cursor, i: ir.Instruction) -> None:
     if c.accept("["):
         while not c.accept("]"):
             i.words = [*i.words, f"bundle:{unquote(c.take())}"]
-            c.bracketed()
+            operands = c.bracketed()
+            if operands.startswith("ptr @") and "," not in operands:
+                signature.bundled = name_of(operands.removeprefix("ptr "))
             c.accept(",")
     if i.opcode != "call":
         _terminator(c, i)

@@ -112,6 +112,7 @@ class Signature:
         self.attributes: list[Attributes] = []
         self.fixed = -1  # The number of named parameters of a variadic function, else -1.
         self.function_attributes = NO_ATTRIBUTES
+        self.bundled = ""  # The function that an operand bundle of the call names.
 
     def add(self, ty: Type, attributes: Attributes = NO_ATTRIBUTES) -> None:
         self.types.append(ty)

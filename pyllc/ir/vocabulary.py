@@ -100,6 +100,7 @@ MODULE_FLAGS: Final = Vocabulary(
     PIC+Level PIE+Level Code+Model stack-protector-guard stack-protector-guard-symbol probe-stack stack-probe-size
     branch-target-enforcement sign-return-address guarded-control-stack aarch64-elf-pauthabi-platform
     aarch64-elf-pauthabi-version stack-protector-guard-reg stack-protector-guard-offset SDK+Version Objective-C+*
+    clang.arc.retainAutoreleasedReturnValueMarker
     """,
     hints="""
     SemanticInterposition direct-access-external-data RtLibUseGOT Large+Data+Threshold override-stack-alignment

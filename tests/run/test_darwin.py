@@ -179,6 +179,41 @@ def test_dsymutil_links_the_debug_information(writer, version, tmp_path):
     assert re.search(rf"\[0x0*{addresses['_pick']:x}, .*DW_OP_reg0 W0", choice)
 
 
+COUNTING = """int printf(const char *, ...);
+#define SAYS(name) void *objc_##name(void *object) { printf(#name "(%ld) ", (long)object); return object; }
+SAYS(retain) SAYS(release) SAYS(autoreleaseReturnValue) SAYS(retainAutoreleaseReturnValue)
+SAYS(retainAutoreleasedReturnValue) SAYS(unsafeClaimAutoreleasedReturnValue) SAYS(autoreleasePoolPop)
+void *objc_autoreleasePoolPush(void) { return (void *)99; }
+void objc_storeStrong(void **place, void *object) { objc_retain(object), objc_release(*place), *place = object; }
+void *make(long number) {
+  printf("make:%s ", *(unsigned *)__builtin_return_address(0) == 0xaa1d03fd ? "marked" : "plain");
+  return (void *)number;
+}
+"""
+COUNTED = """id make(long), kept;
+__attribute__((noinline)) id replace(id fresh) { id old = kept; kept = fresh; return old; }
+int main(void) {
+  @autoreleasepool {
+    replace(make(1));
+    __unsafe_unretained id borrowed = make(2);
+    kept = replace(make(3));
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("level", [0, 2])
+def test_objective_c_counts_references_as_with_llc(level, tmp_path):
+    (tmp_path / "runtime.c").write_text(COUNTING)
+    (tmp_path / "main.m").write_text(COUNTED)
+    runtime = DARWIN.build_with_gcc(tmp_path / "runtime.c", tmp_path)
+    ir = DARWIN.to_ir(tmp_path / "main.m", "-fobjc-arc", f"-O{level}")
+    right = DARWIN.execute([runtime, DARWIN.build_with_llc(ir, tmp_path)], tmp_path)
+    assert "make:marked retainAutoreleasedReturnValue(1)" in right
+    for writer in ("text", "object"):
+        assert DARWIN.execute([runtime, build(ir, tmp_path, writer, level)], tmp_path) == right
+
+
 def test_x18_is_never_touched_and_a_function_that_calls_has_a_frame_record(tmp_path):
     values = [f"%v{n} = load volatile i64, ptr %p" for n in range(40)]
     uses = [f"store volatile i64 %v{n}, ptr %p" for n in range(40)]

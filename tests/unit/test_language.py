@@ -28,6 +28,7 @@ SETTINGS = {
     "llvm.experimental.convergence.loop": "convergence",
     "llvm.experimental.gc.* llvm.gc*": r"\bgc\b",
     "llvm.experimental.deoptimize llvm.experimental.guard": "deopt",
+    "llvm.objc.*": "objc",
     "llvm.localrecover": "localescape",
     "llvm.threadlocal.address": "thread.local",
     "llvm.va_start llvm.icall.branch.funnel": "variadic",

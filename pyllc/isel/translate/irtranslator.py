@@ -17,6 +17,7 @@ from pyllc.isel.translate.demands import check_callee, check_function
 from pyllc.isel.translate.hooks import ON_ENTRY, ON_EXIT, call_hook, hook_of
 from pyllc.isel.translate.inline_asm import translate_asm
 from pyllc.isel.translate.intrinsics import Intrinsics, is_ignored
+from pyllc.isel.translate.objc import ATTACHED_CALL, make_attached_call, runtime_name
 from pyllc.isel.translate.protector import Protector, wants_protector
 from pyllc.isel.translate.switches import Switch
 from pyllc.isel.translate.values import Values
@@ -161,7 +162,7 @@ class Translator:
             self.fn.keeps_calls_apart = True
         if isinstance(callee, ir.InlineAsm):
             results = translate_asm(self.values, i, callee, [self.blocks[label] for label in i.labels[1:]])
-        elif isinstance(callee, ir.Address) and callee.name.startswith("llvm."):
+        elif isinstance(callee, ir.Address) and callee.name.startswith("llvm.") and not runtime_name(callee.name):
             results = self.intrinsics.translate(callee.name[5:], i)
             self._has_stopped = callee.name in ("llvm.trap", "llvm.ubsantrap")
         else:
@@ -176,9 +177,9 @@ class Translator:
         for word in i.words:
             if word == "...":
                 raise unsupported("a musttail call that forwards '...'")
-            if word.startswith("bundle:") and word != "bundle:convergencectrl":
+            if word.startswith("bundle:") and word not in ("bundle:convergencectrl", ATTACHED_CALL):
                 raise unsupported(f"the operand {word}")
-        callee: Reg | Symbol = self.values.symbol(value) if isinstance(value, ir.Address) else self.values.one(value)
+        callee = self._callee(value)
         declared = callee.target.attributes if isinstance(callee, Symbol) and callee.target else ir.NO_ATTRIBUTES
         for attributes in (declared, signature.function_attributes):
             if attributes.words:
@@ -187,12 +188,23 @@ class Translator:
         must = "musttail" in i.words
         if must:
             self._before_leaving()
-        if (must or self._in_tail_position(i, signature)) and self.calls.tail_call(callee, signature, arguments, must):
+        is_attached = ATTACHED_CALL in i.words
+        is_last = not is_attached and (must or self._in_tail_position(i, signature))
+        if is_last and self.calls.tail_call(callee, signature, arguments, must):
             self.rest.clear()
             return None
         if must:
             raise unsupported("this musttail call")
-        return self.calls.call(callee, signature, arguments, self.blocks[i.labels[1]] if i.labels else None)
+        results = self.calls.call(callee, signature, arguments, self.blocks[i.labels[1]] if i.labels else None)
+        if is_attached and results:
+            make_attached_call(self.values, self.calls, signature.bundled, results[0])
+        return results
+
+    def _callee(self, value: ir.Value) -> Reg | Symbol:
+        if not isinstance(value, ir.Address):
+            return self.values.one(value)
+        in_library = runtime_name(value.name)
+        return self.fn.symbol(in_library) if in_library else self.values.symbol(value)
 
     def _heed(self, attributes: ir.Attributes, callee: str) -> None:
         """Acts on the attributes of a call, or of the function that it names."""
