@@ -48,13 +48,20 @@ SHARED: Final = Steering(
     disable-block-placement disable-cgp-branch-opts disable-cgp-select2branch disable-constant-hoisting
     disable-early-ifcvt disable-early-taildup disable-machine-dce disable-mergeicmps disable-peephole
     disable-postra-machine-licm disable-postra-machine-sink disable-ssc disable-tail-duplicate no-stack-coloring
-    stress-early-ifcvt tail-dup-placement consthoist-gep
+    stress-early-ifcvt tail-dup-placement consthoist-gep pbqp-coalescing enable-aa-sched-mi force-fast-cluster
+    enable-linkonceodr-outlining outliner-leaf-descendants sink-insts-to-avoid-spills hoist-const-loads
+    enable-andcmp-sinking cgp-icmp-eq2icmp-st cgp-verify-bfi-updates disable-cgp-delete-phis disable-expand-reductions
+    enable-cse-in-irtranslator force-legal-indexing disable-strictnode-mutation machine-combiner-verify-pattern-order
+    pass-remarks-with-hotness
     verify-coalescing verify-dom-info verify-loop-info verify-machine-dom-info verify-misched verify-regalloc
     enable-no-infs-fp-math enable-no-nans-fp-math enable-no-signed-zeros-fp-math enable-no-trapping-fp-math
     """,
     valued="""
     fast-isel-abort misched pre-RA-sched regalloc min-jump-table-entries max-jump-table-size jump-table-density
     tail-dup-size tail-dup-placement-threshold pass-remarks pass-remarks-analysis pass-remarks-missed
+    pass-remarks-filter pass-remarks-hotness-threshold outliner-benefit-threshold misched-limit
+    machine-combiner-inc-threshold regalloc-csr-first-time-cost align-loops align-all-nofallthru-blocks
+    max-bytes-for-alignment
     """,
 )
 

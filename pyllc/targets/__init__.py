@@ -63,9 +63,15 @@ AARCH64.steering = Steering(
     aarch64-enable-early-ifcvt aarch64-enable-gep-opt aarch64-enable-global-merge aarch64-enable-logical-imm
     aarch64-enable-loop-data-prefetch aarch64-enable-mcr aarch64-enable-promote-const aarch64-enable-simd-scalar
     aarch64-enable-sink-fold aarch64-enable-stp-suppress aarch64-load-store-renaming aarch64-redzone
-    aarch64-stress-ccmp aarch64-use-aa
+    aarch64-stress-ccmp aarch64-use-aa aarch64-use-tbi aarch64-order-frame-objects aarch64-stress-promote-const
+    aarch64-enable-ext-to-tbl aarch64-enable-mgather-combine aarch64-postlegalizer-consecutive-memops
+    aarch64-a57-fp-load-balancing-force-all homogeneous-prolog-epilog
     """,
-    valued="aarch64-enable-global-isel-at-O aarch64-min-jump-table-entries",
+    valued="""
+    aarch64-enable-global-isel-at-O aarch64-min-jump-table-entries aarch64-a57-fp-load-balancing-override
+    aarch64-b-offset-bits aarch64-bcc-offset-bits aarch64-cbz-offset-bits aarch64-tbz-offset-bits
+    frame-helper-size-threshold
+    """,
 )
 TARGETS: Final = [
     AARCH64,

@@ -114,6 +114,64 @@ def test_every_register_name_can_be_clobbered(tmp_path):
     assert saved == right | {f"{letter}{n}": f"d{n}" for letter in "sdvz" for n in range(8, 16)}
 
 
+OLDER_INTRINSICS = """
+@format = constant [25 x i8] c"%d %d %d %d %d %d %x %x\\0A\\00"
+@bytes = global <8 x i8> <i8 1, i8 -2, i8 100, i8 100, i8 0, i8 5, i8 -100, i8 70>
+@wide = global fp128 0xL00000000000000013FFF002000000000
+declare i32 @printf(ptr, ...)
+define i32 @main() {
+  %v = load <8 x i8>, ptr @bytes
+FOLDS
+  %w = bitcast <8 x i8> %v to <4 x i16>
+  %x = zext <4 x i16> %w to <4 x i32>
+  %y = shl <4 x i32> %x, splat (i32 8)
+  %sum = call <4 x i16> @llvm.aarch64.neon.addhn(<4 x i32> %y, <4 x i32> %y)
+  %less = call <4 x i16> @llvm.aarch64.neon.subhn(<4 x i32> %x, <4 x i32> %y)
+  %both = shufflevector <4 x i16> %sum, <4 x i16> %less, <2 x i32> <i32 1, i32 5>
+  %halves = bitcast <2 x i16> %both to i32
+  %long = load fp128, ptr @wide
+  %half = fptrunc fp128 %long to half
+  %bits = bitcast half %half to i16
+  %word = zext i16 %bits to i32
+  call i32 (ptr, ...) @printf(ptr @format, ARGUMENTS, i32 %halves, i32 %word)
+  ret i32 0
+}
+"""
+
+
+@LEVELS
+def test_what_other_front_ends_emit(level, tmp_path):
+    """Intrinsics for which clang now has plain IR; and an fp128 that is just above the middle between two halves."""
+    names = ["saddv", "uaddv", "smaxv", "umaxv", "sminv", "uminv"]
+    folds = "\n".join(f"%{name} = call i32 @llvm.aarch64.neon.{name}(<8 x i8> %v)" for name in names)
+    ir = OLDER_INTRINSICS.replace("FOLDS", folds).replace("ARGUMENTS", ", ".join(f"i32 %{name}" for name in names))
+    assert (
+        AARCH64.execute([AARCH64.build(ir, tmp_path, level=level)], tmp_path)
+        == "-82 174 100 254 -100 0 ff9c00c8 3c01\n"
+    )
+
+
+def test_the_processors_state_is_set_by_constants(tmp_path):
+    source = '#include <arm_acle.h>\nvoid f(void) { __arm_wsr("DAIFSet", 2); __arm_wsr64("pan", 1); }'
+    code = to_object(to_ir(source, tmp_path, "-mcpu=neoverse-n1"), tmp_path, "llvm-mc-22")
+    assert re.search(r"DAIFSet, #0x2(?s:.*)#0x400000(?s:.*)msr\tPAN, x", run("llvm-objdump-22", "-d", code).stdout)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "i32 @llvm.aarch64.neon.vcvtfp2fxs(half 1.0, i32 17)",
+        "<2 x i32> @llvm.aarch64.neon.vsri(<2 x i32> %v, <2 x i32> %v, i32 0)",
+        "<2 x i32> @llvm.aarch64.neon.vsli(<2 x i32> %v, <2 x i32> %v, i32 32)",
+        "<2 x float> @llvm.aarch64.neon.vcvtfxs2fp(<2 x i32> %v, i32 33)",
+    ],
+)
+def test_a_shift_out_of_range_is_refused(call):
+    ir = f"define void @f(<2 x i32> %v) {{\n%r = call {call}\nstore {call.partition(' @')[0]} %r, ptr @f\nret void\n}}"
+    with pytest.raises(pyllc.CompileError, match="in function 'f': llvm.aarch64.neon.* is not supported"):
+        pyllc.compile_assembly(ir, march="aarch64", mattr="+fullfp16")
+
+
 def with_assembly(name, text, attributes):
     return f'define void @"{name}"() {attributes} {{\ncall void asm sideeffect "{text}", ""()\nret void\n}}\n'
 

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.mc.fragments import Fragment, Text
 from pyllc.mir.function import Function
 from pyllc.targets.aarch64.mc.extensions import EXTENSIONS, LEAST_LEVELS, LEVELS, NEWER_EXTENSIONS
+
+# Here it is the name of a system register, or of a cache, that may need a feature.
+NAMED_OPERANDS: Final = ("MRS", "MSR", "MRSr", "MSRr", "PRFMui")
 
 
 def _arch_line(level: str) -> str:
@@ -25,7 +30,7 @@ def features_used(fn: Function) -> frozenset[str]:
     used: set[str] = set()
     for inst in fn.instrs():
         form = inst.op.form
-        if form is None and inst.op.pseudo:  # It names a system register that only an external assembler knows.
+        if inst.op.name in NAMED_OPERANDS:
             return fn.machine.features
         if form is not None:
             used.update(form.needs)

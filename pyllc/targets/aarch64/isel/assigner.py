@@ -15,7 +15,6 @@ from pyllc.targets.aarch64.registers import FPR, GPR, REGISTERS, STACK_ALIGNMENT
 ARGUMENT_REGISTERS: Final = 8  # In each bank.
 SLOT: Final = 8  # The least size and alignment of an argument on the stack.
 RESULT_ADDRESS: Final = REGISTERS["x8"]
-STATIC_CHAIN: Final = REGISTERS["x15"]
 NARROW_INTEGERS: Final = {"i1": S8, "i8": S8, "i16": S16}  # With the type that Apple stores on the stack.
 
 
@@ -89,8 +88,6 @@ class Assigner:
             parameter.assignments = self._taken_in_turn(parameter)
         elif parameter.attributes.has("sret"):
             parameter.assignments = [Assignment(parameter.pieces[0][0], RESULT_ADDRESS)]
-        elif parameter.attributes.has("nest"):
-            parameter.assignments = [Assignment(parameter.pieces[0][0], STATIC_CHAIN)]
         elif _is_block(parameter):
             parameter.assignments = self._as_block(parameter)
         else:

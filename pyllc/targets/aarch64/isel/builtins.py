@@ -23,6 +23,10 @@ ROUNDING_SHIFT: Final = 22  # Of the rounding mode in FPCR.
 ROUNDING_MASK: Final = 3
 FULL_SYSTEM: Final = 15  # The option `sy` of a barrier.
 LAST_HINT: Final = 127
+# `msr` sets these parts of the processor's state to a constant. The latter also have a register, and a bit in that.
+STATE_FIELDS: Final = ("daifset", "daifclr", "spsel")
+STATE_BITS: Final = {"ssbs": 12, "pan": 22, "uao": 23, "dit": 24, "tco": 25, "allint": 13, "pm": 32}
+LAST_STATE: Final = 15
 CACHES: Final = ["l1", "l2", "l3", "slc"]
 CACHE_FOR_LOCALITY: Final = ["l1", "l3", "l2", "l1"]  # With the locality 0, the data only streams through.
 
@@ -75,10 +79,22 @@ def _system_register(name: str) -> IntrinsicHandler:
     return lambda b, call, args: _access_system_register(b, name, call, args)
 
 
+def _set_state(b: Builder, field: str, value: Reg) -> None:
+    if not value.constant or value.value > LAST_STATE:
+        raise CompileError(f"a write to '{field}' needs a constant from 0 to {LAST_STATE}")
+    if field in STATE_FIELDS:
+        b.emit(b.machine.isa["MSRi"], [], [field, value.value])
+    else:
+        b.emit(b.machine.isa["MSR"], [], [field, b.const(S64, (value.value & 1) << STATE_BITS[field])])
+
+
 def _named_register(b: Builder, call: ir.Instruction, args: list[Reg]) -> list[Reg]:
     """`llvm.read_register` and `llvm.write_register`, of a system register, sp or a reserved register."""
     operand = call.operands[1]
     name = "".join(b.fn.module.metadata[operand.text].strings()) if isinstance(operand, ir.Metadata) else ""
+    if args and (name.lower() in STATE_FIELDS or name.lower() in STATE_BITS):
+        _set_state(b, name.lower(), args[0])
+        return []
     if re.fullmatch(r"\d+(:\d+){4}", name):
         op0, op1, crn, crm, op2 = name.split(":")
         return _access_system_register(b, f"S{op0}_{op1}_C{crn}_C{crm}_{op2}", call, args)

@@ -41,6 +41,12 @@ GENERIC_EQUIVALENTS: Final = {
     "aarch64.neon.vcvtfp2hf": "G_FPTRUNC",
     "aarch64.neon.vcvthf2fp": "G_FPEXT",
 }
+# These fold the lanes of integers into a scalar, which may be wider than a lane.
+REDUCTIONS: Final = {
+    "aarch64.neon.saddv": "G_ADD", "aarch64.neon.uaddv": "G_ADD", "aarch64.neon.smaxv": "G_SMAX",
+    "aarch64.neon.umaxv": "G_UMAX", "aarch64.neon.sminv": "G_SMIN", "aarch64.neon.uminv": "G_UMIN",
+}  # fmt: skip
+UPPER_HALVES: Final = {"aarch64.neon.addhn": "G_ADD", "aarch64.neon.subhn": "G_SUB"}  # Of each lane of the result.
 # By a pattern in an intrinsic's name, a feature that it needs.
 REQUIRED_FEATURES: Final = {
     r"\.crc32": "crc",
@@ -135,6 +141,13 @@ def _translate(b: Builder, name: str, call: ir.Instruction, args: list[Reg]) -> 
         return ACLE[name](b, call, args)
     layout = b.fn.module.layout
     results = [low_level(leaf, layout) for leaf, _ in flatten(call.type, layout)]
+
+    if name in REDUCTIONS:
+        folded = b.make(G.VECREDUCE, args[0].ty.element, [REDUCTIONS[name], args[0]]) if args[0].ty.vector else args[0]
+        return [b.resize(G.SEXT if ".neon.s" in name else G.ZEXT, folded, results[0])]
+    if name in UPPER_HALVES:
+        wide = b.binary(b.machine.isa[UPPER_HALVES[name]], args[0], args[1])
+        return [b.trunc(b.lshr(wide, results[0].lane_bits), results[0])]
 
     # The form that takes one lane would need one of the lower sixteen registers, so the plain form gets a splat.
     if name.endswith((".lane", ".laneq")):

@@ -8,7 +8,7 @@ from pyllc.isel.legality import Legality
 from pyllc.isel.legalize.legalizer import Legalizer
 from pyllc.mir import generic as G
 from pyllc.mir.code import Instr, Reg
-from pyllc.mir.types import S32, S64
+from pyllc.mir.types import S32, S64, scalar
 from pyllc.targets.aarch64.isel import atomics, halves, neon
 from pyllc.targets.aarch64.registers import VECTORS
 
@@ -50,6 +50,7 @@ def _declare_floats(rules: Legality) -> None:
     rules.on(G.INTRINSIC_TRUNC, G.INTRINSIC_ROUND, G.INTRINSIC_ROUNDEVEN).legal(*SCALARS)
     rules.on(G.FPTOSI, G.FPTOUI, G.FPTOSI_SAT, G.FPTOUI_SAT, G.SITOFP, G.UITOFP).legal(*conversions)
     rules.on(G.FPEXT, G.FPTRUNC, G.FP16_TO_FP, G.FP_TO_FP16).legal(*conversions)
+    rules.on(G.FP_TO_FP16).libcall((S32, scalar(128)))
     rules.on(G.FCMP).custom(_float_compare, (S32, S32), (S32, S64))
 
 
