@@ -47,6 +47,8 @@ def intrinsic(name: str, result: str, parameters: list[str | None]) -> Case:
             arguments.append(f"*({parameter} *)({next(pointers)})")
         elif at == 0:
             arguments.append("out" if result == "void" else next(pointers))
+        elif re.search("dot.*laneq", name):
+            arguments.append("3")  # For a lane of the lower half, clang loads only that half.
         else:
             arguments.append("0" if single_lane and "_n_" not in name else "1")
     store = "" if result == "void" else f"*({result} *)out = "

@@ -44,22 +44,22 @@ even:
 odd:
   return -x;
 }
-int main(void) { printf("%.3f %d %d %d\\n", pick(choice, table[1]), (long)table >> 40 != 0, &absent != 0, own); }
+int main(void) { printf("%.3f %d %d %d\\n", pick(choice, table[1]), (long)table >> 34 != 0, &absent != 0, own); }
 """
 
 
 @pytest.mark.parametrize("writer, level", [("text", 0), ("text", 2), ("object", 2)])
-def test_the_large_model_reaches_data_a_terabyte_away(writer, level, tmp_path):
+def test_the_large_model_reaches_data_16_gigabytes_away(writer, level, tmp_path):
     ir = to_ir(FAR_APART, tmp_path, "-mcmodel=large", "-fno-pic")
     build = AARCH64.build if writer == "text" else AARCH64.build_object
     code = build(ir, tmp_path, level=level, relocation_model="static")
-    far = ["-fuse-ld=bfd", "-static", "-Wl,--section-start=far=0x10000000000"]
+    far = ["-fuse-ld=bfd", "-static", "-Wl,--section-start=far=0x400000000"]
     assert output_of([code], tmp_path, *far) == "-14.500 1 0 2\n"
 
 
 @pytest.mark.parametrize("platform", [AARCH64, DARWIN], ids=["linux", "darwin"])
 def test_the_large_model_in_position_independent_code(platform, tmp_path):
-    (tmp_path / "in.c").write_text(FAR_APART.replace('__attribute__((section("far")))', "").replace(">> 40", ">> 63"))
+    (tmp_path / "in.c").write_text(FAR_APART.replace('__attribute__((section("far")))', "").replace(">> 34", ">> 63"))
     run("pyllc", *platform.flags, "-code-model=large", "-o", tmp_path / "in.s", input=platform.to_ir(tmp_path / "in.c"))
     assert platform.execute([platform.assemble(tmp_path / "in.s")], tmp_path) == "-14.500 0 0 2\n"
 
