@@ -11,7 +11,7 @@ MARCHES = ["aarch64", "r600", "xtensa"]
 # By the reason, what the text of a rule that is only tested must have.
 MAY_BE_TESTED = {
     "wide multiply or divide|too many values": r"^_ \(G_[SU](DIV|REM) x \((const|signed) k\)\)",
-    "facts about floats": r"G_F[A-Z0-9_]+\b",
+    "facts about floats": r"G_F[A-Z]+\b|G_FP_TO_FP16\b|G_FP16_TO_FP\b",
     "more than 2 lanes": r"^vector \(G_(SHUFFLE|BUILD)_VECTOR .*=> \((permute|build_vector) ",
 }
 KNOWN_BITS = "combine/helpers.rules"
