@@ -8,51 +8,19 @@ __version__ = "0.1.0"
 __all__ = ["CompileError", "CompileWarning", "__version__", "compile_assembly", "compile_object"]
 
 
-def compile_assembly(
-    source: object,
-    *,
-    march: str = "",
-    mtriple: str = "",
-    mcpu: str = "",
-    mattr: str = "",
-    level: int = 2,
-    relocation_model: str = "static",
-    function_sections: bool = False,
-    data_sections: bool = False,
-    verify: bool = False,
-    jobs: int = 1,
-) -> str:
-    """Compiles text, the bytes of a `.ll` or `.bc` file, or an llvmlite module. The keywords are llc's flags."""
-    return _compile(**locals(), filetype="asm").decode(errors="surrogateescape")
+def compile_assembly(source: object, **flags: object) -> str:
+    """Compiles text, bytes, an llvmlite module or the file at a `pathlib.Path`.
+
+    The keywords are the command's flags, with `_` for `-`: `march="xtensa"`, `function_sections=True`. `level`, `jobs`
+    and `verify` stand for `-O`, `-j` and `-verify-machineinstrs`. It may be called from any thread.
+    """
+    from pyllc.driver.api import compile_source
+
+    return compile_source(source, flags, "asm").decode(errors="surrogateescape")
 
 
-def compile_object(
-    source: object,
-    *,
-    march: str = "",
-    mtriple: str = "",
-    mcpu: str = "",
-    mattr: str = "",
-    level: int = 2,
-    relocation_model: str = "static",
-    function_sections: bool = False,
-    data_sections: bool = False,
-    verify: bool = False,
-    jobs: int = 1,
-    assembler: str = "",
-) -> bytes:
+def compile_object(source: object, **flags: object) -> bytes:
     """As `compile_assembly`, but gives an object file."""
-    return _compile(**locals(), filetype="obj")
+    from pyllc.driver.api import compile_source
 
-
-def _compile(source: object, verify: bool, **flags: object) -> bytes:
-    import warnings
-
-    from pyllc.driver.compile import compile_input
-    from pyllc.support.options import Options
-
-    data = bytes(source) if isinstance(source, bytes | bytearray) else str(source).encode(errors="surrogateescape")
-    result = compile_input(data, Options(verify_machineinstrs=verify, **flags))
-    for warning in result.warnings:
-        warnings.warn(warning, stacklevel=3)
-    return result.output
+    return compile_source(source, flags, "obj")

@@ -4,8 +4,9 @@ import gc
 import signal
 import sys
 
-from pyllc.ir.llvm import Parse
+from pyllc.ir.llvm import ForkedParse
 from pyllc.support.output import hold_standard_streams
+from pyllc.support.processes import can_fork, see_children_end
 
 
 def main() -> None:
@@ -13,7 +14,8 @@ def main() -> None:
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         hold_standard_streams()
-        parse = Parse()
+        see_children_end()
+        parse = ForkedParse() if can_fork() else None
         from pyllc.driver.cli import command
     except OSError as error:  # Out of descriptors or processes; `diagnostics` could not be imported either.
         sys.exit(f"pyllc: error: cannot start: {error.strerror}")
@@ -22,7 +24,8 @@ def main() -> None:
     try:
         command(obj=parse, prog_name="pyllc")
     finally:
-        parse.stop()
+        if parse is not None:
+            parse.stop()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from harness.tools import ROOT, need, run
-from pyllc.driver.cli import FLAGS
+from pyllc.driver.arguments import FLAGS
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 

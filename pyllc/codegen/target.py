@@ -19,6 +19,7 @@ class Frame:
         self.align = 1
         self.total = 0  # All of its bytes, which `Backend.finish_frame` sets.
         self.objects_offset = 0  # From its lowest byte to where the objects' offsets start, which that sets too.
+        self.slack = 0  # The most bytes that aligning it adds at run time, which that sets too.
         self.aligned_base: tuple[Reg, Instr] | None = None  # If it is realigned: the objects' base, and what sets that.
         self.saved: list[Reg] = []  # The registers that the function writes and must restore.
         self.written: set[int] = set()  # Units of the machine.
@@ -34,6 +35,8 @@ class Backend:
         self.save_cost = 2.0  # Instructions to save and restore one more callee-saved register.
         self.splits_edges = True  # Whether a block on an edge is cheap.
         self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
+        self.below_stack = 0  # The bytes under the stack pointer that the system may write at any time.
+        self.stack_words = ""  # A pattern for those by which inline assembly may call, or move the stack pointer.
         self.orders: dict[RegClass, list[int]] = {}  # Where it prefers another allocation order than the class's own.
 
     def reserved(self, fn: Function) -> list[Reg]:

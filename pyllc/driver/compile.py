@@ -10,30 +10,18 @@ import re
 import time
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
-from pyllc.ir.llvm import Parse, is_bitcode, source_text, target_setting, with_layout
+from pyllc.driver.result import Result
+from pyllc.ir.llvm import ForkedParse, Parse, is_bitcode, source_text, target_setting, with_layout
 from pyllc.mir.text.saved import SavedFile, is_saved, read_saved
 from pyllc.support.errors import CompileError, CompileWarning, unknown
 from pyllc.support.options import Options
 from pyllc.support.steering import SHARED, follow
-from pyllc.targets import Entry, find_entry
+from pyllc.targets import TARGETS, Entry, find_entry
 
 if TYPE_CHECKING:
     from pyllc.pipeline.target import Target
-
-CHOICES: Final = {"level": ["0", "1", "2", "3"], "relocation_model": ["", "static", "pic"]}
-
-
-class Result:
-    """`log` is for standard error. `views` has each function's part of the page of `-html`, which names `target`."""
-
-    def __init__(self, output: bytes, log: str, warnings: list[CompileWarning], views: list[str], target: str) -> None:
-        self.output = output
-        self.warnings = warnings
-        self.log = log
-        self.views = views
-        self.target = target
 
 
 def load_target(entry: Entry) -> Target:
@@ -42,33 +30,35 @@ def load_target(entry: Entry) -> Target:
 
 
 def compile_input(
-    data: bytes, options: Options, parse: Parse | None = None, progress: Callable[[float], None] | None = None
+    data: bytes,
+    options: Options,
+    parse: Parse | None = None,
+    progress: Callable[[float], None] | None = None,
+    name: str = "",
 ) -> Result:
-    """Compiles text, bitcode or saved machine IR. `parse` is a parser's process that has been started ahead."""
-    for name, choices in CHOICES.items():
-        if str(getattr(options, name)) not in choices:
-            raise unknown(name.replace("_", " "), str(getattr(options, name)), choices)
-    text = "" if is_bitcode(data) else source_text(data)
-    parse = parse or Parse()
+    """Compiles text, bitcode or saved machine IR, in a process that is pyllc's own. Messages call the input `name`."""
+    text, parse = "", parse or ForkedParse()
     collecting = gc.isenabled()
     gc.disable()
     try:
-        result = _compile(data if is_bitcode(data) else text, Options(**vars(options)), parse, progress)
+        text = "" if is_bitcode(data) else source_text(data)
+        result = _compile(data if is_bitcode(data) else text, name, Options(**vars(options)), parse, progress)
         for warning in result.warnings:
-            _locate(warning, text)
+            _locate(warning, name, text)
         return result
-    except CompileError as error:
-        _locate(error, text)
+    except CompileError as first:
+        for error in [first, *first.others]:
+            _locate(error, name, text)
         raise
     finally:
         parse.stop()
-        gc.unfreeze()
         if collecting:
             gc.enable()
 
 
-def _locate(error: CompileError | CompileWarning, text: str) -> None:
+def _locate(error: CompileError | CompileWarning, name: str, text: str) -> None:
     """An error or a warning in a function points at its definition."""
+    error.file = error.file or name
     if not error.function or error.line:
         return
     definition = rf'^[ \t]*(?:define|function)\b.*?(@"?{re.escape(error.function)}"?)[ (].*'
@@ -83,21 +73,31 @@ def _warning(function: str, message: str) -> CompileWarning:
     return CompileWarning(f"in function '{function}': {message}" if function else message, function)
 
 
+def _check_flags(saved: SavedFile) -> None:
+    choices = [f"{flag.name}={each}" for entry in TARGETS for flag in entry.flags for each in flag.choices.split()]
+    for name, given in saved.own_flags.items():
+        if f"{name}={given}" not in choices:
+            raise unknown("flag", f"{name}={given}", choices)
+
+
 def _triple(text: str) -> str:
     match = target_setting(text, "triple")
     return "" if match is None else match[2]
 
 
-def _compile(source: str | bytes, options: Options, parse: Parse, progress: Callable[[float], None] | None) -> Result:
+def _compile(
+    source: str | bytes, name: str, options: Options, parse: Parse, progress: Callable[[float], None] | None
+) -> Result:
     start, saved = time.perf_counter(), SavedFile()
     if isinstance(source, str) and (options.language == "mir" or (not options.language and is_saved(source))):
         saved = read_saved(source)
         source = saved.module
+        _check_flags(saved)
         saved.supply(options)
     wanted = options.march or options.mtriple
     if isinstance(source, bytes) and not wanted:  # Only LLVM can say what its triple is.
         parse.submit(source, "")
-        source, parse = parse.text(), Parse()
+        source, parse = parse.text(), type(parse)()
     try:
         triple = options.mtriple or (_triple(source) if isinstance(source, str) else "")
         entry = find_entry(wanted or triple)
@@ -116,5 +116,13 @@ def _compile(source: str | bytes, options: Options, parse: Parse, progress: Call
     output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}
     warnings = [CompileWarning(message) for message in ignored]
-    warnings += [_warning(name, message) for name, message in report.warnings]
-    return Result(output, report.text(options), warnings, report.views, f"{entry.name} {options.mcpu}".strip())
+    warnings += [_warning(function, message) for function, message in report.warnings]
+    result = Result(output, report.text(options), warnings)
+    if report.unit is not None:
+        result.unit, report.unit.file = report.unit, name
+    if options.html:
+        from pyllc.tools.page.markup import document
+
+        page = document(report.views, name or "<string>", f"{entry.name} {options.mcpu}".strip())
+        result.page = page.encode(errors="replace")
+    return result

@@ -11,7 +11,7 @@ from pyllc.ir import module as ir
 from pyllc.mc.fragments import Fragment, Text
 from pyllc.mc.text import TextWriter
 from pyllc.mir.function import Function
-from pyllc.mir.stages import LLVM_IR
+from pyllc.mir.stages import FRAMED, LAID_OUT, LLVM_IR
 from pyllc.mir.text.printer import function_text
 from pyllc.mir.text.saved import SavedFile
 from pyllc.pipeline.features import Subtargets
@@ -24,6 +24,7 @@ from pyllc.support.errors import CompileError
 
 if TYPE_CHECKING:
     from pyllc.check.validate.validator import Validator
+    from pyllc.tools.report.survey import Survey
 
 LONGEST_CAUSE: Final = 500  # Of an internal error, in characters.
 
@@ -51,6 +52,8 @@ class FunctionCompiler:
             encoder = Encoder(self.emitter.machine.isa)
             self.writer.describe = encoder.describe
             self._pack = encoder.pack if encodes else self.writer.pack
+        if self.options.report and not encodes:  # The assembler must measure them too.
+            self._pack = list
         self.new_watcher: Callable[[], Watcher] | None = None
         self._step = ""  # What is under way, for the message of an internal error.
 
@@ -79,6 +82,7 @@ class FunctionCompiler:
         watcher = None if self.new_watcher is None else self.new_watcher()
         steps = self.runner.enabled(self.route.steps(fn.stage if is_saved else LLVM_IR, fn.level, afresh), fn, report)
         validator = self._validator(fn, steps, subtarget) if options.validate else None
+        survey = self._survey(fn) if options.report else None
         for step in steps:
             self._step = step.name
             self.runner.run(step, fn, subtarget, report)
@@ -86,7 +90,11 @@ class FunctionCompiler:
                 validator.after(step, fn)
             if watcher is not None:
                 watcher.after(step.name, fn)
+            if survey is not None:
+                survey.after_pass(fn)
         fragments = self._emit(fn, report)
+        if survey is not None:
+            report.footprints.append(survey.finish(fn, subtarget))
         report.warnings += [(fn.name, message) for message in fn.warnings]
         if validator is not None:
             validator.finish(fn, report)
@@ -101,6 +109,13 @@ class FunctionCompiler:
         if source.name in self.saved.functions:
             self._read(fn, subtarget)
         return fn
+
+    def _survey(self, fn: Function) -> Survey:
+        from pyllc.tools.report.survey import Survey
+
+        if fn.blocks or self.options.stops_early:
+            raise CompileError("-report needs all passes to run, from LLVM IR to the final code")
+        return Survey(fn.name)
 
     def _validator(self, fn: Function, steps: list[Pass], subtarget: Subtarget) -> Validator:
         from pyllc.check.validate.validator import Validator
@@ -117,6 +132,8 @@ class FunctionCompiler:
         parse_function(fn, saved.lines, saved.functions[fn.name], saved.version)
         self.target.upgrade(fn, saved.version)
         verify_function(fn, subtarget)
+        if self.options.stack_size_section and fn.stage in (FRAMED, LAID_OUT):
+            raise CompileError("-stack-size-section needs machine IR whose frame has yet to be made")
 
     def _emit(self, fn: Function, report: Report) -> list[Fragment]:
         self._step, start = "(emit)", time.perf_counter()

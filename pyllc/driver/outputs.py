@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import time
 from collections.abc import Callable
 
@@ -57,7 +56,6 @@ class Outputs:
         return session
 
     def _run(self, session: Session) -> tuple[bytes, Report]:
-        gc.freeze()
         return session.run(self.march, self.progress), session.report
 
     def _assemble_externally(self, refusal: AssemblyError | None) -> tuple[bytes, Report]:

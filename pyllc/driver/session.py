@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-import gc
 import time
 from collections.abc import Callable
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.driver.function import FunctionCompiler
+from pyllc.emit.symbols import function_end
 from pyllc.ir import module as ir
 from pyllc.isel.translate.demands import check_module
-from pyllc.mc.fragments import Fragment
+from pyllc.mc.fragments import Assembly, Fragment
 from pyllc.mir.text.saved import SavedFile, file_text
 from pyllc.pipeline.features import Subtargets
 from pyllc.pipeline.report import Report
 from pyllc.pipeline.target import Target
-from pyllc.support.errors import CompileError
+from pyllc.support.errors import AssemblyError, CompileError, together
+from pyllc.support.garbage import collect_after_functions
 from pyllc.support.options import Options
 from pyllc.support.processes import map_in_parallel, usable_cores
+
+if TYPE_CHECKING:
+    from pyllc.mc.objects import ObjectTarget
 
 TEXT_PER_WORKER: Final = 20_000  # Less IR than this is not worth a process.
 TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it takes half as long as making it.
@@ -55,27 +59,49 @@ class Session:
             self.report.warnings += [("", message) for message in compiler.emitter.debug.warnings()]
         fragments = compiler.emitter.file(functions, self.features())
         if self.encodes:
-            output = self.target.object_file(fragments, self.subtargets.cpu, compiler.emitter.machine)
+            output = self._object_target().object_file(fragments)
         else:
             output = compiler.writer.write(fragments).encode(errors="surrogateescape")
         self.report.times["(join, emit data and write)"] = time.perf_counter() - start
+        if self.options.report:
+            from pyllc.tools.report.survey import unit_of
+
+            self.report.unit = unit_of(
+                self.module, compiler.emitter, self.report.footprints, self._addresses(fragments)
+            )
         return output
 
+    def _object_target(self) -> ObjectTarget:
+        return self.target.object_target(self.subtargets.cpu, self.compiler.emitter.machine)
+
+    def _addresses(self, fragments: list[Fragment]) -> dict[str, int]:
+        """Of the labels, in their sections. A function has no end there if its assembly is beyond pyllc."""
+        try:
+            return self._object_target().addresses(fragments)
+        except AssemblyError:
+            own = [each for each in fragments if not isinstance(each, Assembly)]
+            addresses = self._object_target().addresses(own)
+        for name in {each.function for each in fragments if isinstance(each, Assembly) and each.function}:
+            del addresses[function_end(self.compiler.emitter.format, self.module.globals[name])]
+        return addresses
+
     def _compile_all(self, progress: Callable[[float], None] | None) -> list[list[Fragment]]:
-        """Of several errors, the one in the first function is raised, however many workers there are."""
+        """Errors come in the order of their functions, however many workers there are."""
         costs = [len(function.body) for function in self.functions]
         workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
         if self.options.opt_bisect_limit is not None:  # It numbers the passes of all functions in turn.
             costs, workers = [1] * len(costs), 1
         outcomes = map_in_parallel(self._attempt, costs, workers, progress)
-        compiled = []
+        compiled, errors = [], []
         for function, (fragments, fields) in zip(self.functions, outcomes, strict=True):
             if fragments is None:
-                error = CompileError(*fields)
-                error.function = function.name
-                raise error
-            compiled.append(fragments)
-            self.report.add(fields)
+                errors.append(CompileError(*fields))
+                errors[-1].function = function.name
+            else:
+                compiled.append(fragments)
+                self.report.add(fields)
+        if errors:
+            raise together(errors)
         return compiled
 
     def _attempt(self, index: int) -> tuple[list[Fragment] | None, object]:
@@ -84,7 +110,7 @@ class Session:
         self._uncollected += len(source.body)
         if self._uncollected > TEXT_PER_COLLECTION:
             self._uncollected = len(source.body)
-            gc.collect(0)
+            collect_after_functions()
         try:
             return self.compiler.compile(source, report), report.fields()
         except CompileError as error:

@@ -163,7 +163,20 @@ class Emitter:
         out += [F.Label(end), *self.format.sized(name, distance(name, end)), *self.after_function(fn)]
         if self._exceptions is not None:
             out += self._exceptions.fragments(self.label)
+        if self.options.stack_size_section:
+            out += self._stack_size(fn)
         return [*out, F.Comment(""), *marks.last]
+
+    def _stack_size(self, fn: Function) -> list[F.Fragment]:
+        """As in llc, a function with a dynamic alloca has no entry."""
+        section = self.format.stack_size_section(fn.source)
+        if section is None or fn.frame.dynamic:
+            return []
+        return [section, F.Value(fn.word.bytes, Ref(function_start(self.format, fn.source))), F.Leb(fn.frame.size)]
+
+    def memory_of(self, item: ir.Global) -> str:
+        """The name of the memory that its section stands for, if code there must do without the rest."""
+        return ""
 
     def before_function(self, fn: Function) -> list[F.Fragment]:
         """What is ahead of a function's symbol: by default, its section."""
@@ -178,7 +191,7 @@ class Emitter:
 
     def needs_start_label(self, fn: Function) -> bool:
         """For what must name this very function, even if the linker prefers another definition."""
-        return self.debug is not None
+        return self.debug is not None or self.options.stack_size_section
 
     def start_frame(self, fn: Function) -> list[F.Fragment]:
         """Opens a function's call-frame information."""
@@ -231,7 +244,7 @@ class Emitter:
             out += self.jump_table(fn, table)
         return out
 
-    def constants_section(self, fn: Function) -> F.Section:
+    def constants_section(self, fn: Function) -> F.Fragment:
         return self.format.attached_section(fn.source, Attachment.CONSTANTS)
 
     def own_data(self, fn: Function) -> tuple[list[PoolEntry], list[JumpTable]]:

@@ -1,6 +1,6 @@
 """The only use of llvmlite: parse and verify a module, and print its canonical text.
 
-LLVM ends its process on some inputs, so this runs in a child, which also keeps LLVM's memory out of the compiler's.
+LLVM ends its process on some inputs. So a command parses in a child, and the API compiles in a server.
 """
 
 from __future__ import annotations
@@ -10,11 +10,12 @@ import marshal
 import os
 import re
 from importlib import import_module
-from typing import Final
+from typing import Any, Final
 
 from pyllc.support.errors import CompileError, unsupported
 from pyllc.support.processes import Child
 
+LONGEST_MESSAGE: Final = 2000
 GAP: Final = r"(?:\s|;[^\n]*+|/\*.*?\*/)*+"
 SETTING: Final = re.compile(rf'{GAP}(?:target{GAP})?(triple|datalayout|source_filename){GAP}={GAP}"([^"]*)"', re.DOTALL)
 
@@ -52,8 +53,30 @@ def preload() -> None:
     import_module("llvmlite.binding")
 
 
+def parser_death(process: str, cause: str, log: str) -> CompileError:
+    """The error for a process that LLVM may have ended. `log` is its standard error."""
+    reason = log[:LONGEST_MESSAGE].partition("LLVM ERROR")[0].strip()
+    return CompileError(reason or f"{process} died ({cause}); is the input nested too deeply?")
+
+
 class Parse:
-    """One parse. Its process starts loading LLVM at once."""
+    """One parse in this very process, which another must therefore watch over."""
+
+    def submit(self, source: str | bytes, layout: str) -> None:
+        """Text or bitcode. As in llc, the target's `layout` takes the place of the module's."""
+        self._submitted = source, layout
+
+    def text(self) -> str:
+        context = import_module("llvmlite.binding").create_context()  # A shared one would keep every type for good.
+        with context, _parsed(*self._submitted, context) as module:
+            return str(module)
+
+    def stop(self) -> None:
+        """Frees what it holds, whether or not it has finished."""
+
+
+class ForkedParse(Parse):
+    """One in a child, which starts loading LLVM at once, and keeps LLVM's memory out of the compiler's."""
 
     def __init__(self) -> None:
         self._log, log = os.pipe()
@@ -70,10 +93,13 @@ class Parse:
         faulthandler.disable()
         preload()
         with open(request, "rb") as stream:
-            return _canonical_text(*marshal.loads(stream.read()))
+            source, layout = marshal.loads(stream.read())
+        module = _parsed(source, layout, None)
+        text = str(module)
+        module.detach()  # The process ends next, which is quicker than taking the module apart.
+        return text
 
     def submit(self, source: str | bytes, layout: str) -> None:
-        """Text or bitcode. As in llc, the target's `layout` takes the place of the module's."""
         self._open.remove(self._request)
         try:
             with open(self._request, "wb") as stream:
@@ -85,8 +111,8 @@ class Parse:
         try:
             return str(self._child.result())
         except ChildProcessError as death:
-            reason = os.read(self._log, 2000).decode(errors="replace").partition("LLVM ERROR")[0].strip()
-            raise CompileError(reason or f"LLVM's parser died ({death}); is the input nested too deeply?") from None
+            log = os.read(self._log, LONGEST_MESSAGE).decode(errors="replace")
+            raise parser_death("LLVM's parser", str(death), log) from None
         finally:
             self.stop()
 
@@ -96,23 +122,31 @@ class Parse:
             os.close(self._open.pop())
 
 
-def _canonical_text(source: str | bytes, layout: str) -> str:
+def _parsed(source: str | bytes, layout: str, context: object) -> Any:
+    """llvmlite's module, verified. Its `context` may be None for the global one."""
     llvm = import_module("llvmlite.binding")
     try:
-        module = (
-            llvm.parse_bitcode(source) if isinstance(source, bytes) else llvm.parse_assembly(_prepared(source, layout))
-        )
-        module.verify()
+        if isinstance(source, bytes):
+            module = llvm.parse_bitcode(source, context)
+        else:
+            module = llvm.parse_assembly(_prepared(source, layout), context)
     except RuntimeError as error:
-        position = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", str(error))
-        if position is None:
-            raise CompileError(str(error).strip()[:2000]) from None
-        raise CompileError(position[3], "", int(position[1]) - 1, int(position[2]), position[4]) from None
-    _check_layout(module.data_layout)
+        raise _syntax_error(str(error)) from None
+    try:
+        module.verify()
+        _check_layout(module.data_layout)
+    except (RuntimeError, CompileError) as error:
+        module.close()  # It must not outlive its context.
+        raise CompileError(str(error).strip()[:LONGEST_MESSAGE]) from None
     module.name, module.data_layout = "", layout or module.data_layout
-    text = str(module)
-    module.detach()  # The process ends next, which is quicker than taking the module apart.
-    return text
+    return module
+
+
+def _syntax_error(message: str) -> CompileError:
+    position = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", message)
+    if position is None:
+        return CompileError(message.strip()[:LONGEST_MESSAGE])
+    return CompileError(position[3], "", int(position[1]) - 1, int(position[2]), position[4])
 
 
 def _check_layout(layout: str) -> None:

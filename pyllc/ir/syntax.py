@@ -131,7 +131,7 @@ class Cursor:
         if token == "{":
             return types.struct(self.types_until("}"))
         if token == "target":
-            return Type(types.OTHER, f"target<{self.bracketed()}>")
+            return types.of_module(types.OTHER, f"target<{self.bracketed()}>")
         if token == "[" or token == "<":
             return self._bracketed_type(token)
         if int(token[1:]) > MOST_INTEGER_BITS:
@@ -142,7 +142,7 @@ class Cursor:
         """An array, a vector or a packed struct, after its first bracket."""
         if self.peek() == "vscale":
             self.at -= 1
-            return Type(types.OTHER, f"<{self.bracketed()}>")
+            return types.of_module(types.OTHER, f"<{self.bracketed()}>")
         if self.accept("{"):
             ty = types.struct(self.types_until("}"), True)
         else:
@@ -157,7 +157,7 @@ class Cursor:
     def named_struct(self, token: str) -> Type:
         ty = self.module.structs.get(token)
         if ty is None:
-            ty = self.module.structs[token] = Type(types.STRUCT, token)
+            ty = self.module.structs[token] = types.of_module(types.STRUCT, token)
         return ty
 
     def types_until(self, closer: str) -> list[Type]:

@@ -25,6 +25,8 @@ class Type:
         self.count = 0  # Of a vector or an array.
         self.fields: list[Type] = []  # A struct's members, or the one element type of a vector or an array.
         self.packed = False
+        # Where the types made of it are interned, if it is one module's own. They are then freed with that module.
+        self.composites: dict[tuple[int, int, tuple[Type, ...]], Type] | None = None
 
     @property
     def element(self) -> Type:
@@ -68,23 +70,39 @@ def pointer(space: int = 0) -> Type:
     return SIMPLE[text]
 
 
+def of_module(kind: int, text: str) -> Type:
+    """A new type that is not interned, such as a named struct."""
+    ty = Type(kind, text)
+    ty.composites = {}
+    return ty
+
+
+def _own_table(members: list[Type]) -> dict[tuple[int, int, tuple[Type, ...]], Type] | None:
+    for member in members:
+        if member.composites is not None:
+            return member.composites
+    return None
+
+
 def sequence(kind: int, count: int, element: Type) -> Type:
     """A vector or an array."""
-    key = (kind, count, tuple([element]))
-    found = _COMPOSITE.get(key)
+    key, own = (kind, count, tuple([element])), element.composites
+    table = _COMPOSITE if own is None else own
+    found = table.get(key)
     if found is None:
         text = f"{count} x {element.text}"
-        found = _COMPOSITE[key] = Type(kind, f"<{text}>" if kind == VECTOR else f"[{text}]")
-        found.count, found.fields = count, [element]
+        found = table[key] = Type(kind, f"<{text}>" if kind == VECTOR else f"[{text}]")
+        found.count, found.fields, found.composites = count, [element], own
     return found
 
 
 def struct(fields: list[Type], packed: bool = False) -> Type:
-    key = (STRUCT, int(packed), tuple(fields))
-    found = _COMPOSITE.get(key)
+    key, own = (STRUCT, int(packed), tuple(fields)), _own_table(fields)
+    table = _COMPOSITE if own is None else own
+    found = table.get(key)
     if found is None:
-        found = _COMPOSITE[key] = Type(STRUCT, "{ " + ", ".join([field.text for field in fields]) + " }")
-        found.fields, found.packed = fields, packed
+        found = table[key] = Type(STRUCT, "{ " + ", ".join([field.text for field in fields]) + " }")
+        found.fields, found.packed, found.composites = fields, packed, own
     return found
 
 

@@ -10,10 +10,11 @@ from pyllc.ir.layout import align_up
 from pyllc.ir.vocabulary import ATTRIBUTES
 from pyllc.isel.aggregates import copy_memory, flatten, load_value, store_value
 from pyllc.isel.convention import Assignment, Convention, Parameter
+from pyllc.isel.small_structs import SmallStruct, small_struct
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Reg
+from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.memory import Memory
 from pyllc.mir.opcodes import Opcode
@@ -31,6 +32,10 @@ def _extension(attributes: ir.Attributes) -> Opcode:
     return G.ZEXT if attributes.has("zeroext") else G.ANYEXT
 
 
+def _name(callee: Reg | Symbol) -> str:
+    return callee.name if isinstance(callee, Symbol) else ""
+
+
 class Calls:
     """Lowers one function's own parameters and result, and the calls that it makes."""
 
@@ -42,6 +47,7 @@ class Calls:
         self.plans = target.plans
         self.convention = target.convention
         self.result_address: Reg | None = None
+        self._own_struct: tuple[SmallStruct, Reg] | None = None  # A result for registers, and the local that holds it.
         self.incoming_size = 0
         self._overwrites_arguments = False
         self.va_list: list[Reg] = []
@@ -133,7 +139,23 @@ class Calls:
         received = self.convention.receive(b)
         if received is not None:
             return received
-        result, parameters, self.incoming_size = self._assign(self.fn.source.signature, False)
+        signature = self.fn.source.signature
+        small = self._small_struct(self.fn.name, signature)
+        if small is None:
+            return self._receive(signature, body)
+        values, local = self._receive(small.signature, body), small.new_local(b)
+        self._own_struct = small, local
+        values.insert(small.position, [local])
+        return values
+
+    def _small_struct(self, name: str, signature: ir.Signature) -> SmallStruct | None:
+        """`name` is empty for an indirect call."""
+        self.convention.check_signature(self.fn, name, signature)
+        return small_struct(self.fn, signature, self.convention.largest_in_registers)
+
+    def _receive(self, signature: ir.Signature, body: ir.Body) -> list[list[Reg]]:
+        b = self.b
+        result, parameters, self.incoming_size = self._assign(signature, False)
         self._overwrites_arguments = self.incoming_size > 0 and body.has_musttail
         arrived: dict[Assignment, Reg] = {}  # All registers are read first, before anything can overwrite one.
         for parameter in parameters:
@@ -182,6 +204,9 @@ class Calls:
     def leave(self, values: list[Reg]) -> None:
         """Returns these values from the function."""
         signature, uses = self.fn.source.signature, []
+        if self._own_struct is not None:
+            small, local = self._own_struct
+            signature, values = small.signature, small.load(self.b, local)
         if self.result_address is not None:
             store_value(
                 self.b, signature.result, values, self.result_address, Memory(0, self.layout.align(signature.result))
@@ -235,6 +260,14 @@ class Calls:
         convention = self._convention_of(signature)
         if not convention.can_tail_call(self.fn, callee):
             return False
+        small = self._small_struct(_name(callee), signature)
+        if small is not None or self._own_struct is not None:
+            # Any other argument may point into the local, so only a call that must is passed the result to make.
+            if not must or small is None or self._own_struct is None:
+                return False
+            if arguments[small.position][0] is not self._own_struct[1]:
+                return False
+            signature, arguments = small.signature, small.other_arguments(arguments)
         signature, arguments = self._promoted(signature, arguments)
         result, parameters, size = self._assign(signature, True)
         if result is None and must and self.result_address is not None:
@@ -250,12 +283,27 @@ class Calls:
                 copy_memory(self.b, spare, arguments[index][0], parameter.size, parameter.align)
                 arguments[index] = [spare]
         convention.tail_call(self.b, callee, self._send(parameters, arguments, True))
+        self._note_callee(self.b.block.last, callee)
         return True
+
+    def _note_callee(self, call: Instr | None, callee: Reg | Symbol) -> None:
+        if call is not None and self.fn.machine.options.report:
+            self.fn.callees[call] = callee if isinstance(callee, Symbol) else None
 
     def call(
         self, callee: Reg | Symbol, signature: ir.Signature, arguments: list[list[Reg]], pad: Block | None = None
     ) -> list[Reg]:
         """Makes a call, and gives its result's values. With a landing pad, they arrive in a new block."""
+        small = self._small_struct(_name(callee), signature)
+        if small is None:
+            return self._call(callee, signature, arguments, pad)
+        words = self._call(callee, small.signature, small.other_arguments(arguments), pad)
+        small.store(self.b, words, arguments[small.position][0])
+        return []
+
+    def _call(
+        self, callee: Reg | Symbol, signature: ir.Signature, arguments: list[list[Reg]], pad: Block | None
+    ) -> list[Reg]:
         b, fn = self.b, self.fn
         convention = self._convention_of(signature)
         convention.check_call(callee)
@@ -270,6 +318,7 @@ class Calls:
         assignments = [] if result is None else result.assignments
         defs = [assignment.reg for assignment in assignments if assignment.reg is not None]
         inst = convention.call(b, callee, self._send(parameters, arguments, False), defs, signature)
+        self._note_callee(inst, callee)
         if pad is not None:
             convention.let_unwind(inst)
             inst.add_arg(pad)

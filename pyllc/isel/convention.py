@@ -54,6 +54,7 @@ class Convention:
         self.stack_pointer = stack_pointer
         self.stack_align = stack_align
         self.extends_arguments = False  # Whether a callee may rely on `signext` and `zeroext`.
+        self.largest_in_registers = 0  # The bytes of an `sret` struct that comes back in registers all the same.
         self.exception_registers: list[Reg] = []  # The pointer and the selector, on entry to a landing pad.
 
     def variant(self, word: str, signature: ir.Signature) -> Convention | None:
@@ -71,6 +72,9 @@ class Convention:
     def receive(self, b: Builder) -> list[list[Reg]] | None:
         """The values of the function's own parameters, where they do not arrive in registers and on a stack."""
         return None
+
+    def check_signature(self, fn: Function, name: str, signature: ir.Signature) -> None:
+        """May warn of a function that is defined or called directly."""
 
     def check_call(self, callee: Reg | Symbol) -> None:
         """Refuses a call that the target cannot make."""

@@ -106,6 +106,10 @@ class ObjectFormat:
         """For the address of the no-ops of a patchable function, if the format lists those."""
         return None
 
+    def stack_size_section(self, function: ir.Global) -> Section | None:
+        """For the size of a function's frame, if the format lists those."""
+        return None
+
     def debug_section(self, name: str) -> Section:
         """One of DWARF's, such as `info` or `line`."""
         raise NotImplementedError

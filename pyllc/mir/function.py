@@ -19,11 +19,12 @@ CATCH_ALL: Final = -1
 
 
 class FrameInfo:
-    """What the passes have found out about the frame. `depth` and `placed` are for `-validate`, and are not saved."""
+    """What the passes have found out about the frame. `size`, `depth` and `placed` are not saved."""
 
     def __init__(self) -> None:
         self.outgoing_size = 0  # The bytes of stack that calls need for their arguments.
         self.dynamic = False  # Whether the stack pointer moves at run time.
+        self.size = 0  # The most bytes that it takes, but for dynamic allocas.
         self.depth = 0  # How far below the incoming stack pointer the objects' offsets start.
         self.placed: list[StackObject] = []  # The objects that frame layout has given an offset.
 
@@ -67,6 +68,7 @@ class Function:
         self.constants: dict[LLT, dict[int, Reg]] = {}  # The shared ones, by type and bits.
         self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
         self.rebuilt: dict[Instr, Rebuilt] | None = None  # For `-html`, from a pass that builds all the code anew.
+        self.callees: dict[Instr, Symbol | None] = {}  # For `-report`: of each call as lowered; None if indirect.
         self.warnings: list[str] = []
         self.reg_count = 0
         self.block_count = 0

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyllc.support.footprints import Footprint, Unit
 from pyllc.support.options import Options
 
 # Two of the counts.
 FUNCTIONS: Final = "functions"
 VALIDATED: Final = "functions validated"
 
-Fields = tuple[list[str], dict[str, float], dict[str, int], list[tuple[str, str]], list[str]]
+Fields = tuple[list[str], dict[str, float], dict[str, int], list[tuple[str, str]], list[str], list[Footprint]]
 
 
 class Report:
@@ -22,15 +23,18 @@ class Report:
         self.counts: dict[str, int] = {}
         self.warnings: list[tuple[str, str]] = []  # The function's name, if it is about one, and the message.
         self.views: list[str] = []  # What each function's `Watcher` made of it.
+        self.footprints: list[Footprint] = []
+        self.unit: Unit | None = None  # For `-report`, once the whole module is compiled.
 
     def fields(self) -> Fields:
-        return self.dumps, self.times, self.counts, self.warnings, self.views
+        return self.dumps, self.times, self.counts, self.warnings, self.views, self.footprints
 
     def add(self, fields: Fields) -> None:
-        dumps, times, counts, warnings, views = fields
+        dumps, times, counts, warnings, views, footprints = fields
         self.dumps += dumps
         self.warnings += warnings
         self.views += views
+        self.footprints += footprints
         for name, spent in times.items():
             self.times[name] = self.times.get(name, 0.0) + spent
         for name, count in counts.items():

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
-from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import PASSES, Pass
@@ -13,6 +14,9 @@ from pyllc.support.assembler import ExternalAssembler
 from pyllc.support.errors import unknown, unsupported
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
+
+if TYPE_CHECKING:
+    from pyllc.mc.objects import ObjectTarget
 
 
 class Target:
@@ -78,8 +82,8 @@ class Target:
     def upgrade(self, fn: Function, version: int) -> None:
         """Brings a function that has just been read from an earlier version of the `.mir` format up to date."""
 
-    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
-        """Raises AssemblyError for text of the user's that pyllc cannot assemble itself."""
+    def object_target(self, cpu: str, machine: Machine) -> ObjectTarget:
+        """A new one, for one object file."""
         raise NotImplementedError
 
     def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler | None:

@@ -13,6 +13,7 @@ import click
 
 from pyllc.support.errors import CompileError, CompileWarning
 from pyllc.support.output import hold_standard_streams
+from pyllc.support.processes import see_children_end
 
 LONGEST_LINE: Final = 200
 
@@ -30,6 +31,18 @@ def report(error: CompileError | CompileWarning) -> None:
         if error.column:
             lines.append(" " * (error.column - 1 - start) + click.style("^", "green", bold=True))
     click.echo("\n".join(lines), err=True, color=False if os.environ.get("NO_COLOR") else None)
+    if isinstance(error, CompileError):
+        for other in error.others:
+            report(other)
+
+
+def _end_by_signal(name: str) -> None:
+    """That tells a shell why the command ended. Windows has no such signals."""
+    if not hasattr(signal, "SIGPIPE"):
+        os._exit(1)
+    number = signal.Signals[name]
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
 
 
 @contextmanager
@@ -37,15 +50,16 @@ def reporting(file: str = "") -> Iterator[None]:
     """Ends the process on an error, or by the signal that stands for an interrupt or a closed pipe."""
     try:
         hold_standard_streams()
+        see_children_end()
         yield
     except CompileError as error:
         error.file = error.file or file
         report(error)
         sys.exit(1)
-    except (KeyboardInterrupt, BrokenPipeError) as stop:
-        number = signal.SIGINT if isinstance(stop, KeyboardInterrupt) else signal.SIGPIPE
-        signal.signal(number, signal.SIG_DFL)
-        os.kill(os.getpid(), number)
+    except KeyboardInterrupt:
+        _end_by_signal("SIGINT")
+    except BrokenPipeError:
+        _end_by_signal("SIGPIPE")
     except OSError as error:
         report(CompileError(error.strerror or str(error), str(error.filename or "")))
         sys.exit(1)

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+MOST_ERRORS: Final = 20  # That one input reports.
+
 
 class CompileError(Exception):
-    """The input or the options cannot be compiled. `line` and `column` count from 1; 0 is unknown."""
+    """The input or the options cannot be compiled. `line` and `column` count from 1; 0 is unknown.
+
+    If several functions cannot be compiled, it is about the first, and `others` are about the rest.
+    """
 
     def __init__(self, message: str, file: str = "", line: int = 0, column: int = 0, source: str = "") -> None:
         super().__init__(message)
@@ -14,6 +21,10 @@ class CompileError(Exception):
         self.column = column
         self.source = source
         self.function = ""  # The one that was being compiled.
+        self.others: list[CompileError] = []
+
+    def __str__(self) -> str:
+        return "\n".join([error.message for error in [self, *self.others]])
 
     def fields(self) -> tuple[str, str, int, int, str]:
         return self.message, self.file, self.line, self.column, self.source
@@ -21,6 +32,10 @@ class CompileError(Exception):
 
 class AssemblyError(CompileError):
     """The user's assembly is wrong, or is beyond what pyllc reads. An external assembler may yet take it."""
+
+
+class UnknownFlag(CompileError):
+    pass
 
 
 class CompileWarning(UserWarning):
@@ -34,6 +49,15 @@ class CompileWarning(UserWarning):
         self.column = 0
         self.source = ""
         self.function = function
+
+
+def together(errors: list[CompileError]) -> CompileError:
+    """One error for those of several functions."""
+    first = errors[0]
+    first.others = errors[1:MOST_ERRORS]
+    if len(errors) > MOST_ERRORS:
+        first.others.append(CompileError(f"too many errors: {len(errors) - MOST_ERRORS} more are not shown"))
+    return first
 
 
 def unsupported(construct: str) -> CompileError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -10,14 +11,19 @@ from typing import Any, Final
 import click
 
 from pyllc.support.diagnostics import reporting
-from pyllc.support.errors import CompileError, suggestion
+from pyllc.support.errors import CompileError, UnknownFlag, suggestion
 from pyllc.support.steering import FALSE, TRUE, Steering
 
 DEEPEST_RESPONSE: Final = 20
 ATTACHED_VALUE: Final = re.compile(r"^([Oj])(?=\d|[sz]$)")  # As in -O2 and -j4.
 
 
-def _expanded(args: list[str], depth: int = 0) -> list[str]:
+def _words(text: str) -> list[str]:
+    """As a shell would find them, except that a backslash is plain text where paths are written with it."""
+    return shlex.split(text if os.sep == "/" else text.replace("\\", "\\\\"))
+
+
+def expand_responses(args: list[str], depth: int = 0) -> list[str]:
     """The arguments, with each `@file` replaced by the words in that file."""
     found = []
     for arg in args:
@@ -28,7 +34,7 @@ def _expanded(args: list[str], depth: int = 0) -> list[str]:
             raise CompileError("this response file includes itself", arg[1:])
         try:
             with open(arg[1:], encoding="utf-8-sig") as stream:
-                found += _expanded(shlex.split(stream.read()), depth + 1)
+                found += expand_responses(_words(stream.read()), depth + 1)
         except ValueError as error:
             raise CompileError(f"a response file must be UTF-8 text with matching quotes ({error})", arg[1:]) from None
     return found
@@ -51,6 +57,16 @@ def values(name: str, metavar: str, text: str) -> click.Option:
     )
 
 
+class SwitchWithChoices(click.Option):
+    """Its value must follow an `=`. Without one, it has the first of the choices."""
+
+    def __init__(self, name: str, text: str, choices: str) -> None:
+        super().__init__(
+            [name], type=click.Choice(choices.split()), metavar=f"[={choices.replace(' ', '|')}]", help=text
+        )
+        self.implied = choices.split()[0]
+
+
 class LlcCommand(click.Command):
     """Rewrites the arguments into click's own spelling before click reads them.
 
@@ -62,28 +78,33 @@ class LlcCommand(click.Command):
         self.steering = steering
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with reporting():
+            self.read(ctx, args)
+        return []
+
+    def read(self, ctx: click.Context, args: list[str]) -> None:
+        """Fills `ctx.params`, or raises CompileError."""
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         known = {name.lstrip("-"): (name, option) for option in options for name in option.opts}
         flags, inputs, steering = [], [], []
-        with reporting():
-            rest = _expanded(args)[::-1]
-            while rest:
-                arg = rest.pop()
-                if arg == "--":
-                    inputs += rest[::-1]
-                    break
-                if arg == "-" or not arg.startswith("-"):
-                    inputs.append(arg)
-                elif (steered := _steered(arg, rest, self.steering)) is not None:
-                    steering.append(steered)
-                else:
-                    flags += _respelled(arg, rest, known)
-            if steering:
-                ctx.params["steering"] = steering
-            try:
-                return super().parse_args(ctx, [*flags, "--", *inputs])
-            except click.UsageError as error:
-                raise CompileError(error.format_message()) from None
+        rest = expand_responses(args)[::-1]
+        while rest:
+            arg = rest.pop()
+            if arg == "--":
+                inputs += rest[::-1]
+                break
+            if arg == "-" or not arg.startswith("-"):
+                inputs.append(arg)
+            elif (steered := _steered(arg, rest, self.steering)) is not None:
+                steering.append(steered)
+            else:
+                flags += _respelled(arg, rest, known)
+        if steering:
+            ctx.params["steering"] = steering
+        try:
+            super().parse_args(ctx, [*flags, "--", *inputs])
+        except click.UsageError as error:
+            raise CompileError(error.format_message()) from None
 
 
 def _next_value(arg: str, rest: list[str]) -> str:
@@ -110,10 +131,12 @@ def _respelled(arg: str, rest: list[str], known: dict[str, tuple[str, click.Opti
     word, equals, given = ATTACHED_VALUE.sub(r"\1=", arg.lstrip("-")).partition("=")
     if word not in known:
         near = suggestion(f"-{word}", [f"-{name}" for name in known])
-        raise CompileError(f"the option '{arg}' is unknown, or one of llc's that is not supported{near}")
+        raise UnknownFlag(f"the option '{arg}' is unknown, or one of llc's that is not supported{near}")
     name, option = known[word]
     if option.is_flag:
         return [name]
+    if isinstance(option, SwitchWithChoices) and given in TRUE + FALSE:
+        return [name, option.implied] if given in TRUE else []
     if equals:
         return [name, given]
     if option.type is click.BOOL:

@@ -23,6 +23,7 @@ class Options:
         self.steering: Sequence[str] = ()  # The flags of `support.steering`, each as `name=value`.
         self.function_sections = False
         self.data_sections = False
+        self.stack_size_section = False
         self.use_ctors = False
         self.dwarf_version = 0  # 0 is the module's.
         self.split_dwarf_file = ""
@@ -53,6 +54,8 @@ class Options:
         self.time_passes = False
         self.stats = False
         self.html = ""
+        self.report = ""  # `table` or `json`.
+        self.report_file = ""
         self.jobs = 0  # 0 is the number of usable cores.
         for name, value in given.items():
             if name not in vars(self):

@@ -1,4 +1,7 @@
-"""Work in forked processes. A child inherits everything; only its result travels back, pickled."""
+"""Work in forked processes. A child inherits everything; only its result travels back, pickled.
+
+Only pyllc's own processes fork, and only as a way to be quicker: without `fork`, work is done in turn.
+"""
 
 from __future__ import annotations
 
@@ -15,10 +18,28 @@ from pyllc.support.errors import CompileError
 MOST_BATCHES: Final = 1024  # Their numbers must fit in a pipe at once.
 
 
+def can_fork() -> bool:
+    return hasattr(os, "fork")
+
+
+def see_children_end() -> None:
+    """A daemon ignores SIGCHLD, and so do the programs that it starts. They would never learn how a child ended."""
+    if hasattr(signal, "SIGCHLD"):
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+
+
+def cause_of_death(status: int) -> str:
+    """For a status as `subprocess` gives it. It is 0 if the process that waited ignores SIGCHLD."""
+    if status < 0:
+        return str(signal.strsignal(-status))
+    return f"exit status {status}" if status else "of an unknown cause"
+
+
 class Child:
     """Runs `work` in a process of its own, from now until `result` or `stop`."""
 
     def __init__(self, work: Callable[[], object]) -> None:
+        self._status: int | None = None  # Once it has ended.
         self._pipe, writer = os.pipe()
         try:
             self._pid = _fork()
@@ -42,26 +63,33 @@ class Child:
             data = stream.read()
         status = self._reap()
         if status:
-            raise ChildProcessError(signal.strsignal(-status) if status < 0 else f"exit status {status}")
+            raise ChildProcessError(cause_of_death(status))
         succeeded, value = loads(data)
         if not succeeded:
             raise CompileError(*value)
         return value
 
     def has_failed(self) -> bool:
-        ended = os.waitid(os.P_PID, self._pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        return ended is not None and ended.si_status != 0
+        return bool(self._wait(blocking=False))
 
     def stop(self) -> None:
         if self._pid:
-            os.kill(self._pid, signal.SIGKILL)
+            if self._status is None:
+                os.kill(self._pid, signal.SIGKILL)
             self._reap()
 
-    def _reap(self) -> int:
-        status = os.waitpid(self._pid, 0)[1]
+    def _wait(self, blocking: bool) -> int | None:
+        if self._status is None:
+            ended, status = os.waitpid(self._pid, 0 if blocking else os.WNOHANG)
+            if ended:
+                self._status = os.waitstatus_to_exitcode(status)
+        return self._status
+
+    def _reap(self) -> int | None:
+        status = self._wait(blocking=True)
         self._pid = 0
         os.close(self._pipe)
-        return os.waitstatus_to_exitcode(status)
+        return status
 
 
 def _fork() -> int:
@@ -88,7 +116,7 @@ def _outcome(work: Callable[[], object]) -> Any:
 def _start_workers(work: Callable[[], object], wanted: int, children: list[Child]) -> None:
     """Adds as many children as the limits on descriptors and processes allow, which may be none."""
     with suppress(OSError):
-        for _ in range(wanted):
+        for _ in range(wanted if can_fork() else 0):
             children.append(Child(work))
 
 

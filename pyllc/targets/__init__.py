@@ -73,6 +73,14 @@ AARCH64.steering = Steering(
     frame-helper-size-threshold
     """,
 )
+XTENSA: Final = Entry("xtensa", ["xtensa"], "Xtensa (ESP8266, ESP32)", "e-m:e-p:32:32-i8:8:32-i16:16:32-i64:64-n32")
+XTENSA.flags = [
+    Flag(
+        "xtensa-struct-return",
+        "memory registers warn",
+        "Where an sret struct of up to 16 bytes comes back: registers is GCC's ABI for C. By default, in memory.",
+    )
+]
 TARGETS: Final = [
     AARCH64,
     Entry(
@@ -82,7 +90,7 @@ TARGETS: Final = [
         "e-m:e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048"
         "-n32:64-S32-A5-G1",
     ),
-    Entry("xtensa", ["xtensa"], "Xtensa (ESP8266, ESP32)", "e-m:e-p:32:32-i8:8:32-i16:16:32-i64:64-n32"),
+    XTENSA,
 ]
 
 

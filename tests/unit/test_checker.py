@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-import pyllc
 from harness.platforms import PLATFORMS
 from pyllc.codegen.regalloc.assign import Assigner
 from pyllc.codegen.regalloc.checker import Checker
@@ -13,6 +12,7 @@ from pyllc.codegen.regalloc.coalesce import coalesce
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.prepare import leave_ssa
 from pyllc.codegen.regalloc.rewriter import Rewriter
+from pyllc.driver.compile import compile_input
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.cfg import ControlFlow
 from pyllc.mir.code import Reg
@@ -20,6 +20,7 @@ from pyllc.mir.operands import StackObject
 from pyllc.mir.stages import ALLOCATED
 from pyllc.mir.types import scalar
 from pyllc.pipeline import passes as pipeline
+from pyllc.support.options import Options
 
 
 def replace_pass(monkeypatch, name, run):
@@ -103,7 +104,7 @@ def complaint_about(listing, monkeypatch):
 
     replace_pass(monkeypatch, "redundant-moves", check)
     body = re.sub(r"\w+=\$", "$", listing)
-    pyllc.compile_assembly(f"pyllc-mir 1\nfunction @f allocated {{{body}}}\n", march="xtensa")
+    compile_input(f"pyllc-mir 1\nfunction @f allocated {{{body}}}\n".encode(), Options(march="xtensa"))
     (found,) = complaints
     return found
 

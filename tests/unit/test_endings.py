@@ -12,8 +12,10 @@ import pytest
 
 import pyllc
 from harness.samples import ADD, UNDOMINATED, command, many, output, refusal
+from pyllc.driver.compile import compile_input
 from pyllc.driver.progress import QUIET_SECONDS, Progress
 from pyllc.pipeline import passes as pipeline
+from pyllc.support.options import Options
 
 A64 = "-march=aarch64"
 
@@ -123,7 +125,7 @@ def test_internal_error_says_how_to_reproduce_it(monkeypatch):
     monkeypatch.delenv("PYLLC_TRACEBACK", raising=False)
     monkeypatch.setattr(step, "run", lambda fn, target: 1 // 0)
     with pytest.raises(pyllc.CompileError, match="internal error in function 'add', pass regalloc") as caught:
-        pyllc.compile_assembly(ADD, march="aarch64")
+        compile_input(ADD.encode(), Options(march="aarch64"))
     flags = caught.value.message.partition("add the flags ")[2].split()
     assert flags[-2:] == ["-o", "bug.mir"]
     saved = output(A64, *flags[:-2], stdin=ADD + many(2))

@@ -13,7 +13,6 @@ import pyllc
 from harness import language
 from harness.platforms import PLATFORMS
 from harness.tools import ROOT
-from pyllc.ir.llvm import preload
 
 OPTIONS = {name: PLATFORMS[name].options for name in ("aarch64", "esp8266", "esp32")}
 OPTIONS["r600"] = {"march": "r600", "mcpu": "cypress"}
@@ -90,7 +89,6 @@ def test_the_page_lists_only_what_exists():
 @pytest.mark.parametrize("level", [0, 2])
 @pytest.mark.parametrize("target", OPTIONS)
 def test_what_is_not_listed_compiles(target, level):
-    preload()
     uses = [use for use in all_uses() if target not in refusing_targets(use)]
     if target == "esp32":  # llvm-mc 22 lacks @TPOFF, and Debian's GNU as is for the ESP8266.
         thread_local = [use for use in uses if use.name == "llvm.threadlocal.address"]
@@ -104,7 +102,6 @@ def test_what_is_not_listed_compiles(target, level):
 @pytest.mark.parametrize("target", OPTIONS)
 def test_what_is_listed_is_refused_by_name(target):
     """What all targets refuse is tried on AArch64, which takes the most."""
-    preload()
     faults = []
     for use in all_uses():
         targets = refusing_targets(use)

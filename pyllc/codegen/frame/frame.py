@@ -36,6 +36,7 @@ def build_frame(fn: Function, backend: Backend) -> None:
         backend.finish_frame(fn, frame)
     elif frame.size:
         raise unsupported("a naked function that needs a frame")
+    fn.frame.size = frame.total + frame.slack
     fn.frame.depth, fn.frame.placed = frame.total - frame.objects_offset, list(uses)
     if fn.debug.has_values:
         _note_homes(fn, frame)

@@ -99,10 +99,16 @@ class ElfFormat(ObjectFormat):
         return self.options.use_ctors
 
     def patch_section(self, function: ir.Global) -> Section | None:
-        """The linker keeps or drops it with the function."""
         name = function.attributes.get('"patchable-function-entry-section"') or PATCHES
+        return self._linked_section(function, name, "aw")
+
+    def stack_size_section(self, function: ir.Global) -> Section | None:
+        return self._linked_section(function, ".stack_sizes", "")
+
+    def _linked_section(self, function: ir.Global, name: str, flags: str) -> Section:
+        """One that the linker keeps or drops with the function."""
         group = function.attributes.get("comdat")
-        return ElfSection(name, "awoG" if group else "awo", linked=self.name(function), group=group)
+        return ElfSection(name, flags + ("oG" if group else "o"), linked=self.name(function), group=group)
 
     def debug_section(self, name: str) -> Section:
         return ElfSection(".debug_str", "MS", "progbits", 1) if name == "str" else ElfSection(f".debug_{name}", "")

@@ -42,6 +42,7 @@ class SavedFile:
         self.version = VERSION
         self.lines: list[str] = []
         self.settings: dict[str, str] = {}
+        self.own_flags: dict[str, str] = {}  # The target's.
         self.module = ""
         self.functions: dict[str, int] = {}
 
@@ -52,6 +53,7 @@ class SavedFile:
             field = name.replace("-", "_")
             if not getattr(options, field) and not (target_given and name in ("march", "mtriple")):
                 setattr(options, field, self.settings.get(name, ""))
+        options.own_flags = self.own_flags | {name: given for name, given in options.own_flags.items() if given}
 
 
 def read_saved(text: str) -> SavedFile:
@@ -107,8 +109,12 @@ def _statement(saved: SavedFile, line: str, number: int) -> str:
         if saved.functions.setdefault(symbol_name(match[1]), number) != number:
             raise CompileError("this function is defined twice")
         return "function"
+    if word == "flag":
+        name, _, given = rest.strip().partition("=")
+        saved.own_flags[name] = given
+        return ""
     if word not in (*SETTINGS, "pyllc-mir", "next-pass", "module"):
-        raise unknown("statement", word, [*SETTINGS, "next-pass", "module", "function"])
+        raise unknown("statement", word, [*SETTINGS, "flag", "next-pass", "module", "function"])
     saved.settings[word] = rest.strip()
     return word if word == "module" else ""
 
@@ -117,6 +123,8 @@ def file_text(options: Options, march: str, next_pass: str, module: str, functio
     """A whole saved file, from the text of its module and of its functions."""
     settings = {name: getattr(options, name.replace("-", "_")) for name in SETTINGS}
     settings["march"], settings["next-pass"] = march, next_pass
-    lines = [f"pyllc-mir {VERSION}", *[f"{name} {given}" for name, given in settings.items() if given], "", "module"]
+    lines = [f"pyllc-mir {VERSION}", *[f"{name} {given}" for name, given in settings.items() if given]]
+    lines += [f"flag {name}={given}" for name, given in options.own_flags.items() if given]
+    lines += ["", "module"]
     lines += [f"  {line}" for line in module.split("\n") if line and not line.startswith(";")]
     return "\n".join([*lines, "", *functions])

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
-from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import Pass, inserted
@@ -33,6 +32,9 @@ from pyllc.targets.aarch64.machine import AArch64Machine, platform_of
 from pyllc.targets.aarch64.platforms import Platform, adopted, refuse_foreign
 from pyllc.targets.aarch64.rules.book import BOOK
 from pyllc.targets.aarch64.upgrade import upgrade
+
+if TYPE_CHECKING:
+    from pyllc.mc.objects import ObjectTarget
 
 
 class AArch64(Target):
@@ -66,21 +68,21 @@ class AArch64(Target):
         if version < 3:
             upgrade(fn)
 
-    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+    def object_target(self, cpu: str, machine: Machine) -> ObjectTarget:
         if platform_of(machine).darwin:
             from pyllc.targets.aarch64.mc.apple import APPLE_DIALECT, Spelling
             from pyllc.targets.aarch64.mc.macho import AArch64MachO
 
-            return AArch64MachO(Spelling(machine.isa, APPLE_DIALECT, False)).object_file(fragments)
+            return AArch64MachO(Spelling(machine.isa, APPLE_DIALECT, False))
         from pyllc.targets.aarch64.mc.elf import AArch64Elf
 
-        return AArch64Elf(machine.isa).object_file(fragments)
+        return AArch64Elf(machine.isa)
 
     def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler:
         if Platform(triple).darwin:
             return ExternalAssembler([], [f"-triple={triple.text}"], "llvm-22")
         gnu = ["aarch64-linux-gnu-as", "aarch64-none-elf-as"]
-        if os.uname().machine == "aarch64":
+        if hasattr(os, "uname") and os.uname().machine == "aarch64":
             gnu.append("as")
         return ExternalAssembler(gnu, ["-triple=aarch64-linux-gnu"], "binutils-aarch64-linux-gnu or llvm-22")
 

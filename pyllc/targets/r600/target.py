@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.codegen.target import Backend
 from pyllc.emit.emitter import Emitter
 from pyllc.ir import module as ir
 from pyllc.isel.rulebook import rule_book
 from pyllc.mc.dialect import Dialect
-from pyllc.mc.fragments import Fragment
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.stages import FRAMED, LAID_OUT, ORDERED, OUT_OF_SSA
@@ -33,6 +32,9 @@ from pyllc.targets.r600.isel.inline import kernels_of
 from pyllc.targets.r600.isel.lowering import R600Lowering
 from pyllc.targets.r600.machine import R600Machine
 from pyllc.targets.r600.registers import REGISTERS
+
+if TYPE_CHECKING:
+    from pyllc.mc.objects import ObjectTarget
 
 BOOK: Final = rule_book(REGISTERS, Dialect(";", []), "r600", ["instructions.rules", "helpers.rules", "select.rules"])
 OLDER_GPUS: Final = ["r600", "r630", "rs880", "rv670", "rv710", "rv730", "rv770"]
@@ -94,10 +96,10 @@ class R600(Target):
         elif fn.stage is LAID_OUT and kernel_info(fn).saved_as_virtual:
             fn.stage = ORDERED
 
-    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+    def object_target(self, cpu: str, machine: Machine) -> ObjectTarget:
         from pyllc.targets.r600.mc.elf import R600Elf
 
-        return R600Elf(machine.isa, GPUS["cayman" if machine.has("cayman") else cpu]).object_file(fragments)
+        return R600Elf(machine.isa, GPUS["cayman" if machine.has("cayman") else cpu])
 
 
 TARGET: Final = R600()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.emit.emitter import Emitter
 from pyllc.ir.module import Module
 from pyllc.isel.rulebook import rule_book
 from pyllc.mc.elf.format import ElfFormat
-from pyllc.mc.fragments import Fragment
 from pyllc.mir.machine import Machine
 from pyllc.pipeline.passes import Pass, inserted
 from pyllc.pipeline.subtarget import Subtarget
@@ -30,6 +29,9 @@ from pyllc.targets.xtensa.isel.lowering import XtensaLowering
 from pyllc.targets.xtensa.machine import XtensaMachine
 from pyllc.targets.xtensa.mc.dialect import DIALECT
 from pyllc.targets.xtensa.registers import REGISTERS
+
+if TYPE_CHECKING:
+    from pyllc.mc.objects import ObjectTarget
 
 FILES: Final = ["helpers.rules", "integer.rules", "float.rules", "branches.rules"]
 BOOK: Final = rule_book(REGISTERS, DIALECT, "xtensa", FILES, last=["system.rules"])
@@ -56,15 +58,16 @@ class Xtensa(Target):
         if "bool" not in features:  # Float compares need it.
             features -= {"fp"}
         machine = XtensaMachine(BOOK.isa, triple, features, options)
-        return Subtarget(machine, XtensaLowering(BOOK, features), XtensaBackend("windowed" in features))
+        lowering = XtensaLowering(BOOK, features, options.own_flags.get("xtensa-struct-return", ""))
+        return Subtarget(machine, lowering, XtensaBackend("windowed" in features))
 
     def emitter(self, module: Module, machine: Machine) -> Emitter:
         return XtensaEmitter(module, machine, ElfFormat(module, machine.options))
 
-    def object_file(self, fragments: list[Fragment], cpu: str, machine: Machine) -> bytes:
+    def object_target(self, cpu: str, machine: Machine) -> ObjectTarget:
         from pyllc.targets.xtensa.mc.elf import XtensaElf
 
-        return XtensaElf(machine.isa).object_file(fragments)
+        return XtensaElf(machine.isa)
 
     def external_assembler(self, cpu: str, features: frozenset[str], triple: Triple) -> ExternalAssembler:
         gnu, flags = cpus.gnu_assemblers(cpu, features), cpus.llvm_mc_flags(features)

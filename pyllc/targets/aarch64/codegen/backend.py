@@ -37,6 +37,7 @@ class AArch64Backend(Backend):
         super().__init__()
         self.save_cost = 1.0  # `stp` and `ldp` take two registers each.
         self.spare_registers = 16
+        self.stack_words = r"bl|blr\w*|w?sp"
 
     def reserved(self, fn: Function) -> list[Reg]:
         features = fn.machine.features

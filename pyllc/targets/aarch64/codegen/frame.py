@@ -15,7 +15,7 @@ from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.mir.types import S64
 from pyllc.support.errors import unsupported
-from pyllc.targets.aarch64.codegen.frame_layout import FrameLayout
+from pyllc.targets.aarch64.codegen.frame_layout import STACK_ALIGNMENT, FrameLayout
 from pyllc.targets.aarch64.immediates import LOW_TWELVE_BITS, fits_offset, is_arithmetic
 from pyllc.targets.aarch64.protection import AUTIASP, AUTIBSP, PACIASP, PACIBSP, uses_key_b
 from pyllc.targets.aarch64.registers import FP, GPR, LR, SCRATCH, SP, size_letter
@@ -50,6 +50,7 @@ def _add_offset(b: Builder, dest: Reg, source: Reg, offset: int) -> None:
 def finish_frame(fn: Function, frame: Frame) -> None:
     layout, b = FrameLayout(fn, frame), Builder(fn)
     frame.total = layout.push_size + layout.lower_size
+    frame.slack = layout.align - STACK_ALIGNMENT
     frame.objects_offset = layout.objects_offset
     if layout.has_frame_pointer and FP.first_unit in frame.written:
         if layout.variable:

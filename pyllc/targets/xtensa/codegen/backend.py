@@ -10,7 +10,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
-from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, FrameCode, emit
+from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, WINDOW_AREA, FrameCode, emit
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
 from pyllc.targets.xtensa.codegen.pseudos import EXPANSIONS
 from pyllc.targets.xtensa.machine import info
@@ -25,7 +25,9 @@ class XtensaBackend(Backend):
         super().__init__()
         self.windowed = windowed
         self.spare_registers = 7  # Half of those that are allocated.
+        self.stack_words = r"_?callx?\d+|a1|sp"
         if windowed:
+            self.below_stack = WINDOW_AREA
             self.orders[A] = WINDOWED_ORDER
             self.orders[PAIR] = WINDOWED_PAIR_ORDER
 

@@ -20,8 +20,17 @@ from pyllc.mir.function import Function
 from pyllc.mir.machine import Machine
 from pyllc.mir.operands import PoolEntry, Symbol
 from pyllc.mir.types import signed
-from pyllc.targets.xtensa.emit.literals import VENEER_SIZE, Callee, FunctionStart, Island, Linker, Literal
+from pyllc.targets.xtensa.emit.literals import (
+    VENEER_SIZE,
+    AmongLiterals,
+    Callee,
+    FunctionStart,
+    Island,
+    Linker,
+    Literal,
+)
 from pyllc.targets.xtensa.isel.constraints import number_text, register_text
+from pyllc.targets.xtensa.mc.sections import is_in_iram
 
 if TYPE_CHECKING:
     from pyllc.targets.xtensa.emit.cfi import XtensaFrames
@@ -80,7 +89,16 @@ class XtensaEmitter(Emitter):
         assert isinstance(section, ElfSection)
         for inst in fn.instrs():
             size += fn.machine.size(inst) + (VENEER_SIZE if "far" in inst.op.tags else 0)
+        if self.memory_of(fn.source):
+            size += sum([4 * len(table.blocks) for table in fn.tables])
         return [FunctionStart(section, self.format.name(fn.source), size)]
+
+    def memory_of(self, item: ir.Global) -> str:
+        return "IRAM" if is_in_iram(item.attributes.get("section")) else ""
+
+    def constants_section(self, fn: Function) -> F.Fragment:
+        """In IRAM, jump tables go among the literals. Both are words, which is all that IRAM can load."""
+        return AmongLiterals() if self.memory_of(fn.source) else super().constants_section(fn)
 
     def body(self, fn: Function) -> list[F.Fragment]:
         label = self._direct_label(fn.source, fn.machine.has("windowed"))

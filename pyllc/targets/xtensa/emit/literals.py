@@ -38,6 +38,10 @@ class Island(F.Placeholder):
     """Room for the literals of the code that follows."""
 
 
+class AmongLiterals(F.Placeholder):
+    """What follows goes in the section of the function's literals."""
+
+
 class Literal(Deferred):
     """The address of a word that holds this value."""
 
@@ -123,7 +127,8 @@ class FunctionLinker:
                 continue
             if isinstance(fragment, F.Instruction) and fragment.operands:
                 self._settle(fragment.operands)
-            stretches[-1].append(fragment)
+            is_switch = isinstance(fragment, AmongLiterals)
+            stretches[-1].append(literal_section(self.piece.section) if is_switch else fragment)
         section = self.piece.section
         ahead: list[F.Fragment] = [literal_section(section), F.Align(4), *self.pool] if self.pool else []
         return [*ahead, section, *self.veneers, *[fragment for stretch in stretches for fragment in stretch]]

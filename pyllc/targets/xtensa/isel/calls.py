@@ -8,6 +8,7 @@ from pyllc.ir import module as ir
 from pyllc.ir import types
 from pyllc.ir.layout import align_up
 from pyllc.isel.convention import Assignment, Convention, Parameter
+from pyllc.isel.small_structs import small_struct
 from pyllc.mc.elf.placement import section
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -62,9 +63,19 @@ def _offsets(fn: Function, parameters: list[Parameter]) -> tuple[list[int], int]
 
 
 class XtensaConvention(Convention):
-    def __init__(self, windowed: bool) -> None:
+    def __init__(self, windowed: bool, struct_return: str) -> None:
         super().__init__(SP, 16)
         self.windowed = windowed
+        self.warns_of_structs = struct_return == "warn"
+        if struct_return == "registers":
+            self.largest_in_registers = 4 * RESULT_WORDS
+
+    def check_signature(self, fn: Function, name: str, signature: ir.Signature) -> None:
+        """The other side of a function with C's linkage may well be C."""
+        if not self.warns_of_structs or not name or name.startswith("_Z"):
+            return
+        if small_struct(fn, signature, 4 * RESULT_WORDS) is not None:
+            fn.warn(f"'{name}' returns a small struct in memory here, but C from GCC or pyllc-cc has it in registers")
 
     def _register(self, word: int, calling: bool) -> Reg:
         """The callee's a2 is a10 to a caller whose `call8` turns the window."""

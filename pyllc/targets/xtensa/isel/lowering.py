@@ -23,8 +23,8 @@ def _select_indirect_branch(b: Builder, inst: Instr) -> bool:
 
 
 class XtensaLowering(Lowering):
-    def __init__(self, book: RuleBook, features: frozenset[str]) -> None:
-        super().__init__(book, legalize.declare(features), XtensaConvention("windowed" in features))
+    def __init__(self, book: RuleBook, features: frozenset[str], struct_return: str) -> None:
+        super().__init__(book, legalize.declare(features), XtensaConvention("windowed" in features, struct_return))
         self.features = features
         self.hand_selected[G.BRINDIRECT] = _select_indirect_branch
         self.aligns_frames = False

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from pyllc.mc.elf.section import ElfSection
 
 LINKONCE: Final = ".gnu.linkonce."
 LINKONCE_TABLES: Final = {".xt.lit": "p.", ".xt.prop": "prop."}
+# The SDKs' sections for code that runs while flash is off, such as `.iram1.5`, `.wifi0iram` and Rust's `.rwtext`.
+WITHOUT_FLASH: Final = re.compile(r"(?!\.text\.|\.rodata\.|\.data\.|\.bss\.).*iram|\.rwtext|\.rtc(_fast)?\.text")
+
+
+def is_in_iram(name: str) -> bool:
+    return WITHOUT_FLASH.match(name) is not None
 
 
 def literal_section(text: ElfSection) -> ElfSection:

@@ -1,0 +1,1 @@
+"""`-report`: the code and the stack that each function takes."""
