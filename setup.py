@@ -11,7 +11,7 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
 # These load before the core does, need numpy, or compute with any `Number`.
-PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "meanings.py", "meanings"}
+PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "meanings.py", "meanings", "toolchain.py"}
 
 
 class ParallelBuild(build_ext):

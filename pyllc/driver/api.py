@@ -33,8 +33,8 @@ def compile_source(source: object, flags: dict[str, object], filetype: str) -> b
     else:
         data = str(source).encode(errors="surrogateescape")
     keywords = {keyword: _words(given) for keyword, given in flags.items()}
-    result: Result
-    result, printed = in_server("compile_with_keywords", data, name, keywords, filetype)
+    reply: tuple[Result, str] = in_server("compile_with_keywords", data, name, keywords, filetype)
+    result, printed = reply
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=3)
     if result.log:

@@ -66,9 +66,8 @@ class Session:
         if self.options.report:
             from pyllc.tools.report.survey import unit_of
 
-            self.report.unit = unit_of(
-                self.module, compiler.emitter, self.report.footprints, self._addresses(fragments)
-            )
+            addresses = self._addresses(fragments)
+            self.report.unit = unit_of(self.module, compiler.emitter, self.report.footprints, addresses)
         return output
 
     def _object_target(self) -> ObjectTarget:

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from pyllc.ir import module as ir
 from pyllc.ir import types
-from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Reg
 from pyllc.mir.function import Function
@@ -56,7 +55,7 @@ class SmallStruct:
                 count //= 2
             value, skipped = words[at // self.word.bytes], at % self.word.bytes
             if skipped:
-                value = b.make(G.LSHR, self.word, [value, b.const(self.word, 8 * skipped)])
+                value = b.lshr(value, 8 * skipped)
             b.store(value, b.offset(address, at), whole.part(at, count))
             at += count
 

@@ -61,10 +61,9 @@ class SwitchWithChoices(click.Option):
     """Its value must follow an `=`. Without one, it has the first of the choices."""
 
     def __init__(self, name: str, text: str, choices: str) -> None:
-        super().__init__(
-            [name], type=click.Choice(choices.split()), metavar=f"[={choices.replace(' ', '|')}]", help=text
-        )
-        self.implied = choices.split()[0]
+        words = choices.split()
+        super().__init__([name], type=click.Choice(words), metavar=f"[={'|'.join(words)}]", help=text)
+        self.implied = words[0]
 
 
 class LlcCommand(click.Command):

@@ -11,7 +11,7 @@ from pyllc.targets.r600.gpus import GPUS
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_control_flow(seed):
-    name, entry, rng = list(GPUS)[seed % 4], graphs.Generator(seed).graph(), random.Random(seed)
+    name, entry, rng = list(GPUS)[seed % len(GPUS)], graphs.Generator(seed).graph(), random.Random(seed)
     uniform, *table = [rng.getrandbits(32) for _ in range(1 + graphs.TABLE)]
     out = bytearray(4 * graphs.ITEMS * graphs.SLOTS)
     arguments = [out, bytearray(struct.pack(f"<{graphs.TABLE}I", *table)), struct.pack("<I", uniform)]

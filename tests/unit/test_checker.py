@@ -206,7 +206,9 @@ def test_a_mutation_is_rejected_or_harmless(name, width, monkeypatch, tmp_path):
     replace_pass(monkeypatch, "regalloc", allocate_and_mutate)
     texts, results = zip(*[loop(f"f{n}", width, rng) for n in range(FUNCTIONS)], strict=True)
     platform = PLATFORMS[name]
-    ours = platform.build("declare i32 @subtract(i32, i32)\n" + "".join(texts), tmp_path)
+    ir, ours = "declare i32 @subtract(i32, i32)\n" + "".join(texts), tmp_path / "ours.o"
+    options = Options(jobs=1, filetype="obj", verify_machineinstrs=True, **platform.options)
+    ours.write_bytes(compile_input(ir.encode(), options).output)  # In this process, which has the changed pass.
     calls = "".join(f'unsigned f{n}(void); printf("%u\\n", f{n}());' for n in range(FUNCTIONS))
     (tmp_path / "main.c").write_text(
         "#include <stdio.h>\n"

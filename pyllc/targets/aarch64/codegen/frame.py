@@ -15,10 +15,10 @@ from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
 from pyllc.mir.types import S64
 from pyllc.support.errors import unsupported
-from pyllc.targets.aarch64.codegen.frame_layout import STACK_ALIGNMENT, FrameLayout
+from pyllc.targets.aarch64.codegen.frame_layout import FrameLayout
 from pyllc.targets.aarch64.immediates import LOW_TWELVE_BITS, fits_offset, is_arithmetic
 from pyllc.targets.aarch64.protection import AUTIASP, AUTIBSP, PACIASP, PACIBSP, uses_key_b
-from pyllc.targets.aarch64.registers import FP, GPR, LR, SCRATCH, SP, size_letter
+from pyllc.targets.aarch64.registers import FP, GPR, LR, SCRATCH, SP, STACK_ALIGNMENT, size_letter
 
 TOO_FAR_TO_ADD: Final = 1 << 24  # Two additions of twelve bits each reach anything nearer.
 

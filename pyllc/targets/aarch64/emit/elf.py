@@ -21,7 +21,7 @@ class ElfEmitter(AArch64Emitter):
 
             self.forms = Spelling(machine.isa, machine.isa.dialect, True)
 
-    def constants_section(self, fn: Function) -> F.Section:
+    def constants_section(self, fn: Function) -> F.Fragment:
         """In the large code model, only the function's own section is sure to be in reach."""
         return self.format.section(fn.source) if self.options.code_model == "large" else super().constants_section(fn)
 

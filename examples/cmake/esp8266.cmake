@@ -1,0 +1,12 @@
+# The ESP8266's core, with the C library of its GCC. QEMU stands in for a board, and qemu_board.c for an SDK.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR xtensa)
+set(CMAKE_C_COMPILER pyllc-cc --target=xtensa -mcpu=esp8266)
+set(CMAKE_CXX_COMPILER pyllc-c++ --target=xtensa -mcpu=esp8266)
+set(CMAKE_AR xtensa-lx106-elf-ar)
+set(CMAKE_RANLIB xtensa-lx106-elf-ranlib)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-nostdlib -T \"${CMAKE_CURRENT_LIST_DIR}/../xtensa/link.ld\" -Wl,-z,noexecstack")
+set(CMAKE_CXX_STANDARD_LIBRARIES "-lc -lgcc")
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-xtensa -cpu lx106)
+set(BOARD_SOURCES qemu_board.c)
