@@ -1,7 +1,8 @@
-"""Compiles the core with mypyc, unless PYLLC_PURE=1 or there is no C compiler."""
+"""Compiles the core with mypyc, unless there is no C compiler. PYLLC_PURE=1 never does, and PYLLC_PURE=0 always."""
 
 import os
 import shutil
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,12 +13,17 @@ from setuptools.command.build_ext import build_ext
 COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
 # These load before the core does, need numpy, or compute with any `Number`.
 PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "meanings.py", "meanings", "toolchain.py"}
+# pip runs this file three times, and mypyc takes half a minute. These commands build nothing.
+METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
 
 class ParallelBuild(build_ext):
-    """Nearly all the C files belong to one extension, which setuptools would compile one file at a time."""
+    """One extension has the code, in many C files. Each module has another, which only loads that one."""
 
     def build_extensions(self):
+        self.parallel = os.cpu_count()
+        if self.compiler.compiler_type == "msvc":  # It would do so in several threads at once.
+            self.compiler.initialize()
         compile_files = self.compiler.compile
 
         def compile_each(sources, **options):
@@ -32,9 +38,15 @@ class ParallelBuild(build_ext):
         super().build_extensions()
 
 
+def compiles():
+    if os.environ.get("PYLLC_PURE") in ("0", "1"):
+        return os.environ["PYLLC_PURE"] == "0"
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cl"  # On Windows, Python names none.
+    return shutil.which(compiler.split()[0]) is not None
+
+
 def extensions():
-    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
-    if os.environ.get("PYLLC_PURE") == "1" or not shutil.which(compiler.split()[0]):
+    if not compiles() or METADATA_COMMANDS.intersection(sys.argv):
         return []
     from mypyc.build import mypycify
 

@@ -35,7 +35,6 @@ class Backend:
         self.save_cost = 2.0  # Instructions to save and restore one more callee-saved register.
         self.splits_edges = True  # Whether a block on an edge is cheap.
         self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
-        self.below_stack = 0  # The bytes under the stack pointer that the system may write at any time.
         self.stack_words = ""  # A pattern for those by which inline assembly may call, or move the stack pointer.
         self.orders: dict[RegClass, list[int]] = {}  # Where it prefers another allocation order than the class's own.
 

@@ -19,12 +19,13 @@ CATCH_ALL: Final = -1
 
 
 class FrameInfo:
-    """What the passes have found out about the frame. `size`, `depth` and `placed` are not saved."""
+    """What the passes have found out about the frame. Only the first two fields are saved."""
 
     def __init__(self) -> None:
         self.outgoing_size = 0  # The bytes of stack that calls need for their arguments.
         self.dynamic = False  # Whether the stack pointer moves at run time.
         self.size = 0  # The most bytes that it takes, but for dynamic allocas.
+        self.below = 0  # The bytes under that which are in use while it runs, but which a callee may share.
         self.depth = 0  # How far below the incoming stack pointer the objects' offsets start.
         self.placed: list[StackObject] = []  # The objects that frame layout has given an offset.
 

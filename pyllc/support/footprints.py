@@ -10,7 +10,7 @@ class Footprint:
         self.name = name
         self.code: int | None = None  # In bytes. It stays None if its inline assembly cannot be read.
         self.frame = 0  # The most bytes of stack, but for dynamic allocas.
-        self.below_stack = 0  # The bytes under its stack pointer that the system may write while it runs.
+        self.below_stack = 0  # As `FrameInfo.below`.
         self.calls: list[str] = []
         self.tail_calls: list[str] = []  # Those that it makes once its frame is gone.
         self.calls_indirectly = False

@@ -6,7 +6,7 @@ import llvmlite.binding as llvm
 import pytest
 
 import pyllc
-from harness.samples import ADD, KERNEL, UNDOMINATED
+from harness.samples import ADD, KERNEL, UNDOMINATED, output
 
 
 def test_text_bytes_and_modules_agree():
@@ -91,3 +91,46 @@ def test_refused(message):
     march, text = REFUSED[message]
     with pytest.raises(pyllc.CompileError, match=message):
         pyllc.compile_assembly(text, march=march)
+
+
+def test_keywords_are_the_flags_of_the_command(tmp_path):
+    flags = ["-mtriple=aarch64-linux-gnu", "-O0", "-frame-pointer=all", "-asm-verbose=false", "-mattr=+lse,+crc"]
+    keywords = {"level": 0, "frame_pointer": "all", "asm_verbose": False, "mattr": ["+lse", "+crc"], "jobs": 0}
+    (tmp_path / "a file.ll").write_text(ADD)
+    text = pyllc.compile_assembly(
+        tmp_path / "a file.ll", mtriple="aarch64-linux-gnu", html=tmp_path / "page", **keywords
+    )
+    assert text == output(*flags) and "a file.ll" in (tmp_path / "page").read_text()
+
+
+def test_machine_ir_keeps_its_settings():
+    text = "define void @f(ptr sret(i32) %p) {\nstore i32 7, ptr %p\nret void\n}"
+    saved = pyllc.compile_assembly(text, march="xtensa", xtensa_struct_return="registers", stop_before="irtranslator")
+    assert pyllc.compile_assembly(saved) == pyllc.compile_assembly(
+        text, march="xtensa", xtensa_struct_return="registers"
+    )
+    assert pyllc.compile_assembly(saved) != pyllc.compile_assembly(text, march="xtensa")
+    with pytest.raises(pyllc.CompileError, match="did you mean"):
+        pyllc.compile_assembly(saved.replace("=registers", "=register"))
+
+
+def test_warnings_and_dumps_reach_the_caller(capsys):
+    with pytest.warns(pyllc.CompileWarning, match="-enable-misched only steers") as caught:
+        pyllc.compile_assembly(ADD, march="aarch64", enable_misched=True, print_after="legalizer")
+    assert caught[0].filename == __file__ and "G_ADD" in capsys.readouterr().err
+
+
+def test_wrong_keywords():
+    with pytest.raises(TypeError, match="did you mean '-mcpu'"):
+        pyllc.compile_assembly(ADD, march="aarch64", mcpus="generic")
+    with pytest.raises(TypeError, match="only for the command"):
+        pyllc.compile_assembly(ADD, march="aarch64", filetype="obj")
+    with pytest.raises(pyllc.CompileError, match="7 is not in the range"):
+        pyllc.compile_assembly(ADD, march="aarch64", level=7)
+
+
+def test_error_has_those_of_the_other_functions():
+    bad = [body('call void asm sideeffect "nop\\0Anonsense", ""()').replace("@f", f"@{name}") for name in "ab"]
+    with pytest.raises(pyllc.CompileError, match="(?s)function 'a'.*function 'b'") as caught:
+        pyllc.compile_object(bad[0] + ADD + bad[1], march="aarch64")
+    assert [(error.function, error.line) for error in (caught.value, *caught.value.others)] == [("a", 1), ("b", 9)]

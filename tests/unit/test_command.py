@@ -159,6 +159,11 @@ def test_same_bytes_for_any_workers_and_hash_seed(march):
     assert len(texts) == 1
 
 
-def test_first_error_wins_for_any_workers():
-    bad = [f"define void @{name}() {{\n  call void @llvm.x86.sse2.pause()\n  ret void\n}}\n" for name in "ab"]
-    assert "in function 'a'" in refusal(A64, "-j3", stdin=bad[0] + many(40) + bad[1])
+@pytest.mark.parametrize("count", [2, 20, 23])
+def test_errors_come_in_order_for_any_workers_up_to_twenty(count):
+    first, *rest = [f"define void @b{n}() {{\ncall void @llvm.x86.sse2.pause()\nret void\n}}\n" for n in range(count)]
+    printed = refusal(A64, "-j3", stdin=first + many(40) + "".join(rest))
+    assert re.findall(r"<stdin>:\d+:13: error: in function 'b(\d+)'", printed) == [
+        str(n) for n in range(min(count, 20))
+    ]
+    assert printed.endswith("too many errors: 3 more are not shown\n") == (count > 20)

@@ -42,7 +42,7 @@ class Survey:
 
     def finish(self, fn: Function, subtarget: Subtarget) -> Footprint:
         footprint, backend = self.footprint, subtarget.backend
-        footprint.frame, footprint.below_stack = fn.frame.size, backend.below_stack
+        footprint.frame, footprint.below_stack = fn.frame.size, fn.frame.below
         footprint.has_dynamic_alloca = fn.frame.dynamic
         footprint.has_assembly = fn.source.attributes.has("naked")
         names: dict[str, None] = {}

@@ -10,7 +10,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
-from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, WINDOW_AREA, FrameCode, emit
+from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, FrameCode, emit
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
 from pyllc.targets.xtensa.codegen.pseudos import EXPANSIONS
 from pyllc.targets.xtensa.machine import info
@@ -27,7 +27,6 @@ class XtensaBackend(Backend):
         self.spare_registers = 7  # Half of those that are allocated.
         self.stack_words = r"_?callx?\d+|a1|sp"
         if windowed:
-            self.below_stack = WINDOW_AREA
             self.orders[A] = WINDOWED_ORDER
             self.orders[PAIR] = WINDOWED_PAIR_ORDER
 
@@ -68,6 +67,7 @@ class XtensaBackend(Backend):
         code.insert()
         frame.total = code.size
         frame.objects_offset = code.parking
+        fn.frame.below = code.bytes_below()
 
     def expand(self, e: Expansion, pseudo: Instr) -> None:
         EXPANSIONS[pseudo.op.name](e, pseudo)

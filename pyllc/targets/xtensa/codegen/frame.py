@@ -115,6 +115,16 @@ class FrameCode:
     def size(self) -> int:
         return align_up(self.frame.size + self.parking + self.top, 16)
 
+    def bytes_below(self) -> int:
+        """Where a window overflow saves registers; or else how far `add_offset` takes sp too low, for one step."""
+        if self.windowed:
+            return WINDOW_AREA
+        last = self.size - self._first_step() or self.size
+        down, up = addmi_part(-last), addmi_part(last)
+        in_prologue = -down - last if fits_addmi(down) else 0
+        in_epilogue = up - last if fits_addmi(up) else 0
+        return max(in_prologue, in_epilogue, 0)
+
     def insert(self) -> None:
         for inst in self.accesses:
             self._resolve(inst)
