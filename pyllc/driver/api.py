@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from typing import Any
+from typing import Any, Final
 
 from pyllc.driver.result import Result
 from pyllc.ir.llvm import parser_death
 from pyllc.support.servers import POOL, ServerDied
 
+LARGE_INPUT: Final = 1_000_000  # After this many bytes a server is stopped, which gives its memory back.
 
-def in_server(function: str, data: bytes, name: str, *args: object) -> Any:
-    """Calls a function of `driver.served`."""
+
+def in_server(function: str, data: bytes, name: str, *args: object, has_rules: bool = False) -> Any:
+    """Calls a function of `driver.served`. A user's rules are code, which must not linger for the next call."""
     try:
-        return POOL.call(f"pyllc.driver.served:{function}", data, name, *args)
+        return POOL.call(f"pyllc.driver.served:{function}", (data, name, *args), has_rules or len(data) > LARGE_INPUT)
     except ServerDied as death:
         error = parser_death("the compiler's process", str(death), death.log)
         error.file = name
@@ -33,7 +35,8 @@ def compile_source(source: object, flags: dict[str, object], filetype: str) -> b
     else:
         data = str(source).encode(errors="surrogateescape")
     keywords = {keyword: _words(given) for keyword, given in flags.items()}
-    reply: tuple[Result, str] = in_server("compile_with_keywords", data, name, keywords, filetype)
+    has_rules = bool(keywords.get("rules"))
+    reply: tuple[Result, str] = in_server("compile_with_keywords", data, name, keywords, filetype, has_rules=has_rules)
     result, printed = reply
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=3)

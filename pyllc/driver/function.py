@@ -113,8 +113,6 @@ class FunctionCompiler:
     def _survey(self, fn: Function) -> Survey:
         from pyllc.tools.report.survey import Survey
 
-        if fn.blocks or self.options.stops_early:
-            raise CompileError("-report needs all passes to run, from LLVM IR to the final code")
         return Survey(fn.name)
 
     def _validator(self, fn: Function, steps: list[Pass], subtarget: Subtarget) -> Validator:

@@ -36,6 +36,8 @@ class Session:
         self.module = module
         self.options = options
         self.subtargets = Subtargets(target, module, options)
+        if options.report and (saved.functions or options.stops_early):
+            raise CompileError("-report needs all passes to run, from LLVM IR to the final code")
         check_module(module)
         self.functions = _chosen_functions(target.functions(module), options, saved)
         self.compiler = FunctionCompiler(module, self.subtargets, saved, encodes)

@@ -11,9 +11,9 @@ import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import threading
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, Final
 
 from pyllc.support.errors import CompileError
@@ -21,11 +21,10 @@ from pyllc.support.processes import cause_of_death, usable_cores
 
 # A server finds its modules where its caller does.
 PROGRAM: Final = "import sys; sys.path[:] = sys.argv[1:]; from pyllc.support.serving import serve; serve()"
-LARGE_INPUT: Final = 1_000_000  # After this many bytes a server is stopped, which gives its memory back.
 
 
 class ServerDied(ChildProcessError):
-    """Its text says how. `log` is what it wrote to standard error during the call."""
+    """Its text says how. `log` is what it printed during the call."""
 
     def __init__(self, cause: str, log: str) -> None:
         super().__init__(cause)
@@ -33,38 +32,32 @@ class ServerDied(ChildProcessError):
 
 
 class Server:
+    """All that it prints comes back on one pipe. A line that no input can foresee parts that from a reply."""
+
     def __init__(self) -> None:
-        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - It lives as long as the process.
         isolation = "-I" if sys.flags.isolated else "-P"
         paths = [os.path.abspath(path) for path in sys.path if os.path.isabs(path) or _folder()]
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, isolation, "-c", PROGRAM, *paths],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._log,
-                cwd=os.sep,
-            )
-        except OSError:
-            self._log.close()
-            raise
-        self._pipes: list[Any] = [self._process.stdin, self._process.stdout]
+        command = [sys.executable, isolation, "-c", PROGRAM, *paths]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=os.sep
+        )
+        self._requests: Any = self._process.stdin
+        self._replies: Any = self._process.stdout
+        self._separator = f"{os.urandom(16).hex()}\n".encode()
 
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def exchange(self, request: object) -> tuple[bool, Any]:
-        """Gives whether the call succeeded, and its result or its exception."""
-        requests, replies = self._pipes
-        log_start = self._log.tell()
+    def call(self, function: str, args: tuple[object, ...]) -> tuple[bool, Any]:
+        """Gives whether it succeeded, and its result or its exception."""
+        with suppress(OSError):  # If it has died, its log says why.
+            pickle.dump((self._separator, function, args, _folder(), dict(os.environ)), self._requests)
+            self._requests.flush()
+        log = b"".join(takewhile(lambda line: line != self._separator, self._replies))
         try:
-            pickle.dump(request, requests)
-            requests.flush()
-            succeeded, value = pickle.load(replies)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            cause = cause_of_death(self._process.wait())
-            self._log.seek(log_start)
-            raise ServerDied(cause, self._log.read().decode(errors="replace")) from None
+            succeeded, value = pickle.load(self._replies)
+        except (EOFError, pickle.UnpicklingError):
+            raise ServerDied(cause_of_death(self._process.wait()), log.decode(errors="replace")) from None
         return succeeded, value
 
     def stop(self) -> None:
@@ -74,9 +67,8 @@ class Server:
 
     def disown(self) -> None:
         """Lets go of it, and sends it nothing that may be left in a buffer."""
-        for pipe in self._pipes:
-            pipe.raw.close()
-        self._log.close()
+        self._requests.raw.close()
+        self._replies.raw.close()
         self._process.poll()  # In a forked child, this tells `Popen` that the process is another's.
 
 
@@ -88,16 +80,18 @@ class Pool:
         self._idle: list[Server] = []
         self._busy: set[Server] = set()
 
-    def call(self, function: str, data: bytes, *args: object) -> Any:
-        """Gives `function(data, *args)`, or raises its exception or ServerDied. `function` is `module:name`."""
-        request = function, (data, *args), _folder(), dict(os.environ)
+    def call(self, function: str, args: tuple[object, ...], is_last: bool) -> Any:
+        """Gives `function(*args)`, or raises its exception or ServerDied. `function` is `module:name`.
+
+        The server is stopped after a call that `is_last` for it.
+        """
         with self._turns:
             server = self._take()
             self._busy.add(server)
             is_reusable = False  # An interrupt leaves it in the middle of a call.
             try:
-                succeeded, value = server.exchange(request)
-                is_reusable = len(data) < LARGE_INPUT
+                succeeded, value = server.call(function, args)
+                is_reusable = not is_last
             finally:
                 self._busy.discard(server)
                 if is_reusable:

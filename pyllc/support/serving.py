@@ -21,11 +21,11 @@ def serve() -> None:
     see_children_end()
     faulthandler.disable()
     gc.disable()
-    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
-        os.dup2(2, 1)  # Nothing that is printed may get among the replies.
+    with open(0, "rb") as requests, open(1, "wb") as replies:
         while requests.peek(1):
-            function, args, folder, environment = pickle.load(requests)
-            pickle.dump(_outcome(function, args, folder, environment), replies)
+            separator, *request = pickle.load(requests)
+            reply = pickle.dumps(_outcome(*request))
+            replies.write(b"\n" + separator + reply)
             replies.flush()
             collect_after_module()
     os._exit(0)  # Quicker than taking the compiler apart.

@@ -86,7 +86,7 @@ TARGETS: Final = [
     Entry(
         "r600",
         ["r600"],
-        "AMD Evergreen and Cayman GPUs",
+        "AMD Evergreen and Northern Islands GPUs",
         "e-m:e-p:32:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048"
         "-n32:64-S32-A5-G1",
     ),

@@ -80,7 +80,8 @@ def test_what_makes_no_code_is_left_to_clang(flags, cc, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", ["-c -MD", "-c -MMD -MP -o out/b.o", "-S -MD -MF deps -MT x", "-c -save-temps", "-c -fno-integrated-as"]
+    "flags",
+    ["-c -MD", "-c -MMD -MP -o out/b.o", "-S -MD -MF deps -MT x -MJ a.json", "-c -save-temps", "-c -fno-integrated-as"],
 )
 def test_files_are_those_that_clang_would_write(flags, cc, tmp_path):
     def files(build):

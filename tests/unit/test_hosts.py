@@ -172,11 +172,15 @@ def test_the_api_and_the_other_commands_elsewhere(elsewhere, tmp_path):
         return run(*words, cwd=tmp_path, env=elsewhere).stdout
 
     assert host("works(); print(hasattr(os, 'fork'))", env=elsewhere) == "False\n"
-    (tmp_path / "own.rules").write_text("stage prelegalize\ns32 (G_SUB x (G_SUB x y)) => y\ns32 (G_OR x x) => x\n")
-    assert "2 proved" in printed("pyllc-prove", "-march=xtensa", "-j2", "own.rules")
     (tmp_path / "add.ll").write_text("; RUN: pyllc -march=aarch64 < %s | FileCheck %s\n" + ADD)
     printed("pyllc-update-checks", "add.ll")
     assert "add w0, w0, w1" in (tmp_path / "add.ll").read_text()
     need("clang-22")
     printed("pyllc-cc", "--target=r600", "-nogpulib", "-S", ROOT / "examples/r600/scale.cl")
     assert printed("pyllc-run-kernel", "-grid=2", "scale.s", "f32[]=1,2", "f32=3") == "0: 3 7\n"
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="the solver has no build for this Python")
+def test_the_prover_elsewhere(elsewhere, tmp_path):
+    (tmp_path / "own.rules").write_text("stage prelegalize\ns32 (G_SUB x (G_SUB x y)) => y\ns32 (G_OR x x) => x\n")
+    assert "2 proved" in run("pyllc-prove", "-march=xtensa", "-j2", tmp_path / "own.rules", env=elsewhere).stdout

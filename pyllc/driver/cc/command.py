@@ -105,6 +105,8 @@ def _build(given: list[str], for_cxx: bool) -> bool:
             names = ", ".join([entry.name for entry in TARGETS])
             raise CompileError(f"pyllc does not compile for {triple}: give --target with a triple for {names}")
         find_entry(triple)
+        if any([arg.startswith("-MJ") for arg in args]):  # No job writes that file, but clang itself.
+            subprocess.run([*command, "-fdriver-only"], capture_output=True)
         return Build(toolchain, own_flags, folder, for_cxx).run(plan.jobs)
 
 
