@@ -11,7 +11,7 @@ __all__ = ["CompileError", "CompileWarning", "__version__", "compile_assembly", 
 def compile_assembly(source: object, **flags: object) -> str:
     """Compiles text, bytes, an llvmlite module or the file at a `pathlib.Path`.
 
-    The keywords are the command's flags, with `_` for `-`: `march="xtensa"`, `function_sections=True`. `level`, `jobs`
+    The keywords are the command's flags, with `_` for `-`, as in `function_sections=True`. `level`, `jobs`
     and `verify` stand for `-O`, `-j` and `-verify-machineinstrs`. It may be called from any thread.
     """
     from pyllc.driver.api import compile_source

@@ -11,6 +11,11 @@ def last_value(args: list[str], prefix: str) -> str:
     return values[-1] if values else ""
 
 
+def if_needed(flags: list[str]) -> list[str]:
+    """Flags for clang, with no warning if it has no use for them."""
+    return ["--start-no-unused-arguments", *flags, "--end-no-unused-arguments"]
+
+
 class Toolchain:
     """`args` are the user's. By default, clang knows best. A `language` is one of its `-x`."""
 

@@ -9,7 +9,7 @@ import pytest
 
 from harness.platforms import PLATFORMS
 from harness.samples import command
-from harness.tools import ROOT, need, run
+from harness.tools import ROOT, need, packaged, run
 from pyllc.targets.r600.gpus import GPUS
 
 A64 = "--target=aarch64-linux-gnu"
@@ -125,7 +125,8 @@ def test_clang_is_kept_from_sve(flag, cc):
 
 def test_xtensa_agrees_with_gcc_and_has_no_exceptions(cc):
     text = "#include <setjmp.h>\n#include <stddef.h>\nint sizes[] = {sizeof(jmp_buf), sizeof(wchar_t), (char)-1};"
-    printed = cc(*ESP, "-S", "-xc", "-", "-o", "-", stdin=text).stdout
+    specs = f"--specs={packaged('picolibc-xtensa-lx106-elf', '/picolibc.specs')}"
+    printed = cc(*ESP, specs, "-Werror", "-S", "-xc", "-", "-o", "-", stdin=text).stdout
     theirs = run("xtensa-lx106-elf-gcc", "-S", "-xc", "-", "-o", "-", input=text).stdout
     assert re.findall(r"\.long\t(\d+)", printed) == re.findall(r"\.word\t(\d+)", theirs) != []
 

@@ -16,7 +16,7 @@ from pyllc.driver.cc.plan import Kind, Plan, find_clang
 from pyllc.support.diagnostics import report, reporting
 from pyllc.support.errors import CompileError, CompileWarning, unsupported
 from pyllc.support.flags import expand_responses
-from pyllc.support.toolchain import Toolchain, last_value
+from pyllc.support.toolchain import Toolchain, if_needed, last_value
 from pyllc.support.triple import Triple
 from pyllc.targets import TARGETS, find_entry
 
@@ -31,7 +31,7 @@ clang makes the IR, pyllc compiles it, and the target's usual linker links. The 
 
 PYLLC_CLANG names the clang to use.
 """
-JOINED: Final = {"-Xpyllc": "-Xpyllc=", "-target": "--target="}
+JOINED: Final = {"-Xpyllc": "-Xpyllc=", "-target": "--target=", "--sysroot": "--sysroot="}
 # By the start of a flag: why it is left out.
 IGNORED: Final = {
     "-flto": "the linker would make the code with LLVM",
@@ -89,8 +89,7 @@ def _build(given: list[str], for_cxx: bool) -> bool:
     triple = chosen or os.fsdecode(subprocess.run([clang, "-dumpmachine"], capture_output=True).stdout).strip()
     toolchain = _toolchain(Triple(triple), args)
     command = [clang, "--driver-mode=g++" if for_cxx else "--driver-mode=gcc"]
-    command += ["--start-no-unused-arguments", *toolchain.defaults(), "--end-no-unused-arguments"]
-    command += toolchain.steered_args()
+    command += if_needed(toolchain.defaults()) + toolchain.steered_args()
     with tempfile.TemporaryDirectory(prefix="pyllc-") as folder:
         plan = Plan(command, folder)
         if not plan.failed and all([job.kind is Kind.OTHER for job in plan.jobs]):

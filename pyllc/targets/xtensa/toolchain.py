@@ -9,7 +9,7 @@ import subprocess
 from typing import Final
 
 from pyllc.support.errors import CompileError, unknown
-from pyllc.support.toolchain import Toolchain, last_value
+from pyllc.support.toolchain import Toolchain, if_needed, last_value
 from pyllc.support.triple import Triple
 from pyllc.targets.xtensa import cpus
 
@@ -19,7 +19,8 @@ FOR_GCC: Final = re.compile(
     r"-m(no-)?(longcalls|text-section-literals|auto-litpools|target-align)$|-mserialize-volatile$"
     r"|-fstrict-volatile-bitfields$|-fno-tree-switch-conversion$|-Wa,"
 )
-FINDS_HEADERS: Final = ("--specs=", "-specs=", "--sysroot=", "-B")
+SPECS: Final = re.compile(r"--?specs=")
+FINDS_HEADERS: Final = re.compile(r"--?specs=|--sysroot=|-B.")
 GCC_OWN_HEADERS: Final = re.compile(r"/lib/gcc/[^/]+/[^/]+/include(-fixed)?$")  # clang has its own.
 C_LANGUAGES: Final = ("c", "cpp-output")
 
@@ -49,15 +50,16 @@ class XtensaToolchain(Toolchain):
     def steered_args(self) -> list[str]:
         """GCC's folders of headers are searched after all of the user's."""
         args = [arg for arg in self.args if not arg.startswith("-mcpu=") and not FOR_GCC.match(arg)]
+        specs = [arg for arg in args if SPECS.match(arg)]  # clang has a use for them only when it links.
         headers = []
         for folder in self._header_folders():
             headers += ["-cxx-isystem" if "/c++" in folder else "-idirafter", folder]
-        return [*args, "--start-no-unused-arguments", *headers, "--end-no-unused-arguments"]
+        return [*[arg for arg in args if arg not in specs], *if_needed(specs + headers)]
 
     def _header_folders(self) -> list[str]:
         if self.gcc is None or "-nostdinc" in self.args or "-nostdlibinc" in self.args:
             return []
-        flags = [arg for arg in self.args if arg.startswith(FINDS_HEADERS)]
+        flags = [arg for arg in self.args if FINDS_HEADERS.match(arg)]
         for language in ("c++", "c"):  # A GCC may have been built without C++.
             command = [self.gcc, *flags, "-x", language, "-E", "-v", os.devnull]
             done = subprocess.run(command, capture_output=True, env={**os.environ, "LC_ALL": "C"})
@@ -65,7 +67,8 @@ class XtensaToolchain(Toolchain):
             if found is not None:
                 folders = [line.strip().replace(os.sep, "/") for line in found[1].strip().splitlines()]
                 return [folder for folder in folders if not GCC_OWN_HEADERS.search(folder)]
-        raise CompileError(f"{self.gcc} did not list its headers:\n{os.fsdecode(done.stderr).splitlines()[-1:]}")
+        reason = "\n".join([line for line in os.fsdecode(done.stderr).splitlines() if "error" in line])
+        raise CompileError(f"{self.gcc} did not list its headers\n{reason}")
 
     def pyllc_flags(self, language: str) -> list[str]:
         """The IR of C++ does not say which of its small structs may be moved about, so they stay in memory."""

@@ -10,7 +10,8 @@ from pyllc.mc.elf.section import ElfSection
 LINKONCE: Final = ".gnu.linkonce."
 LINKONCE_TABLES: Final = {".xt.lit": "p.", ".xt.prop": "prop."}
 # The SDKs' sections for code that runs while flash is off, such as `.iram1.5`, `.wifi0iram` and Rust's `.rwtext`.
-WITHOUT_FLASH: Final = re.compile(r"(?!\.text\.|\.rodata\.|\.data\.|\.bss\.).*iram|\.rwtext|\.rtc(_fast)?\.text")
+# SPIRAM is another memory.
+WITHOUT_FLASH: Final = re.compile(r"(?!\.(text|rodata|data|bss)\.).*(?<!sp)iram|\.rwtext|\.rtc(_fast)?\.text")
 
 
 def is_in_iram(name: str) -> bool:
