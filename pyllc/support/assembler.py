@@ -6,6 +6,7 @@ import os
 from typing import Final
 
 from pyllc.support.errors import CompileError
+from pyllc.support.programs import find_program
 
 LLVM_MC: Final = ["llvm-mc-22", "llvm-mc"]
 LONGEST_MESSAGE: Final = 2000
@@ -21,17 +22,8 @@ class ExternalAssembler:
 
     def find(self, chosen: str) -> str:
         """The `chosen` program, or else the first on PATH of the GNU ones and llvm-mc."""
-        import shutil
-
-        names = [chosen] if chosen else [*self.gnu, *LLVM_MC]
-        for name in names:
-            program = shutil.which(name)
-            if program is not None:
-                return program
-        raise CompileError(
-            f"found no assembler ({' or '.join(names)}): "
-            f"install one (on Debian, {self.packages}), or name it with -assembler"
-        )
+        advice = f"install one (on Debian, {self.packages}), or name it with -assembler"
+        return find_program("assembler", [chosen] if chosen else [*self.gnu, *LLVM_MC], advice)
 
     def run(self, program: str, text: str) -> bytes:
         import subprocess

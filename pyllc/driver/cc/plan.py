@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import subprocess
 from enum import Enum, auto
 from typing import Final
 
-from pyllc.support.errors import CompileError
+from pyllc.support.programs import find_program
 
 CLANGS: Final = ["clang-22", "clang"]
 WORD: Final = r' "((?:\\.|[^"\\])*)"'
@@ -73,12 +72,5 @@ def _words(line: str) -> list[str]:
 
 def find_clang() -> str:
     chosen = os.environ.get("PYLLC_CLANG")
-    names = [chosen] if chosen else CLANGS
-    for name in names:
-        program = shutil.which(name)
-        if program is not None:
-            return program
-    raise CompileError(
-        f"found no {' or '.join(names)} to make the IR: install clang 22 (on Debian, clang-22; with Homebrew, llvm), "
-        "or name it in PYLLC_CLANG"
-    )
+    advice = "install clang 22 (on Debian, clang-22), or name it in PYLLC_CLANG"
+    return find_program("front end", [chosen] if chosen else CLANGS, advice)
