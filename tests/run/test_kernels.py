@@ -1,10 +1,12 @@
 """R600 kernels on the simulator: control flow, and each kind of memory."""
 
 import random
+import re
 import struct
 
 import pytest
 
+import pyllc
 from harness import corpus, gpu, graphs
 from pyllc.targets.r600.gpus import GPUS
 
@@ -19,6 +21,16 @@ def test_random_control_flow(seed):
     gpu.execute(program, "flow", graphs.ITEMS, graphs.GROUP, arguments)
     right = [graphs.walk(entry, {"id": item, "uniform": uniform}, table) for item in range(graphs.ITEMS)]
     assert [list(slots) for slots in struct.iter_unpack(f"<{graphs.SLOTS}I", out)] == right
+
+
+@pytest.mark.parametrize("name", GPUS)
+def test_a_feature_that_means_nothing_here_changes_nothing(name):
+    plain = graphs.kernel_ir(graphs.Generator(2).graph())
+    marked, count = re.subn(r"(define amdgpu_kernel .*) \{", r'\1 "target-features"="+fp64" {', plain)
+    assert count == 1
+    assert pyllc.compile_assembly(marked, march="r600", mcpu=name) == pyllc.compile_assembly(
+        plain, march="r600", mcpu=name
+    )
 
 
 def test_ifs_nested_deeper_than_the_structurizer_nests():

@@ -11,7 +11,7 @@ class Gpu:
 
     def __init__(self, name: str, features: str, lanes: int, machine: int) -> None:
         self.name = name
-        self.features = frozenset(features.split())
+        self.features = features.split()
         self.cayman = "cayman" in self.features
         self.lanes = lanes  # The work-items in a wavefront.
         self.machine = machine  # Its number in an ELF header.
@@ -59,8 +59,15 @@ GPUS: Final = {
 # clang and libclc know these chips too, each as the same as another.
 SAME_CHIPS: Final = {"palm": "cedar", "hemlock": "cypress", "sumo2": "sumo", "aruba": "cayman"}
 GPUS.update({chip: GPUS[other] for chip, other in SAME_CHIPS.items()})
+# By the first of these features that it has: a GPU with the same control flow.
+CONTROL_FLOWS: Final = {
+    "cayman": "cayman", "northern-islands": "barts", "push-fault-8": "cedar", "push-fault-4": "redwood",
+}  # fmt: skip
 
 
 def gpu_with(features: frozenset[str]) -> Gpu:
-    """A GPU that has just these features. Any others that do differ only in their names."""
-    return next(gpu for gpu in GPUS.values() if features == gpu.features)
+    """The GPU whose control flow these features describe. A function may name others too, which say nothing of that."""
+    for feature, name in CONTROL_FLOWS.items():
+        if feature in features:
+            return GPUS[name]
+    return GPUS["cypress"]

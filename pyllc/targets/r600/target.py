@@ -42,7 +42,7 @@ OLDER_GPUS: Final = ["r600", "r630", "rs880", "rv670", "rv710", "rv730", "rv770"
 
 class R600(Target):
     def __init__(self) -> None:
-        super().__init__({name: " ".join(sorted(gpu.features)) for name, gpu in GPUS.items()}, "", {})
+        super().__init__({name: " ".join(gpu.features) for name, gpu in GPUS.items()}, "", {})
         self.refused = {name: f"the GPU {name}, which is older than Evergreen," for name in OLDER_GPUS}
         self.aliases = {
             "amdgpustructurizer": "r600-structurizer",
