@@ -17,11 +17,10 @@ from pyllc.support.processes import can_fork
 
 
 class Compiler:
-    """`parse` has been started ahead, for the first input."""
+    """`parse` has been started ahead, for the first input. It is None only where there is no `fork`."""
 
     def __init__(self, parse: Parse | None) -> None:
         self._parse = parse
-        self._is_first = True
         self._units: list[Unit] = []
         self._prints_output = False
 
@@ -52,10 +51,9 @@ class Compiler:
 
     def _compile_here(self, data: bytes, name: str, options: Options) -> Result:
         parse, self._parse = self._parse, None
-        if not self._is_first:
+        if parse is None:  # An earlier input has taken it.
             preload()
             collect_after_module()
-        self._is_first = False
         progress = Progress(name)
         try:
             return compile_input(data, options, parse, progress.show if sys.stderr.isatty() else None, name)

@@ -35,7 +35,7 @@ class AssemblyError(CompileError):
 
 
 class UnknownFlag(CompileError):
-    pass
+    """To a caller of the API, that is a TypeError."""
 
 
 class CompileWarning(UserWarning):
