@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pyllc.codegen.expansion import Expansion
+from pyllc.codegen.timing import Core
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
-from pyllc.mir.opcodes import RegClass
+from pyllc.mir.opcodes import Opcode, RegClass
 from pyllc.mir.operands import StackObject
 from pyllc.support.errors import unsupported
 
@@ -37,6 +38,7 @@ class Backend:
         self.spare_registers = 8  # In a bank: how many loop invariants are worth keeping in registers.
         self.stack_words = ""  # A pattern for those by which inline assembly may call, or move the stack pointer.
         self.orders: dict[RegClass, list[int]] = {}  # Where it prefers another allocation order than the class's own.
+        self.core: Core | None = None  # What to schedule for.
 
     def reserved(self, fn: Function) -> list[Reg]:
         """Registers of the classes' allocation orders that this function cannot use."""
@@ -66,6 +68,10 @@ class Backend:
 
     def reload(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
         raise unsupported("a function that needs more registers than there are")
+
+    def pair(self, first: Instr, second: Instr) -> Opcode | None:
+        """The opcode that two neighbours in SSA form may become, if the scheduler leaves them together."""
+        return None
 
     def can_shrink_wrap(self, fn: Function) -> bool:
         """Whether the prologue may be in another block than the first."""

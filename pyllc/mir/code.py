@@ -281,11 +281,11 @@ class Instr:
     def hand_over_notes(self, heir: Instr) -> None:
         """Gives the notes about what it writes to an instruction that will do its work, in another place."""
         if self.notes:
-            own = [note for note in self.notes if self._may_write(note.dest)]
+            own = [note for note in self.notes if self.may_write(note.dest)]
             heir.notes = heir.notes + own
             self.notes = [note for note in self.notes if note not in own]
 
-    def _may_write(self, location: Reg | StackObject) -> bool:
+    def may_write(self, location: Reg | StackObject) -> bool:
         if isinstance(location, StackObject):
             return self.op.stores
         return any([location.first_unit in reg.units for reg in self.defs])

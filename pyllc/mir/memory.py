@@ -39,6 +39,10 @@ class Memory:
         """Whether it is neither volatile nor atomic."""
         return not self.volatile and not self.ordering
 
+    @property
+    def is_spill(self) -> bool:
+        return isinstance(self.variable, StackObject) and self.variable.kind == "spill"
+
     def part(self, offset: int, size: int) -> Memory:
         """The access to `size` bytes at `offset` within this one."""
         align = min(self.align, offset & -offset) if offset else self.align
@@ -49,9 +53,11 @@ class Memory:
         return part
 
     def joined(self, upper: Memory) -> Memory:
-        """One access in the place of this one and of its neighbour above."""
+        """One access in the place of this one and of its neighbour above. Both are to spill slots, or neither is."""
         whole = self.part(0, self.size + upper.size)
         whole.tags = None
+        if self.variable is not upper.variable and not self.is_spill:
+            whole.variable, whole.offset = None, UNKNOWN_OFFSET
         return whole
 
     def anonymous(self) -> Memory:

@@ -14,6 +14,8 @@ from pyllc.codegen.layout.expand_pseudos import expand_pseudos
 from pyllc.codegen.layout.tail_merge import merge_tails
 from pyllc.codegen.regalloc.redundant_moves import drop_redundant_moves
 from pyllc.codegen.regalloc.regalloc import allocate_registers
+from pyllc.codegen.schedule.machine_scheduler import schedule_virtual
+from pyllc.codegen.schedule.postmisched import schedule_physical
 from pyllc.codegen.ssa.machine_cse import eliminate_common
 from pyllc.codegen.ssa.machine_licm import hoist_invariants
 from pyllc.codegen.ssa.machine_sink import sink
@@ -86,12 +88,14 @@ PASSES: Final = [
     Pass("machine-cse", lambda fn, t: eliminate_common(fn), optional=True),
     Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
     Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
+    Pass("machine-scheduler", lambda fn, t: schedule_virtual(fn, t.backend), optional=True),
     Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend), leaves=ALLOCATED),
     Pass("redundant-moves", lambda fn, t: drop_redundant_moves(fn), optional=True),
     Pass("tail-merge", lambda fn, t: merge_tails(fn, t.backend), optional=True),
     Pass("frame", lambda fn, t: build_frame(fn, t.backend), leaves=FRAMED),
     Pass("branch-folder", lambda fn, t: fold_branches(fn), optional=True),
     Pass("block-placement", lambda fn, t: lay_out(fn), leaves=LAID_OUT),
+    Pass("postmisched", lambda fn, t: schedule_physical(fn, t.backend), optional=True),
     Pass("branch-relaxation", lambda fn, t: relax_branches(fn)),
     Pass(EXPAND_PSEUDOS, lambda fn, t: expand_pseudos(fn, t.backend)),
 ]

@@ -8,6 +8,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Note, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Registers
+from pyllc.mir.memory import Memory
 from pyllc.mir.operands import StackObject
 
 
@@ -34,11 +35,19 @@ def expand_moves(fn: Function, backend: Backend) -> None:
             transfer = backend.spill if op is G.SPILL else backend.reload
             for n, reg in enumerate(_members(inst.dest if inst.defs else inst.reg(0), registers)):
                 transfer(b, reg, slot, n * reg.regclass.size)
+                _describe_access(inst.prev, slot, reg.regclass.size)
         elif op is not G.IMPLICIT_DEF:
             _move_together(b, backend, inst)
         if fn.debug.has_values:
             inst.notes = _transfer_notes(inst) + inst.notes
         inst.erase()
+
+
+def _describe_access(access: Instr | None, slot: StackObject, size: int) -> None:
+    """Lets the scheduler move a spill or a reload past the program's own accesses."""
+    assert access is not None
+    access.mem = Memory(size, min(size, slot.align))
+    access.mem.variable = slot
 
 
 def _transfer_notes(inst: Instr) -> list[Note]:

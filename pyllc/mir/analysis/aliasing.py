@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pyllc.ir.metadata import MetadataTable, Node
+from pyllc.ir.module import Global
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import base_and_offset
 from pyllc.mir.code import Instr
 from pyllc.mir.function import Function
 from pyllc.mir.machine import Address
-from pyllc.mir.memory import UNKNOWN_OFFSET, AliasTags
+from pyllc.mir.memory import UNKNOWN_OFFSET, AliasTags, Memory
 
 
 def may_conflict(fn: Function, a: Instr, b: Instr) -> bool:
@@ -35,14 +36,23 @@ def may_overlap(fn: Function, a: Instr, b: Instr) -> bool:
     x, y = a.mem, b.mem
     if x is None or y is None or not x.size or not y.size:  # A block copy has two addresses, and describes one.
         return True
+    if x.is_spill or y.is_spill:  # No pointer leads to a spill slot. One access may cover two of them.
+        return x.is_spill and y.is_spill
     if x.variable is not None and y.variable is not None:
         if x.variable is not y.variable:
             return False
         if x.offset != UNKNOWN_OFFSET and y.offset != UNKNOWN_OFFSET:
             return _ranges_meet(x.offset, x.size, y.offset, y.size)
+    if _is_constant(x) or _is_constant(y):
+        return False
     if x.tags is None or y.tags is None or fn.frame.dynamic:  # Dynamic allocas of different types share their bytes.
         return True
     return not promised_apart(fn.module.metadata, x.tags, y.tags)
+
+
+def _is_constant(mem: Memory) -> bool:
+    """Whether no store can reach it."""
+    return isinstance(mem.variable, Global) and mem.variable.kind == "constant"
 
 
 def address_of(fn: Function, inst: Instr) -> Address | None:
@@ -59,8 +69,10 @@ def _ranges_meet(start: int, size: int, other_start: int, other_size: int) -> bo
 
 def promised_apart(metadata: MetadataTable, x: AliasTags, y: AliasTags) -> bool:
     """Whether the IR promises that accesses with these tags do not meet."""
-    if _types_differ(metadata[x.tbaa], metadata[y.tbaa]):
+    if x.tbaa != y.tbaa and _types_differ(metadata[x.tbaa], metadata[y.tbaa]):
         return True
+    if not x.noalias and not y.noalias:
+        return False
     return _excludes(metadata[x.noalias], metadata[y.scopes]) or _excludes(metadata[y.noalias], metadata[x.scopes])
 
 

@@ -23,10 +23,13 @@ class AArch64Machine(Machine):
         return AArch64FunctionInfo()
 
     def address(self, inst: Instr) -> Address | None:
-        size = inst.op.tags.get("access")  # The last two operands of such an instruction are its base and its offset.
-        if size is None or not isinstance(inst.args[-1], int):
-            return None
-        return Address(inst.args[-2], inst.imm(-1), int(size))
+        """The last two operands of an instruction with one of these tags are its base and its offset."""
+        tags = inst.op.tags
+        if "access" in tags and isinstance(inst.args[-1], int):
+            return Address(inst.args[-2], inst.imm(-1), int(tags["access"]))
+        if "scale" in tags:
+            return Address(inst.args[-2], inst.imm(-1), 2 * int(tags["scale"]))
+        return None
 
     def jump(self, block: Block, target: Block) -> Instr:
         return Instr(self.isa["B"], [], [target], block)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
-from pyllc.mir.machine import InstructionSet, Machine, TargetInfo
+from pyllc.mir.machine import Address, InstructionSet, Machine, TargetInfo
 from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 
@@ -47,6 +47,10 @@ class XtensaMachine(Machine):
 
     def new_function_info(self) -> TargetInfo:
         return XtensaInfo()
+
+    def address(self, inst: Instr) -> Address | None:
+        size = inst.op.tags.get("access")  # The last two operands of such an instruction are its base and its offset.
+        return None if size is None else Address(inst.args[-2], inst.imm(-1), int(size))
 
     def jump(self, block: Block, target: Block) -> Instr:
         return Instr(self.isa["J"], [], [target], block)

@@ -9,12 +9,16 @@ from pyllc.codegen.target import Backend, Frame
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
+from pyllc.mir.opcodes import Opcode
 from pyllc.mir.operands import StackObject
+from pyllc.targets.aarch64.codegen.cores import IN_ORDER
 from pyllc.targets.aarch64.codegen.frame import emit, finish_frame
+from pyllc.targets.aarch64.codegen.peephole import are_neighbours
 from pyllc.targets.aarch64.codegen.pseudos import expand
 from pyllc.targets.aarch64.conventions import own_convention
 from pyllc.targets.aarch64.protection import signs_return, uses_shadow_stack
 from pyllc.targets.aarch64.registers import BASE_POINTER, FP, GPR, LR, REGISTERS, SP, D, Q, S, W, X, size_letter
+from pyllc.targets.aarch64.rules.book import BOOK
 
 GENERAL_BY_SIZE: Final = {4: W, 8: X}
 FLOAT_BY_SIZE: Final = {4: S, 8: D, 16: Q}
@@ -37,6 +41,7 @@ class AArch64Backend(Backend):
         super().__init__()
         self.save_cost = 1.0  # `stp` and `ldp` take two registers each.
         self.spare_registers = 16
+        self.core = IN_ORDER
         self.stack_words = r"bl|blr\w*|w?sp"
 
     def reserved(self, fn: Function) -> list[Reg]:
@@ -67,6 +72,11 @@ class AArch64Backend(Backend):
 
     def reload(self, b: Builder, reg: Reg, slot: StackObject, offset: int) -> None:
         emit(b, f"LDR{size_letter(reg)}i", [reg], slot, offset)
+
+    def pair(self, first: Instr, second: Instr) -> Opcode | None:
+        if second.op is first.op and "pair" in first.op.tags and first.memory.simple and are_neighbours(first, second):
+            return BOOK.isa[first.op.tags["pair"]]
+        return None
 
     def can_shrink_wrap(self, fn: Function) -> bool:
         return not signs_return(fn, saves_link=True) and not uses_shadow_stack(fn)

@@ -96,7 +96,9 @@ def _replace_by_pair(fn: Function, mover: Instr, stayer: Instr) -> None:
     data, address = [_data(low), _data(high)], low.args[-2:]
     pair = stayer.clone([])
     pair.op = fn.machine.isa[stayer.op.tags["pair"]]
-    pair.mem = None if low.mem is None or high.mem is None else low.mem.joined(high.mem)
+    pair.mem = None
+    if low.mem is not None and high.mem is not None and low.mem.is_spill == high.mem.is_spill:
+        pair.mem = low.mem.joined(high.mem)
     if stayer.op.loads:
         pair.defs, pair.args = data, address
     else:

@@ -37,7 +37,7 @@ def peephole(fn: Function) -> None:
             _bring_together(fn, inst, partners)
 
 
-def _are_neighbours(first: Instr, second: Instr) -> bool:
+def are_neighbours(first: Instr, second: Instr) -> bool:
     """Whether an instruction accesses the same way as `first`, just above it or just below."""
     if second.op is not first.op or second.args[-2] is not first.args[-2] or not second.memory.simple:
         return False
@@ -51,7 +51,7 @@ def _bring_together(fn: Function, first: Instr, partners: set[Instr]) -> None:
         return
     between: list[Instr] = []
     second = first.next
-    while second is not None and (second in partners or not _are_neighbours(first, second)):
+    while second is not None and (second in partners or not are_neighbours(first, second)):
         writes_physical = bool(second.defs) and second.dest.physical
         if writes_physical or second.op.effects or len(between) == WINDOW:
             return

@@ -10,6 +10,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.operands import StackObject
+from pyllc.targets.xtensa.codegen.core import CORE
 from pyllc.targets.xtensa.codegen.frame import MOST_OUTGOING, SPARE, FrameCode, emit
 from pyllc.targets.xtensa.codegen.frame_pointer import frame_pointer
 from pyllc.targets.xtensa.codegen.pseudos import EXPANSIONS
@@ -25,6 +26,7 @@ class XtensaBackend(Backend):
         super().__init__()
         self.windowed = windowed
         self.spare_registers = 7  # Half of those that are allocated.
+        self.core = CORE
         self.stack_words = r"_?callx?\d+|a1|sp"
         if windowed:
             self.orders[A] = WINDOWED_ORDER
