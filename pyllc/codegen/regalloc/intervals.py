@@ -16,6 +16,8 @@ STEP: Final = 4
 PINNED: Final = 1e30  # The weight of what cannot be spilled.
 
 NO_UNIT: Final = -1  # Of an interval that has no register, or none yet.
+WEB: Final = -1  # The `depth` of a piece that covers no loop: one that joins runs across blocks,
+RUN: Final = -2  # and one within a block.
 
 
 class Value:
@@ -64,7 +66,7 @@ class Interval:
         self.remat: Instr | None = None  # Its one definition, if that can be repeated in place of a reload.
         self.slot: StackObject | None = None
         self.root: Interval | None = None
-        self.depth = 0  # Of the loop that a piece covers; -1 for a piece within a block.
+        self.depth = 0  # Of the loop that a piece covers; or WEB or RUN.
         self.loads: list[Instr] = []  # It is reloaded before these,
         self.stores: list[Instr] = []  # stored after these,
         self.exit_stores: list[Block] = []  # and stored on entry to these.
@@ -80,6 +82,10 @@ class Interval:
     def covers(self, point: int) -> bool:
         at = first_after(self.segments, point)
         return at < len(self.segments) and self.segments[at].start <= point
+
+
+def start_of(segment: Segment) -> int:
+    return segment.start
 
 
 def first_after(segments: list[Segment], point: int) -> int:

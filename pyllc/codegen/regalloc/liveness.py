@@ -5,16 +5,12 @@ Each block is scanned once. A register that is read before it is written is then
 
 from __future__ import annotations
 
-from pyllc.codegen.regalloc.intervals import DEF, PINNED, STEP, STORE, USE, Interval, Segment, Value, joined
+from pyllc.codegen.regalloc.intervals import DEF, PINNED, STEP, STORE, USE, Interval, Value, joined, start_of
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.flags import EXTRA_DEF
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Clobbers
-
-
-def _start(segment: Segment) -> int:
-    return segment.start
 
 
 class Liveness:
@@ -116,7 +112,7 @@ class Liveness:
                         work.append(pred)
                     else:
                         segment.end = starts[index + 1]
-        interval.segments.sort(key=_start)
+        interval.segments.sort(key=start_of)
         interval.segments = joined(interval.segments, True)
 
     def calls_within(self, start: int, end: int) -> range:

@@ -1,15 +1,20 @@
 """Cuts an interval that got no register into pieces, with the value in its stack slot, or rematerialised, between them.
 
-A piece covers a loop, a run of instructions between calls, or at last one instruction. Wherever the interval is live
-outside its pieces the slot is up to date, so pieces never hand a value to one another.
+A piece covers a loop, a web of runs, one run of instructions between calls, or at last one instruction. Wherever the
+interval is live outside its pieces the slot is up to date, so pieces never hand a value to one another.
 """
 
 from __future__ import annotations
 
-from pyllc.codegen.regalloc.intervals import DEF, PINNED, RELOAD, STEP, STORE, USE, Hint, Interval, first_after
+from pyllc.codegen.regalloc.intervals import DEF, PINNED, RELOAD, RUN, STEP, STORE, USE, WEB, Hint, Interval, first_after, start_of
 from pyllc.codegen.regalloc.liveness import Liveness
+from pyllc.codegen.regalloc.webs import Run, Weaver, Web
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Loop, Reg
+
+
+def _start_of_run(run: Run) -> int:
+    return run.instrs[0].position
 
 
 class Splitter:
@@ -28,19 +33,37 @@ class Splitter:
         """The pieces for an interval, or smaller ones for a piece."""
         root = interval.root or interval
         groups: dict[Loop, list[Instr]] = {}
-        runs: list[list[Instr]] = []
+        runs: list[Run] = []
         for inst in interval.instrs:
             if inst is root.remat:
                 continue
             loop = self._loop_around(inst.block, interval) if self.liveness.fn.level else None
             if loop is not None:
                 groups.setdefault(loop, []).append(inst)
-            elif runs and interval.depth >= 0 and self._continues(runs[-1][-1], inst, root):
-                runs[-1].append(inst)
+            elif runs and interval.depth != RUN and self._continues(runs[-1].instrs[-1], inst, root):
+                runs[-1].instrs.append(inst)
             else:
-                runs.append([inst])
+                runs.append(Run(inst))
         pieces = [self._loop_piece(root, loop, instrs) for loop, instrs in groups.items()]
-        return pieces + [self._run_piece(root, run) for run in runs if not self._fold(root, run)]
+        for web in self._webs(interval, runs, set(groups)):
+            first = web.runs[0]
+            if len(web.runs) > 1 or first.enters or not self._fold(root, first.instrs):
+                pieces.append(self._web_piece(root, web))
+        return pieces
+
+    def _webs(self, interval: Interval, runs: list[Run], loops: set[Loop]) -> list[Web]:
+        """A constant is as well made again. A copy by itself gains nothing either, as it can be the reload."""
+        root = interval.root or interval
+        if interval.depth < 0 or root.remat is not None or not self.liveness.fn.level:
+            return [Web([run]) for run in runs]
+        weaver, block = Weaver(self.liveness, interval, runs, loops), None
+        for run in runs:
+            first = run.instrs[0]
+            is_copy = len(run.instrs) == 1 and first.op is G.COPY
+            if first.block is not block and not is_copy and self.reads(first, root):
+                weaver.connect(run)
+            block = first.block
+        return weaver.webs()
 
     def _loop_around(self, block: Block, interval: Interval) -> Loop | None:
         """The outermost loop around a block that is within the interval's own, has a preheader, and carries it."""
@@ -84,21 +107,39 @@ class Splitter:
                 piece.hints.append(Hint(self.liveness.interval(other), 0, inst.block.frequency))
         return piece
 
-    def _run_piece(self, root: Interval, run: list[Instr]) -> Interval:
-        """Reloaded before its first instruction if that reads it, and stored after its last write if it lives on."""
-        piece, first, last = self._piece(root, run, -1), run[0], run[-1]
-        if self.reads(first, root):
-            piece.loads.append(first)
-        written = [inst for inst in run if self.writes(inst, root)]
-        if written and root.covers(last.position + STORE):
-            piece.stores.append(written[-1])
-        start = USE if root.covers(first.position + USE) else DEF  # An early result is written at USE.
-        if piece.loads:
-            start = RELOAD
-        piece.add(first.position + start, last.position + (STEP if written and written[-1] is last else DEF))
-        if len(run) == 1:
+    def _web_piece(self, root: Interval, web: Web) -> Interval:
+        runs, starts = sorted(web.runs, key=_start_of_run), self.liveness.starts
+        is_one_run = len(runs) == 1 and not runs[0].enters
+        piece = self._piece(root, [inst for run in runs for inst in run.instrs], RUN if is_one_run else WEB)
+        for run in runs:
+            self._add_run(piece, root, run)
+        for block in web.through:
+            piece.add(starts[block.index], starts[block.index + 1])
+        for block in web.reloads:
+            end = block.first_terminator()
+            assert end is not None
+            piece.loads.append(end)
+            piece.add(end.position, starts[block.index + 1])
+        piece.segments.sort(key=start_of)
+        if is_one_run and len(piece.instrs) == 1:
             piece.weight = PINNED
         return piece
+
+    def _add_run(self, piece: Interval, root: Interval, run: Run) -> None:
+        """Reloaded before its first instruction if that reads it, and stored after its last write if it lives on."""
+        first, last, starts = run.instrs[0], run.instrs[-1], self.liveness.starts
+        if run.enters:
+            start = starts[first.block.index]
+        elif self.reads(first, root):
+            piece.loads.append(first)
+            start = first.position + RELOAD
+        else:  # An early result is written at USE.
+            start = first.position + (USE if root.covers(first.position + USE) else DEF)
+        written = [inst for inst in run.instrs if self.writes(inst, root)]
+        if written and root.covers(last.position + STORE):
+            piece.stores.append(written[-1])
+        end = last.position + (STEP if written and written[-1] is last else DEF)
+        piece.add(start, starts[first.block.index + 1] if run.leaves else end)
 
     def _loop_piece(self, root: Interval, loop: Loop, instrs: list[Instr]) -> Interval:
         """Reloaded in the preheader. If the loop writes it, it is stored at the exits, or else after each write."""
@@ -121,7 +162,7 @@ class Splitter:
             piece.exit_stores = list(exits)
             for block in exits:
                 piece.add(starts[block.index], starts[block.index] + STEP)
-            piece.segments.sort(key=lambda segment: segment.start)
+            piece.segments.sort(key=start_of)
         else:
             piece.stores = [inst for inst in written if root.covers(inst.position + STORE)]
         return piece

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.schedule.regions import Node
+from pyllc.mir import generic as G
 from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
@@ -147,7 +148,10 @@ class VirtualEdges:
                 self._overwrite(node, self.successors[reg])
 
     def _read(self, node: Node, reg: Reg, operand: int) -> None:
-        if reg.uses > 1 or reg not in self.writers:
+        cut = reg.made_by(G.EXTRACT_SUBREG)
+        if cut is not None:  # The part will share the register of the whole.
+            self.readers.setdefault(cut.reg(0), []).append(node)
+        if reg.uses > 1:
             self.readers.setdefault(reg, []).append(node)
         writer = self.writers.get(reg)
         while writer is not None:  # It looks through copies, which cost nothing.

@@ -31,6 +31,8 @@ from pyllc.mir.opcodes import Bank
 SHORTEST: Final = int(os.environ.get("SH", 8))  # A region with fewer nodes is left to the scheduler after allocation.
 SHORTEST_IN_LOOP: Final = int(os.environ.get("SL", 4))
 RARE: Final = 0.02  # A block that runs less often is not worth the time.
+WIDEST_PHI: Final = 16  # In operands. These two bound the search for loop variables.
+MOST_PHIS: Final = 64
 MARGIN: Final = int(os.environ.get("MG", 1))  # The registers of a bank that are left over, as the allocator is not perfect.
 
 
@@ -126,9 +128,12 @@ class Scheduler:
 
 def _loop_variables(block: Block) -> dict[Reg, Reg]:
     """For each value that goes round a loop around the block, the phi whose place it takes."""
-    found = {}
-    if block.loop is not None:
-        for phi in block.loop.header.phis():
-            for reg in phi.regs():
-                found[reg] = phi.dest
+    found: dict[Reg, Reg] = {}
+    work = [] if block.loop is None else [(phi, phi.dest) for phi in block.loop.header.phis()]
+    for phi, variable in work:
+        for reg in phi.regs() if len(phi.args) <= WIDEST_PHI else []:
+            inner = reg.made_by(G.PHI)
+            if inner is not None and reg not in found and len(work) < MOST_PHIS:
+                work.append((inner, variable))
+            found[reg] = variable
     return found

@@ -12,6 +12,7 @@ from pyllc.mir.operands import StackObject
 from pyllc.mir.types import signed
 
 LONGEST_SUM: Final = 6  # Additions followed from an address back to its variable.
+MOST_PHI_OPERANDS: Final = 8  # A wider phi is not searched.
 
 
 def constant_step(address: Reg) -> tuple[Reg, int]:
@@ -20,6 +21,12 @@ def constant_step(address: Reg) -> tuple[Reg, int]:
     if step is None or not step.reg(1).constant:
         return address, 0
     return step.reg(0), signed(step.reg(1).value, step.reg(1).ty.bits)
+
+
+def steps_loop(address: Reg, pointer: Reg) -> bool:
+    """Whether an address is the next value of a loop's pointer."""
+    phi = pointer.made_by(G.PHI)
+    return phi is not None and len(phi.args) <= MOST_PHI_OPERANDS and phi.reads(address)
 
 
 def base_of(address: Reg) -> Reg | StackObject:

@@ -24,6 +24,7 @@ from pyllc.targets.xtensa.codegen.inline_asm import prepare_statements
 from pyllc.targets.xtensa.codegen.islands import add_islands
 from pyllc.targets.xtensa.codegen.loops import align_loops, make_loops, mark_counters
 from pyllc.targets.xtensa.codegen.narrow import narrow_branches, narrow_instructions
+from pyllc.targets.xtensa.codegen.veneers import call_through_veneers
 from pyllc.targets.xtensa.emit.emitter import XtensaEmitter
 from pyllc.targets.xtensa.isel.lowering import XtensaLowering
 from pyllc.targets.xtensa.machine import XtensaMachine
@@ -76,6 +77,7 @@ class Xtensa(Target):
     def passes(self) -> list[Pass]:
         return inserted(
             [
+                ("machine-licm", Pass("xtensa-veneers", lambda fn, t: call_through_veneers(fn), optional=True)),
                 ("shrink-wrap", Pass("xtensa-expand-selects", lambda fn, t: expand_selects(fn))),
                 ("shrink-wrap", Pass("xtensa-counters", lambda fn, t: mark_counters(fn), optional=True)),
                 ("regalloc", Pass("xtensa-inline-asm", lambda fn, t: prepare_statements(fn))),

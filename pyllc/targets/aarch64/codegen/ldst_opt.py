@@ -20,6 +20,7 @@ from pyllc.targets.aarch64.immediates import fits_pair_offset, fits_unscaled
 from pyllc.targets.aarch64.registers import GPR, SP
 
 WINDOW: Final = 12  # How many instructions are searched for a partner. It keeps the pass linear.
+UPDATE_WINDOW: Final = 32  # The same for a step of the base, which the scheduler may have moved far.
 SHARED_BITS: Final = 28  # For the other banks, so that a set of registers is a small integer under mypyc.
 
 
@@ -122,7 +123,7 @@ def _nearest_update(access: Instr, forward: bool) -> Instr | None:
     base = access.reg(-2)
     base_set = _register_set([base])
     inst = access.next if forward else access.prev
-    for _ in range(WINDOW):
+    for _ in range(UPDATE_WINDOW):
         if inst is None or inst.op.effects:
             return None
         if _register_set(inst.defs + inst.regs()) & base_set:

@@ -12,12 +12,15 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.aliasing import may_conflict
-from pyllc.mir.code import Instr, Reg
+from pyllc.mir.builder import Builder
+from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.function import Function
-from pyllc.targets.aarch64.registers import NZCV, W
+from pyllc.targets.aarch64.immediates import fits_pair_offset
+from pyllc.targets.aarch64.registers import NZCV, REGISTERS, W, X
 
 # By a code that reads a compare with zero, the one that says the same of the flags that the arithmetic itself sets.
 CODE_FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
+CODE_FROM_CARRY: Final = {"lo": "hs", "hs": "lo"}  # The same for a compare of a sum with one of its terms.
 # These bound each search, and so keep the pass linear.
 WINDOW: Final = 16
 MOST_USERS: Final = 16
@@ -33,8 +36,31 @@ def peephole(fn: Function) -> None:
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
+        elif inst.op.name == "STRQi" and _stores_lone_zero(inst):
+            _store_zero_words(fn, inst)
         elif "pair" in inst.op.tags and inst not in partners:
             _bring_together(fn, inst, partners)
+
+
+def _stores_lone_zero(store: Instr) -> bool:
+    """Whether the zero is made for this store alone, and `stp xzr, xzr` can take its place."""
+    maker, offset = store.reg(0).inst, store.args[-1]
+    if maker is None or maker.op.name != "MOVIQ" or maker.args[0] != 0 or maker.dest.uses > 1:
+        return False
+    is_fixed = store.memory.align >= X.size and isinstance(offset, int) and fits_pair_offset(offset, X.size)
+    return is_fixed and store.memory.simple and maker.block is store.block
+
+
+def _store_zero_words(fn: Function, store: Instr) -> None:
+    """`aarch64-ldst-opt` joins the two."""
+    b, maker = Builder(fn), store.reg(0).inst
+    b.at(store)
+    for at in (0, X.size):
+        args: list[Operand] = [REGISTERS["xzr"], store.args[1], store.imm(2) + at]
+        b.emit(fn.machine.isa["STRXi"], [], args, store.memory.part(at, X.size))
+    store.erase()
+    if maker is not None:
+        maker.erase()
 
 
 def are_neighbours(first: Instr, second: Instr) -> bool:
@@ -126,17 +152,23 @@ def _code_index(user: Instr) -> int:
 
 
 def _merge_with_source(fn: Function, compare: Instr, source: Instr) -> None:
-    """`add d, a, b` and then `cmp d, #0` become `adds d, a, b`, if the users need only the sign and the zero flag."""
-    with_zero = compare.op.name.startswith("CMP") and compare.args[1:] == [0]
-    if not with_zero or "flags" not in source.op.tags or source.block is not compare.block:
+    """`add d, a, b` and then `cmp d, #0` or `cmp d, a` become `adds d, a, b`, if that tells the users the same."""
+    if not compare.op.name.startswith("CMP") or "flags" not in source.op.tags or source.block is not compare.block:
+        return
+    is_sum = source.op.name in ("ADDWrr", "ADDXrr") and source.dest.cls is compare.op.uses[0].cls
+    if compare.args[1:] == [0]:
+        codes = CODE_FROM_RESULT
+    elif is_sum and compare.op.name.endswith("rr") and compare.args[1] in source.args:
+        codes = CODE_FROM_CARRY
+    else:
         return
     users = compare.dest.users()
-    if not all([user.args[_code_index(user)] in CODE_FROM_RESULT for user in users]):
+    if not all([user.args[_code_index(user)] in codes for user in users]):
         return
     if _flags_survive(source, compare):
         for user in users:
             index = _code_index(user)
-            user.args[index] = CODE_FROM_RESULT[user.word(index)]
+            user.args[index] = codes[user.word(index)]
         _take_over_flags(fn, source, compare)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
-from pyllc.mir.analysis.addresses import base_of, constant_step
+from pyllc.mir.analysis.addresses import base_of, constant_step, steps_loop
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.machine import Machine
 from pyllc.mir.operands import StackObject, Symbol
@@ -14,9 +14,7 @@ from pyllc.targets.aarch64.immediates import fits_offset
 from pyllc.targets.aarch64.machine import platform_of
 from pyllc.targets.aarch64.rules.operands import extension_of
 
-# These two bound the time that one access takes to select.
-MOST_PHI_OPERANDS: Final = 8
-MOST_SHARING_ACCESSES: Final = 7
+MOST_SHARING_ACCESSES: Final = 7  # It bounds the time that one access takes to select.
 
 
 def fits_frame_offset(offset: int) -> bool:
@@ -24,16 +22,15 @@ def fits_frame_offset(offset: int) -> bool:
     return abs(offset) < 1 << 31
 
 
-def _steps_loop(address: Reg, pointer: Reg) -> bool:
-    """Whether the address is the next value of a loop's pointer. It is made anyway, and may become a write-back."""
-    phi = pointer.made_by(G.PHI)
-    return phi is not None and pointer.uses == 1 and len(phi.args) <= MOST_PHI_OPERANDS and phi.reads(address)
+def _is_only_step(address: Reg, pointer: Reg) -> bool:
+    """Whether the address is all that a loop does with its pointer. It is made anyway, and may become a write-back."""
+    return pointer.uses == 1 and steps_loop(address, pointer)
 
 
 def base_offset(address: Reg, size: int) -> tuple[Reg | StackObject, int | Symbol]:
     """`[x0, #8]` or `[x0, :lo12:g]`. It always matches, if only with the offset 0."""
     pointer, offset = constant_step(address)
-    if pointer is not address and not _steps_loop(address, pointer):
+    if pointer is not address and not _is_only_step(address, pointer):
         base = base_of(pointer)
         if fits_offset(offset, size) or (isinstance(base, StackObject) and fits_frame_offset(offset)):
             return base, offset
@@ -56,7 +53,7 @@ def _foldable_sum(address: Reg, size: int) -> Instr | None:
     if add is None:
         return None
     pointer, index = add.reg(0), add.reg(1)
-    if index.constant and (_steps_loop(address, pointer) or base_offset(address, size)[0] is not address):
+    if index.constant and (_is_only_step(address, pointer) or base_offset(address, size)[0] is not address):
         return None
     if address.uses == 1:
         return add
@@ -90,6 +87,20 @@ def word_indexed(address: Reg, size: int) -> tuple[Reg, Reg, str, int] | None:
         return None
     word, kind = extension
     return (base, word, kind, shift) if kind in ("sxtw", "uxtw") else None
+
+
+def is_far_field(pointer: Reg, offset: int, access: Instr) -> bool:
+    """Whether an offset that is too large for an access is best split, so that neighbours share its upper part.
+
+    A loop keeps the whole offset in a register instead, unless it can hoist the sum.
+    """
+    size, loop = access.memory.size, access.block.loop
+    if not 0 < offset < 1 << 24 or fits_offset(offset, size) or not fits_offset(offset % (1 << 12), size):
+        return False
+    source = pointer.inst
+    if source is None or source.op is G.FRAME_INDEX or source.op is G.PHI:
+        return False
+    return loop is None or not loop.contains(source.block)
 
 
 def is_bare_address(address: Reg) -> bool:

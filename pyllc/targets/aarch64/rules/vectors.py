@@ -52,15 +52,37 @@ def fits_half_lanes(x: Reg, extend: Opcode, machine: Machine) -> bool:
 
 
 def is_extended(x: Reg, extend: Opcode, machine: Machine) -> bool:
-    """Whether it is an extension, or a constant that could be one, so that `narrowed` costs nothing."""
-    if x.constant:
-        return fits_half_lanes(x, extend, machine)
-    return x.made_by(extend) is not None
+    """Whether each lane is its lower half, extended by G_ZEXT or G_SEXT, and `narrowed` costs nothing."""
+    scalar = _repeated_scalar(x)
+    if scalar is not None:
+        half = x.ty.lane_bits // 2
+        if extend is G.ZEXT:
+            return possible_bits(scalar, machine) & x.ty.mask < 1 << half
+        return sign_bits(scalar, machine) > scalar.ty.bits - half
+    if x.made_by(extend) is not None:
+        return True
+    return (x.constant or x.made_by(G.ZEXT) is not None) and fits_half_lanes(x, extend, machine)
+
+
+def _repeated_scalar(x: Reg) -> Reg | None:
+    inst = x.inst
+    return inst.reg(0) if inst is not None and inst.op.name == "G_DUP" else None
 
 
 def narrowed(b: Builder, x: Reg) -> Reg:
     """The lower half of each lane."""
-    return b.trunc(x, x.ty.with_lane_bits(x.ty.lane_bits // 2))
+    ty, scalar = x.ty.with_lane_bits(x.ty.lane_bits // 2), _repeated_scalar(x)
+    return b.trunc(x, ty) if scalar is None else b.make(b.machine.isa["G_DUP"], ty, [scalar])
+
+
+def is_splat(x: Reg) -> bool:
+    return x.constant or _repeated_scalar(x) is not None
+
+
+def doubled(b: Builder, x: Reg) -> Reg:
+    """A splat, with twice as many lanes."""
+    ty, scalar = x.ty.with_lanes(2 * x.ty.lanes), _repeated_scalar(x)
+    return b.const(ty, x.value) if scalar is None else b.make(b.machine.isa["G_DUP"], ty, [scalar])
 
 
 def dies_at(x: Reg, user: Instr) -> bool:

@@ -72,7 +72,10 @@ class XtensaEmitter(Emitter):
         if isinstance(operand, Symbol) and operand.target is not None:
             direct = self._direct_label(operand.target, inst.op.name == "CALL8")
             return Callee(Ref(self.format.name(operand.target), operand.offset), direct, kind.name == "jump")
-        return self.term(fn, operand)
+        term = self.term(fn, operand)
+        if isinstance(operand, Symbol) and isinstance(term, Ref) and kind.name == "call":  # Of the compiler's library.
+            return Callee(term, term.name, False)
+        return term
 
     def asm_operand(self, fn: Function, operand: Operand, modifier: str) -> str | None:
         if isinstance(operand, Reg):

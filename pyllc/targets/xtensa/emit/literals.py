@@ -50,7 +50,7 @@ class Literal(Deferred):
 
 
 class Callee(Deferred):
-    """A function of the same section, which has the label `direct`. A jump reaches less far than a call."""
+    """A function, which has the label `direct` if it is within reach. A jump reaches less far than a call."""
 
     def __init__(self, function: Ref, direct: str, is_jump: bool) -> None:
         self.function = function

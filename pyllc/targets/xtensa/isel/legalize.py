@@ -12,7 +12,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.analysis.knownbits import possible_bits, sign_bits
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.types import S32, S64, ones
-from pyllc.targets.xtensa.isel import halves
+from pyllc.targets.xtensa.isel import halves, unaligned
 
 OPTIONAL: Final = {
     "mul32": [G.MUL],
@@ -70,6 +70,7 @@ def _sync_call(b: Legalizer, i: Instr) -> Reg | None:
 def declare(features: frozenset[str]) -> Legality:
     rules = Legality([S32])
     rules.accesses(unaligned=False)
+    rules.on(G.LOAD).custom_if(unaligned.load, lambda q: q.align == 1 and (q.first, q.size) in ((S32, 4), (S64, 8)))
     rules.on(G.ADD, G.SUB, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR, G.FSHL, G.FSHR, G.ROTL, G.ROTR).legal(S32)
     rules.on(G.ABS, G.BSWAP, G.SEXT_INREG, G.ICMP, G.SELECT, G.GLOBAL_VALUE, G.BRJT, G.BRINDIRECT, G.FENCE).legal(S32)
     for feature, ops in OPTIONAL.items():
