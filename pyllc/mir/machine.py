@@ -124,6 +124,7 @@ class Machine:
         self.instruction_size = 4
         self.longest_statement = 4  # The most bytes that the assembler makes of one.
         self.has_debug_info = True  # Whether there is a debugger for its code.
+        self.reads_whole_words = False  # Whether its code may read all of an aligned word for the sake of one byte.
         self.beyond_interpreter = ""  # Why `-validate` cannot run its functions, if it cannot.
         self.retired_opcodes = ""  # A pattern for those that only earlier versions of saved files have.
 

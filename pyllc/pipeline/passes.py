@@ -20,6 +20,7 @@ from pyllc.codegen.ssa.machine_cse import eliminate_common
 from pyllc.codegen.ssa.machine_licm import hoist_invariants
 from pyllc.codegen.ssa.machine_sink import sink
 from pyllc.isel.combine.combiner import combine
+from pyllc.isel.combine.promote_locals import promote_locals
 from pyllc.isel.combine.store_merge import merge_stores
 from pyllc.isel.instruction_select import select
 from pyllc.isel.legalize.legalizer import legalize
@@ -76,6 +77,7 @@ PASSES: Final = [
     Pass("prelegalize-combiner", lambda fn, t: combine(fn, t.lowering, fn.level > 0), optional=True),
     Pass("codegen-prepare", lambda fn, t: prepare_for_selection(fn, t.lowering), optional=True),
     Pass("legalizer", lambda fn, t: legalize(fn, t.lowering), leaves=LEGALIZED),
+    Pass("promote-locals", lambda fn, t: promote_locals(fn), optional=True),
     Pass(
         "postlegalize-combiner",
         lambda fn, t: combine(fn, t.lowering, fn.level > 0),

@@ -214,14 +214,22 @@ def compared(describe: Callable[[terms.Model], list[str]], shared: Run, before: 
     claim.goals.append(("its output gets an operand that it does not expect", all_of(after.expected)))
     claim.goals.append(("it adds or drops a trap", int(before.traps == after.traps)))
     for load in after.loads:
-        inside = [
-            each.offset_of(load.address, start.word) <= each.size - load.size for each in before.loads + shared.loads
-        ]
+        inside = [_allows(start, each, load) for each in before.loads + shared.loads]
         claim.goals.append(("it reads memory that the pattern does not", any_of(inside)))
     claim.pairs.append(Pair("whether it jumps", S1, before.jumps, after.jumps))
     claim.pairs.append(Pair("where it jumps to", start.word, before.target, after.target))
     claim.pairs += _stored(start, before.stores, after.stores)
     return claim
+
+
+def _allows(start: Start, earlier: Access, load: Access) -> Number:
+    """Whether a load is within an earlier one; or, if the machine may, is of an aligned word that meets it."""
+    word = start.word
+    within = earlier.offset_of(load.address, word) <= earlier.size - load.size
+    if not start.machine.reads_whole_words or load.size != word.bytes:
+        return within
+    meets = earlier.offset_of(load.address + load.size - 1 & word.mask, word) < earlier.size + load.size - 1
+    return any_of([within, all_of([load.address & load.size - 1 == 0, meets])])
 
 
 def _stored(start: Start, before: list[Access], after: list[Access]) -> list[Pair]:

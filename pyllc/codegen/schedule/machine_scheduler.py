@@ -16,9 +16,10 @@ import os
 from typing import Final
 
 from pyllc.codegen.schedule.dependences import VirtualEdges
+from pyllc.codegen.schedule.frugal_order import frugal_order
 from pyllc.codegen.schedule.list_scheduler import fastest_order
 from pyllc.codegen.schedule.live_out import LiveOut
-from pyllc.codegen.schedule.pressure import Below, Pressure
+from pyllc.codegen.schedule.pressure import Below, Gauge, Pressure
 from pyllc.codegen.schedule.regions import Node, Region
 from pyllc.codegen.target import Backend
 from pyllc.codegen.timing import FIXED, FREE, Core, Timing
@@ -30,6 +31,7 @@ from pyllc.mir.opcodes import Bank
 
 SHORTEST: Final = int(os.environ.get("SH", 8))  # A region with fewer nodes is left to the scheduler after allocation.
 SHORTEST_IN_LOOP: Final = int(os.environ.get("SL", 4))
+LONG: Final = 50  # From this many nodes on, a region gains more by further registers than saving them costs.
 RARE: Final = 0.02  # A block that runs less often is not worth the time.
 WIDEST_PHI: Final = 16  # In operands. These two bound the search for loop variables.
 MOST_PHIS: Final = 64
@@ -37,7 +39,7 @@ MARGIN: Final = int(os.environ.get("MG", 1))  # The registers of a bank that are
 
 
 def schedule_virtual(fn: Function, backend: Backend) -> None:
-    if backend.core is not None and not fn.for_size:
+    if backend.core is not None:
         Scheduler(fn, backend, backend.core).run()
 
 
@@ -117,13 +119,32 @@ class Scheduler:
             while inst is not None and inst is not region.end.prev:
                 below.step_over(inst)
                 inst = inst.prev
-            edges = VirtualEdges(self.fn, successors)
-            for node in region.nodes:
-                edges.add(node)
-            pays_for_saves = block.loop is not None or len(region.nodes) > 50
-            pressure = Pressure(region.nodes, below, self.all_registers if pays_for_saves else self.unsaved_registers)
-            region.reorder(fastest_order(region, self.core, pressure))
+            self._order(region, below, successors)
             inst = region.end.prev
+
+    def _order(self, region: Region, below: Below, successors: dict[Reg, Reg]) -> None:
+        """Where size counts, it only saves registers."""
+        pays_for_saves = below.block.loop is not None or len(region.nodes) >= LONG
+        limits = self.all_registers if pays_for_saves else self.unsaved_registers
+        pressure = self._analyse(region, below, successors, limits)
+        gauge = max(pressure.gauges.values(), key=_excess)
+        order = frugal_order(region.nodes, pressure, gauge) if _excess(gauge) > MARGIN else None
+        if order is not None:
+            region.reorder(order)
+            region.restart(order)
+            pressure = self._analyse(region, below, successors, limits)
+        if not self.fn.for_size:
+            region.reorder(fastest_order(region, self.core, pressure))
+
+    def _analyse(self, region: Region, below: Below, successors: dict[Reg, Reg], limits: dict[Bank, int]) -> Pressure:
+        edges = VirtualEdges(self.fn, successors)
+        for node in region.nodes:
+            edges.add(node)
+        return Pressure(region.nodes, below, limits)
+
+
+def _excess(gauge: Gauge) -> int:
+    return gauge.peak - gauge.limit
 
 
 def _loop_variables(block: Block) -> dict[Reg, Reg]:

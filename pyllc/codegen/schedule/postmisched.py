@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.schedule.dependences import add_physical_edges
+from pyllc.codegen.schedule.forwarding import forward_moves
 from pyllc.codegen.schedule.list_scheduler import fastest_order
 from pyllc.codegen.schedule.regions import Node, Region
 from pyllc.codegen.target import Backend
@@ -51,6 +52,7 @@ def _stays(inst: Instr, core: Core) -> bool:
 def _schedule(fn: Function, core: Core, run: list[Instr]) -> None:
     if len(run) < SHORTEST:
         return
+    forward_moves(run, fn.machine.registers)
     if fn.debug.has_values:
         _tie_notes(run[0].block, run)
     region = Region([Node(inst, core.timing(inst.op), index) for index, inst in enumerate(run)], run[-1].next)

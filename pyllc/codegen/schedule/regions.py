@@ -37,6 +37,12 @@ class Region:
         self.nodes = nodes
         self.end = end
 
+    def restart(self, order: list[Node]) -> None:
+        """Takes a new order as the given one, with no edges yet."""
+        self.nodes = order
+        for index, node in enumerate(order):
+            node.index, node.succs, node.delays, node.waiting = index, [], [], 0
+
     def reorder(self, order: list[Node]) -> None:
         """Puts the instructions in the order of their nodes."""
         block, following = order[0].inst.block, self.end

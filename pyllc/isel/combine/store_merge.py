@@ -1,12 +1,14 @@
-"""Merges stores of constants to neighbouring bytes. Needs legal machine IR, and keeps it so.
+"""Merges stores to neighbouring bytes, and through `load_merge` loads. Needs legal machine IR, and keeps it so.
 
-store i8 1, p;  store i8 2, p + 1      =>      store i16 0x201, p
+store i8 1, p;  store i8 2, p + 1           =>      store i16 0x201, p
+store i8 x, p;  store i8 x >> 8, p + 1      =>      store i16 x, p
 """
 
 from __future__ import annotations
 
 from typing import Final
 
+from pyllc.isel.combine.load_merge import merge_loads
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.analysis.addresses import base_and_offset
@@ -22,16 +24,25 @@ EASY_BITS: Final = 32  # A constant of up to this many bits is never dearer than
 
 def merge_stores(fn: Function, target: Lowering) -> None:
     for block in fn.blocks:
-        waiting: list[Instr] = []  # The stores of constants that could still move down to here.
+        waiting: list[Instr] = []  # The stores that could still move down to here.
         for inst in block.instrs():
-            if inst.op.pure:
+            if inst.op.pure and not (inst.op is G.OR and merge_loads(fn, target, inst)):
+                continue
+            if inst.op.pure:  # A load has taken its place.
+                waiting = []
                 continue
             if waiting:
                 waiting = [store for store in waiting[-MOST_WAITING:] if not may_conflict(fn, store, inst)]
-            if inst.op is G.STORE and inst.memory.simple and inst.reg(0).constant and not inst.reg(0).ty.vector:
+            if inst.op is G.STORE and _is_candidate(inst):
                 waiting.append(inst)
                 while _merge_newest(fn, target, waiting):
                     pass
+
+
+def _is_candidate(store: Instr) -> bool:
+    """Whether it stores a constant, or a part of a register."""
+    value, mem = store.reg(0), store.memory
+    return mem.simple and not value.ty.vector and (value.constant or mem.size < value.ty.bytes)
 
 
 def _merge_newest(fn: Function, target: Lowering, waiting: list[Instr]) -> bool:
@@ -59,20 +70,31 @@ def _merged(fn: Function, target: Lowering, low: Instr, high: Instr, last: Instr
     """One store in the place of the later of two, if the target has it."""
     mem = low.memory.joined(high.memory)
     value = _joined(low.reg(0), high.reg(0), 8 * low.memory.size)
-    ty = target.plans.leaf_types(scalar(8 * mem.size))[0]
+    ty = value.ty if isinstance(value, Reg) else target.plans.leaf_types(scalar(8 * mem.size))[0]
     if value is None or not target.legality.lookup(G.STORE, ty, low.reg(1).ty, mem.size, mem.align).legal:
         return None
     b = Builder(fn)
     b.at(last)
-    merged = b.emit(G.STORE, [], [b.const(ty, value), low.args[1]], mem)
+    merged = b.emit(G.STORE, [], [b.operand(value, ty), low.args[1]], mem)
     low.erase()
     high.erase()
     return merged
 
 
-def _joined(low: Reg, high: Reg, bits: int) -> int | None:
-    """Two constants of `bits` bits as one, if that is as easy to make as one of them."""
+def _joined(low: Reg, high: Reg, bits: int) -> Reg | int | None:
+    """Two values of `bits` bits as one, if that is as easy to make as one of them."""
+    if not low.constant or not high.constant:
+        (whole, start), (other, other_start) = _shifted_from(low), _shifted_from(high)
+        return low if whole is other and other_start == start + bits and 2 * bits <= low.ty.bits else None
     lower = low.value & ones(bits)
     upper = high.value & ones(bits)
     easy = 2 * bits <= EASY_BITS or not lower or not upper or lower == upper == ones(bits)
     return upper << bits | lower if easy else None
+
+
+def _shifted_from(value: Reg) -> tuple[Reg, int]:
+    """The register that a value is a part of, and the bit at which that starts."""
+    shift = value.made_by(G.LSHR)
+    if shift is not None and shift.reg(1).constant and shift.reg(1).value < value.ty.bits:
+        return shift.reg(0), shift.reg(1).value
+    return value, 0

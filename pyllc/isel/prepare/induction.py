@@ -41,7 +41,8 @@ class Reducer:
         form = stream.form
         if form.stride is not None or len(form.terms) > 1 or stream.lowest or stream.highest:
             return False
-        return all([self.target.scales_index(form.scale, inst.memory.size) for inst, _ in stream.accesses])
+        accesses = [inst.mem for inst, _ in stream.accesses]
+        return all([mem is not None and self.target.scales_index(form.scale, mem.size) for mem in accesses])
 
     def _always_runs(self, stream: Stream) -> bool:
         """Whether some access of the stream is made in every round."""

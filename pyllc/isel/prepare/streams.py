@@ -72,7 +72,7 @@ class Induction:
         """The accesses of one stream are at most `reach` bytes apart. Those of inner loops are left out."""
         streams: list[Stream] = []
         for inst in [inst for block in self.loop.blocks if block.loop is self.loop for inst in block.instrs()]:
-            if inst.mem is None or not inst.mem.size or inst.op.effects or not inst.op.generic:
+            if not _is_access(inst):
                 continue
             form = Affine()
             if not self._gather(form, inst.reg(-1), 1, None, DEPTH) or form.counter is None:
@@ -118,6 +118,13 @@ class Induction:
                 if self.is_invariant(inst.reg(index)):
                     return self._gather(form, inst.reg(1 - index), factor, inst.reg(index), depth)
         return False
+
+
+def _is_access(inst: Instr) -> bool:
+    """Whether it is a plain load or store, or a target's prefetch. The address of each is its last operand."""
+    if not inst.op.generic:
+        return "prefetches" in inst.op.tags
+    return inst.mem is not None and inst.mem.size > 0 and not inst.op.effects
 
 
 def _incoming(counter: Reg, pred: Block) -> Reg:

@@ -43,6 +43,7 @@ class XtensaMachine(Machine):
     def __init__(self, isa: InstructionSet, triple: Triple, features: frozenset[str], options: Options) -> None:
         super().__init__(isa, triple, features, options)
         self.instruction_size = 3
+        self.reads_whole_words = True
         self.longest_statement = 6  # A branch that the assembler relaxes.
 
     def new_function_info(self) -> TargetInfo:

@@ -13,7 +13,7 @@ from pyllc.mir.function import Function
 
 ACCUMULATES: Final = frozenset(("MADDX", "MSUBX", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"))
 # These pseudos end in an access that no pass needs to order, so they declare none.
-SILENT_ACCESSES: Final = frozenset(("LOADgot", "TLSgot", "POOLD", "POOLQ", "PROBE", "PRFM"))
+SILENT_ACCESSES: Final = frozenset(("LOADgot", "TLSgot", "POOLD", "POOLQ", "PROBE", "PRFM", "PRFMui"))
 # Inline assembly that may begin with one, by name or by number. A needless `nop` does no harm.
 MAY_ACCUMULATE: Final = re.compile(r"madd|msub|\.inst|\.word|\.long|\.4byte", re.IGNORECASE)
 

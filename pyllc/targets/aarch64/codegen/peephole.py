@@ -15,7 +15,7 @@ from pyllc.mir.analysis.aliasing import may_conflict
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Operand, Reg
 from pyllc.mir.function import Function
-from pyllc.targets.aarch64.immediates import fits_pair_offset
+from pyllc.targets.aarch64.immediates import fits_offset, fits_pair_offset
 from pyllc.targets.aarch64.registers import NZCV, REGISTERS, W, X
 
 # By a code that reads a compare with zero, the one that says the same of the flags that the arithmetic itself sets.
@@ -36,10 +36,23 @@ def peephole(fn: Function) -> None:
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
+        elif inst.op.name == "PRFM":
+            _fold_offset(fn, inst)
         elif inst.op.name == "STRQi" and _stores_lone_zero(inst):
             _store_zero_words(fn, inst)
         elif "pair" in inst.op.tags and inst not in partners:
             _bring_together(fn, inst, partners)
+
+
+def _fold_offset(fn: Function, prefetch: Instr) -> None:
+    step = prefetch.reg(1).inst
+    if step is None or step.op.name != "ADDXri" or step.reg(0).physical:
+        return
+    if step.imm(1) % X.size == 0 and fits_offset(step.imm(1), X.size):
+        prefetch.op = fn.machine.isa["PRFMui"]
+        prefetch.set_args([prefetch.args[0], *step.args])
+        if step.dead:
+            step.erase()
 
 
 def _stores_lone_zero(store: Instr) -> bool:

@@ -28,6 +28,12 @@ def shifted(x: Reg) -> tuple[Reg, str, int] | None:
     return inst.reg(0), SHIFTS[inst.op], amount.value
 
 
+def is_hoisted(x: Reg, user: Instr) -> bool:
+    """Whether it is made ahead of its user's loop. Most cores take longer over a shifted or an extended operand."""
+    loop = user.block.loop
+    return loop is not None and x.inst is not None and not loop.contains(x.inst.block)
+
+
 def extension_of(x: Reg) -> tuple[Reg, str] | None:
     """The register whose low bits are extended, and the kind of extension."""
     inst = x.inst
