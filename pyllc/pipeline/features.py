@@ -48,16 +48,18 @@ class Subtargets:
         self.triple = target.own_triple(Triple(options.mtriple or module.triple))
         _settle_code_model(target, module, options)
         self.cpu = target.choose_cpu(options, self.triple)
-        self._known: dict[tuple[str, str], Subtarget] = {}
+        self._known: dict[tuple[str, str, str], Subtarget] = {}
         self._book: RuleBook | None = None  # The target's, with the files of `-rules`.
 
     def of(self, attributes: ir.Attributes) -> Subtarget:
         """For a function with these attributes. As in llc, `-mcpu` and `-mattr` have the last word."""
-        key = attributes.get('"target-cpu"'), attributes.get('"target-features"')
+        key = attributes.get('"target-cpu"'), attributes.get('"target-features"'), attributes.get('"tune-cpu"')
         if key not in self._known:
-            self._known[key] = self.target.subtarget(self.triple, self._features(key[0], key[1]), self.options)
+            cpu = self._cpu(key[0])
+            subtarget = self._known[key] = self.target.subtarget(self.triple, self._features(cpu, key[1]), self.options)
+            self.target.tune(subtarget, key[2] or cpu)
             if self.options.rules:
-                self._add_rules(self._known[key].lowering)
+                self._add_rules(subtarget.lowering)
         return self._known[key]
 
     def _add_rules(self, lowering: Lowering) -> None:
@@ -70,10 +72,13 @@ class Subtargets:
     def default(self) -> Subtarget:
         return self.of(ir.NO_ATTRIBUTES)
 
-    def _features(self, own_cpu: str, own_switches: str) -> frozenset[str]:
-        target, cpu = self.target, self.cpu
-        if own_cpu and own_cpu != "generic" and not self.options.mcpu:
-            cpu = target.function_cpu(own_cpu) or cpu
+    def _cpu(self, own: str) -> str:
+        if own and own != "generic" and not self.options.mcpu:
+            return self.target.function_cpu(own) or self.cpu
+        return self.cpu
+
+    def _features(self, cpu: str, own_switches: str) -> frozenset[str]:
+        target = self.target
         switches = [*target.cpus[cpu].split(), *target.features_of(self.triple)]
         features: set[str] = set()
         for switch in switches + own_switches.split(",") + self.options.mattr.split(","):

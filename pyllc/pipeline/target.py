@@ -68,6 +68,9 @@ class Target:
     def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
         raise NotImplementedError
 
+    def tune(self, subtarget: Subtarget, cpu: str) -> None:
+        """Chooses what the code is scheduled for. `cpu` may be a name that the target does not know."""
+
     def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
         raise NotImplementedError
 

@@ -34,15 +34,18 @@ SHARED: Final = Steering(
         "disable-machine-cse": "machine-cse",
         "disable-machine-licm": "machine-licm",
         "disable-machine-sink": "machine-sink",
+        "disable-post-ra": "postmisched",
     },
     enabling={
         "combiner-store-merging": "store-merge",
+        "enable-misched": "machine-scheduler",
+        "enable-post-misched": "postmisched",
         "enable-shrink-wrap": "shrink-wrap",
         "enable-tail-merge": "tail-merge",
     },
     switches="""
     fast-isel fast-isel-report-on-fallback debugify-and-strip-all-safe
-    enable-misched enable-post-misched disable-post-ra post-RA-scheduler misched-cluster misched-fusion misched-postra
+    post-RA-scheduler misched-cluster misched-fusion misched-postra
     optimize-regalloc enable-ipra enable-subreg-liveness enable-machine-outliner enable-global-merge
     global-merge-on-external global-merge-group-by-use global-merge-ignore-single-use jump-is-expensive
     disable-block-placement disable-cgp-branch-opts disable-cgp-select2branch disable-constant-hoisting

@@ -19,6 +19,7 @@ from pyllc.mir.function import Function
 TWO_WAY: Final = 0.15
 BACK_EDGE: Final = 0.5
 SIZE_EXPONENT: Final = 0.3  # Where size counts, a jump costs nearly the same however often it runs.
+RARE: Final = 0.002  # `__builtin_expect` says one in 2001.
 SHORT_CHAIN: Final = 16  # In instructions.
 
 
@@ -63,8 +64,15 @@ def _best_order(fn: Function) -> list[Block]:
     """The entry's chain comes first, and the cold ones last."""
     order = ControlFlow(fn).order
     entry, *others = _chains(order, _edges_by_worth(fn, order))
-    chains = [entry, *sorted(others, key=lambda chain: chain[0].cold or chain[0].clauses is not None)]
+    chains = [entry, *sorted(others, key=_is_cold)]
     return _tuck_in(chains) if fn.for_size else [block for chain in chains for block in chain]
+
+
+def _is_cold(chain: list[Block]) -> bool:
+    """By an attribute, as a landing pad, or by the weights of the branches to it."""
+    head = chain[0]
+    is_rare = all([head.frequency < RARE * pred.frequency and len(pred.succs) == 2 for pred in head.preds])
+    return head.cold or head.clauses is not None or is_rare
 
 
 def _edges_by_worth(fn: Function, order: list[Block]) -> list[tuple[int, int]]:

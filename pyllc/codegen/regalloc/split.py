@@ -6,11 +6,16 @@ interval is live outside its pieces the slot is up to date, so pieces never hand
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.codegen.regalloc.intervals import DEF, PINNED, RELOAD, RUN, STEP, STORE, USE, WEB, Hint, Interval, first_after, start_of
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.webs import Run, Weaver, Web
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Loop, Reg
+
+MUCH_RARER: Final = 0.5
+MOST_EXTRA_STORES: Final = 2  # The code that a web may add, to store less often.
 
 
 def _start_of_run(run: Run) -> int:
@@ -120,10 +125,31 @@ class Splitter:
             assert end is not None
             piece.loads.append(end)
             piece.add(end.position, starts[block.index + 1])
+        if piece.stores and not is_one_run:
+            self._store_at_exits(piece, root, web)
         piece.segments.sort(key=start_of)
         if is_one_run and len(piece.instrs) == 1:
             piece.weight = PINNED
         return piece
+
+    def _store_at_exits(self, piece: Interval, root: Interval, web: Web) -> None:
+        """Stores a web where its value leaves it, and not after each write, if that runs much less often."""
+        starts = self.liveness.starts
+        ends = [run.instrs[-1] for run in web.runs if not run.leaves]
+        ends = [inst for inst in ends if root.covers(inst.position + STORE)]
+        exits = [succ for _, succ in web.open_edges() if root.covers(starts[succ.index])]
+        if any([inst.op.effects for inst in ends]) or any([len(block.preds) > 1 for block in exits]):
+            return
+        cost = sum([inst.block.frequency for inst in ends]) + sum([block.frequency for block in exits])
+        if len(ends) + len(exits) > len(piece.stores) + MOST_EXTRA_STORES:
+            return
+        if cost < MUCH_RARER * sum([inst.block.frequency for inst in piece.stores]):
+            piece.stores, piece.exit_stores = ends, exits
+            for inst in ends:
+                if not self.writes(inst, root):
+                    piece.add(inst.position + DEF, inst.position + STEP)
+            for block in exits:
+                piece.add(starts[block.index], starts[block.index] + STEP)
 
     def _add_run(self, piece: Interval, root: Interval, run: Run) -> None:
         """Reloaded before its first instruction if that reads it, and stored after its last write if it lives on."""

@@ -6,7 +6,7 @@ From there on, a value is followed by what the code does to it, so the allocator
 from __future__ import annotations
 
 from pyllc.codegen.regalloc.assign import Assigner
-from pyllc.codegen.regalloc.intervals import Interval
+from pyllc.codegen.regalloc.intervals import RUN, Interval
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Note, Reg
 from pyllc.mir.debug.salvage import salvage
@@ -47,7 +47,7 @@ class ValueNotes:
                 inst.notes = [Note(inst.defs[index], value, value.regclass.size), *inst.notes]
         pieces: dict[Interval, list[Interval]] = {}  # Those of each spilled interval that reach beyond one block.
         for piece in assigner.intervals:
-            if piece.root is not None and piece.assigned and piece.depth > 0:
+            if piece.root is not None and piece.assigned and piece.depth != RUN:
                 pieces.setdefault(piece.root, []).append(piece)
         for value, block, carrier in self.joins:
             interval = assigner.liveness.interval(carrier)

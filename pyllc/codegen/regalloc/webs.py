@@ -6,7 +6,7 @@
     c:  use %v                  reload x9                  less often.
                             c:  use x9
 
-Each write is still stored at once, so the slot is always up to date.
+The slot is brought up to date after each write, or else wherever the value leaves the web.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ class Run:
     """Instructions of one block that share a register, with no call between them."""
 
     def __init__(self, first: Instr) -> None:
+        self.block = first.block
         self.instrs = [first]
         self.enters = False  # Whether the value is in that register from the start of the block,
         self.leaves = False  # and whether it stays there up to the end.
@@ -46,6 +47,12 @@ class Web:
         while web.merged_into is not None:
             web = web.merged_into
         return web
+
+    def open_edges(self) -> list[tuple[Block, Block]]:
+        """Those from a block at whose end it holds the value, to one at whose start it does not."""
+        entered = set(self.through + [run.block for run in self.runs if run.enters])
+        holding = self.through + self.reloads + [run.block for run in self.runs if run.leaves]
+        return [(block, succ) for block in holding for succ in block.succs if succ not in entered]
 
     def merge(self, other: Web) -> Web:
         """Gives the one that stands for both."""
@@ -68,7 +75,7 @@ class Weaver:
         self.interval = interval
         self.loops = loops
         self._web_of = {run: Web([run]) for run in runs}
-        self._last_runs = {run.instrs[0].block: run for run in runs}
+        self._last_runs = {run.block: run for run in runs}
         self._holders: dict[Block, Web] = {}  # The web that has the value at the end of a block.
 
     def webs(self) -> list[Web]:

@@ -11,7 +11,7 @@ from typing import Final
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
-from pyllc.mir.code import Block, Instr, Reg
+from pyllc.mir.code import UNKNOWN_PROBABILITY, Block, Instr, Reg
 from pyllc.mir.function import Function
 
 WIDEST_JOIN: Final = 64  # Each split walks the phis of both successors, so a wide join would take quadratic time.
@@ -55,7 +55,8 @@ def _split(fn: Function, block: Block, target: Lowering) -> bool:
     if len(shared.preds) > WIDEST_JOIN or len(last.preds) > WIDEST_JOIN or shared is last:
         return False
     middle, b = fn.new_block(), Builder(fn)
-    middle.cold, middle.taken_probability = block.cold, block.taken_probability
+    middle.cold = block.cold
+    _share_probability(block, middle, both)
     b.debug_loc = branch.debug_loc
     b.at_end(middle)
     b.branch(second, taken, otherwise)
@@ -68,6 +69,17 @@ def _split(fn: Function, block: Block, target: Lowering) -> bool:
     for phi in shared.phis():
         _repeat_incoming(phi, block, middle)
     return True
+
+
+def _share_probability(block: Block, middle: Block, both: bool) -> None:
+    """Each of the two branches is taken to send half of the runs that end in their shared successor."""
+    taken = block.taken_probability
+    if taken == UNKNOWN_PROBABILITY:
+        return
+    if both:
+        block.taken_probability, middle.taken_probability = (1 + taken) / 2, 2 * taken / (1 + taken)
+    else:
+        block.taken_probability, middle.taken_probability = taken / 2, taken / (2 - taken)
 
 
 def _repeat_incoming(phi: Instr, pred: Block, other: Block) -> None:

@@ -11,6 +11,7 @@ from pyllc.mir.types import LLT, signed
 
 DEPTH: Final = 6  # Of the arithmetic between a counter and an address.
 MOST_STREAMS: Final = 16  # A loop with more is left alone, which keeps the search linear.
+PREFETCH_REACH: Final = 4095  # A prefetch runs far ahead of its accesses, and is best off their pointer all the same.
 
 
 class Affine:
@@ -71,13 +72,14 @@ class Induction:
     def streams(self, reach: int) -> list[Stream]:
         """The accesses of one stream are at most `reach` bytes apart. Those of inner loops are left out."""
         streams: list[Stream] = []
-        for inst in [inst for block in self.loop.blocks if block.loop is self.loop for inst in block.instrs()]:
-            if not _is_access(inst):
-                continue
+        instrs = [inst for block in self.loop.blocks if block.loop is self.loop for inst in block.instrs()]
+        prefetches = [inst for inst in instrs if "prefetches" in inst.op.tags]
+        for inst in [inst for inst in instrs if _is_access(inst)] + prefetches:
             form = Affine()
             if not self._gather(form, inst.reg(-1), 1, None, DEPTH) or form.counter is None:
                 continue
-            stream = next((stream for stream in streams if stream.takes(form, reach)), None)
+            farthest = reach if inst.op.generic else PREFETCH_REACH
+            stream = next((stream for stream in streams if stream.takes(form, farthest)), None)
             if stream is None:
                 if len(streams) == MOST_STREAMS:
                     return []
@@ -121,10 +123,8 @@ class Induction:
 
 
 def _is_access(inst: Instr) -> bool:
-    """Whether it is a plain load or store, or a target's prefetch. The address of each is its last operand."""
-    if not inst.op.generic:
-        return "prefetches" in inst.op.tags
-    return inst.mem is not None and inst.mem.size > 0 and not inst.op.effects
+    """Whether it is a plain load or store. Its address is its last operand, as that of a target's prefetch is."""
+    return inst.op.generic and inst.mem is not None and inst.mem.size > 0 and not inst.op.effects
 
 
 def _incoming(counter: Reg, pred: Block) -> Reg:

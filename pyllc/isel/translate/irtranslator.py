@@ -19,7 +19,7 @@ from pyllc.isel.translate.inline_asm import translate_asm
 from pyllc.isel.translate.intrinsics import Intrinsics, is_ignored
 from pyllc.isel.translate.objc import ATTACHED_CALL, make_attached_call, runtime_name
 from pyllc.isel.translate.protector import Protector, wants_protector
-from pyllc.isel.translate.switches import Switch
+from pyllc.isel.translate.switches import Cluster, Switch
 from pyllc.isel.translate.values import Values
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -292,24 +292,31 @@ class Translator:
             b.jump(taken)
             return None
         condition = self.values.one(i.operands[0])
-        weights = [weight % 2**32 for weight in self.fn.module.metadata[i.attached("prof")].numbers()]
-        if len(weights) == 2:  # One is added to each, so that no edge is thought impossible.
+        weights = self._weights(i)
+        if weights:  # One is added to each, so that no edge is thought impossible.
             b.block.taken_probability = (weights[0] + 1) / (weights[0] + weights[1] + 2)
         b.branch(condition, taken, self.blocks[i.labels[1]])
         return None
 
+    def _weights(self, i: ir.Instruction) -> list[int]:
+        """Of a terminator's labels, from a profile or from `__builtin_expect`; or none."""
+        reference = i.attached("prof")
+        weights = self.fn.module.metadata[reference].numbers() if reference else []
+        return [weight % 2**32 for weight in weights] if len(weights) == len(i.labels) else []
+
     def switch(self, i: ir.Instruction) -> list[Reg] | None:
-        default = self.blocks[i.labels[0]]
+        default, weights = self.blocks[i.labels[0]], self._weights(i) or [0] * len(i.labels)
         cases = [
-            (value.bits, self.blocks[label])
-            for value, label in zip(i.operands, i.labels, strict=True)
+            Cluster(value.bits, value.bits, self.blocks[label], weight)
+            for value, label, weight in zip(i.operands, i.labels, weights, strict=True)
             if isinstance(value, ir.Bits) and label != i.labels[0]
         ]
         if not cases:
             self.b.jump(default)
             return None
         tables = self.fn.source.attributes.get('"no-jump-tables"') != "true"
-        switch = Switch(self.b, self.values.one(i.operands[0]), None if i.labels[0] in self.dead_ends else default)
+        value, missed = self.values.one(i.operands[0]), sum(weights) - sum([case.weight for case in cases])
+        switch = Switch(self.b, value, None if i.labels[0] in self.dead_ends else default, missed)
         switch.lower(cases, self.target.smallest_table if tables else 0)
         return None
 

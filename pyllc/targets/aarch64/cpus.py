@@ -71,3 +71,8 @@ _GROUPS: Final = {
     "tsv110": f"v8.2a {_CRYPTO} complxnum dotprod fp16fml jsconv spe",
 }
 CPUS: Final = {name: features for names, features in _GROUPS.items() for name in names.split()}
+# `generic` is among them, as an order that suits these costs the others nothing.
+IN_ORDER_CPUS: Final = """
+generic cortex-a34 cortex-a35 cortex-a53 cortex-a55 cortex-a320 cortex-a510 cortex-a520 cortex-a520ae cortex-r82
+cortex-r82ae c1-nano thunderx thunderxt81 thunderxt83 thunderxt88
+""".split()

@@ -17,13 +17,14 @@ from pyllc.support.options import Options
 from pyllc.support.triple import Triple
 from pyllc.targets.aarch64.codegen.backend import AArch64Backend
 from pyllc.targets.aarch64.codegen.branch_targets import mark_branch_targets
+from pyllc.targets.aarch64.codegen.cores import IN_ORDER, OUT_OF_ORDER
 from pyllc.targets.aarch64.codegen.fix_cortex_a53_835769 import separate_multiplies
 from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.patchable_function import add_patchable_entry
 from pyllc.targets.aarch64.codegen.peephole import peephole
 from pyllc.targets.aarch64.codegen.zero_call_used_regs import zero_registers
-from pyllc.targets.aarch64.cpus import CPUS
+from pyllc.targets.aarch64.cpus import CPUS, IN_ORDER_CPUS
 from pyllc.targets.aarch64.emit.cfi import describe_frame
 from pyllc.targets.aarch64.emit.elf import ElfEmitter
 from pyllc.targets.aarch64.features import FEATURES, IMPLIED
@@ -56,6 +57,10 @@ class AArch64(Target):
     def subtarget(self, triple: Triple, features: frozenset[str], options: Options) -> Subtarget:
         machine = AArch64Machine(BOOK.isa, triple, features, options)
         return Subtarget(machine, AArch64Lowering(features, machine.platform), AArch64Backend())
+
+    def tune(self, subtarget: Subtarget, cpu: str) -> None:
+        is_out_of_order = cpu in CPUS and cpu not in IN_ORDER_CPUS
+        subtarget.backend.core = OUT_OF_ORDER if is_out_of_order else IN_ORDER
 
     def emitter(self, module: ir.Module, machine: Machine) -> Emitter:
         if platform_of(machine).darwin:

@@ -11,7 +11,6 @@ from pyllc.mir.code import Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Opcode
 from pyllc.mir.operands import StackObject
-from pyllc.targets.aarch64.codegen.cores import IN_ORDER
 from pyllc.targets.aarch64.codegen.frame import emit, finish_frame
 from pyllc.targets.aarch64.codegen.peephole import are_neighbours
 from pyllc.targets.aarch64.codegen.pseudos import expand
@@ -41,7 +40,6 @@ class AArch64Backend(Backend):
         super().__init__()
         self.save_cost = 1.0  # `stp` and `ldp` take two registers each.
         self.spare_registers = 16
-        self.core = IN_ORDER
         self.stack_words = r"bl|blr\w*|w?sp"
 
     def reserved(self, fn: Function) -> list[Reg]:

@@ -21,6 +21,8 @@ from pyllc.targets.aarch64.registers import NZCV, REGISTERS, W, X
 # By a code that reads a compare with zero, the one that says the same of the flags that the arithmetic itself sets.
 CODE_FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
 CODE_FROM_CARRY: Final = {"lo": "hs", "hs": "lo"}  # The same for a compare of a sum with one of its terms.
+CODE_FOR_NEXT: Final = {"gt": "ge", "le": "lt", "hi": "hs", "ls": "lo"}  # The same for a bound that is one higher.
+SIGNED_LOADS: Final = {"LDRWi": "LDRSWi", "LDRWrx": "LDRSWrx", "LDRWrw": "LDRSWrw"}
 # These bound each search, and so keep the pass linear.
 WINDOW: Final = 16
 MOST_USERS: Final = 16
@@ -31,17 +33,35 @@ MOST_PHI_OPERANDS: Final = 8
 def peephole(fn: Function) -> None:
     partners: set[Instr] = set()  # The accesses that an earlier one has chosen.
     for inst in fn.instrs():
+        if not inst.attached:
+            continue
         if inst.op.name == "MOVzext" and _upper_half_is_zero(inst.reg(0), DEEPEST_PHI):
             inst.op = G.SUBREG_TO_REG
             inst.add_arg("sub_32")
         elif "compares" in inst.op.tags:
             _reuse_flags(fn, inst)
+        elif inst.op.name == "SXTWX":
+            _extend_load(fn, inst)
         elif inst.op.name == "PRFM":
             _fold_offset(fn, inst)
         elif inst.op.name == "STRQi" and _stores_lone_zero(inst):
             _store_zero_words(fn, inst)
         elif "pair" in inst.op.tags and inst not in partners:
             _bring_together(fn, inst, partners)
+
+
+def _extend_load(fn: Function, extension: Instr) -> None:
+    """Lets a load do an extension of its result. Its other users get the lower half, and must ask no more of it."""
+    word, whole = extension.reg(0), extension.dest
+    load = word.inst
+    if load is None or load.op.name not in SIGNED_LOADS or word.uses > MOST_USERS:
+        return
+    if any([user.op.generic or user.op.inline or user.op.name == "MOVzext" for user in word.users()]):
+        return
+    extension.erase()
+    load.op, load.defs, whole.inst = fn.machine.isa[SIGNED_LOADS[load.op.name]], [whole], load
+    cut = load.block.insert(Instr(G.EXTRACT_SUBREG, [word], [whole, "sub_32"], load.block), load.next)
+    cut.debug_loc = load.debug_loc
 
 
 def _fold_offset(fn: Function, prefetch: Instr) -> None:
@@ -149,7 +169,9 @@ def _merge_with_twin(fn: Function, compare: Instr, value: Reg) -> bool:
         return False
     twin_name = compare.op.tags["compares"]
     for twin in value.users():
-        if twin.op.name != twin_name or twin.args != compare.args or twin.block is not compare.block:
+        if twin.op.name != twin_name or twin.block is not compare.block:
+            continue
+        if twin.args != compare.args and not _move_bound(compare, twin):
             continue
         if _flags_survive(compare, twin):
             twin.move(compare.block, compare)
@@ -157,6 +179,25 @@ def _merge_with_twin(fn: Function, compare: Instr, value: Reg) -> bool:
             _take_over_flags(fn, twin, compare)
             return True
     return False
+
+
+def _move_bound(compare: Instr, twin: Instr) -> bool:
+    """Makes `x > k` into `x >= k + 1`, and so on, if the twin subtracts that. Gives whether it has."""
+    bound, subtracted = compare.args[1], twin.args[1]
+    if not compare.op.name.startswith("CMP") or not isinstance(bound, int) or subtracted != bound + 1:
+        return False
+    users = compare.dest.users()
+    if not all([user.args[_code_index(user)] in CODE_FOR_NEXT for user in users]):
+        return False
+    _change_codes(users, CODE_FOR_NEXT)
+    compare.args[1] = subtracted
+    return True
+
+
+def _change_codes(users: list[Instr], codes: dict[str, str]) -> None:
+    for user in users:
+        index = _code_index(user)
+        user.args[index] = codes[user.word(index)]
 
 
 def _code_index(user: Instr) -> int:
@@ -179,9 +220,7 @@ def _merge_with_source(fn: Function, compare: Instr, source: Instr) -> None:
     if not all([user.args[_code_index(user)] in codes for user in users]):
         return
     if _flags_survive(source, compare):
-        for user in users:
-            index = _code_index(user)
-            user.args[index] = codes[user.word(index)]
+        _change_codes(users, codes)
         _take_over_flags(fn, source, compare)
 
 

@@ -8,6 +8,7 @@ from pyllc.mir.builder import Builder
 from pyllc.mir.code import Instr, Reg
 from pyllc.mir.machine import Machine
 from pyllc.mir.opcodes import Opcode
+from pyllc.mir.types import vector
 from pyllc.targets.aarch64.registers import FPR
 
 
@@ -53,36 +54,43 @@ def fits_half_lanes(x: Reg, extend: Opcode, machine: Machine) -> bool:
 
 def is_extended(x: Reg, extend: Opcode, machine: Machine) -> bool:
     """Whether each lane is its lower half, extended by G_ZEXT or G_SEXT, and `narrowed` costs nothing."""
-    scalar = _repeated_scalar(x)
-    if scalar is not None:
-        half = x.ty.lane_bits // 2
+    splat = _splat_of(x)
+    if splat is not None:
+        source, half = splat.reg(0), x.ty.lane_bits // 2
         if extend is G.ZEXT:
-            return possible_bits(scalar, machine) & x.ty.mask < 1 << half
-        return sign_bits(scalar, machine) > scalar.ty.bits - half
+            return possible_bits(source, machine) & x.ty.mask < 1 << half
+        return sign_bits(source, machine) > source.ty.lane_bits - half
     if x.made_by(extend) is not None:
         return True
     return (x.constant or x.made_by(G.ZEXT) is not None) and fits_half_lanes(x, extend, machine)
 
 
-def _repeated_scalar(x: Reg) -> Reg | None:
+def _splat_of(x: Reg) -> Instr | None:
+    """What fills it with a scalar, or with a lane of another vector."""
     inst = x.inst
-    return inst.reg(0) if inst is not None and inst.op.name == "G_DUP" else None
+    return inst if inst is not None and inst.op.name in ("G_DUP", "G_DUPLANE") else None
 
 
 def narrowed(b: Builder, x: Reg) -> Reg:
     """The lower half of each lane."""
-    ty, scalar = x.ty.with_lane_bits(x.ty.lane_bits // 2), _repeated_scalar(x)
-    return b.trunc(x, ty) if scalar is None else b.make(b.machine.isa["G_DUP"], ty, [scalar])
+    half, splat = x.ty.lane_bits // 2, _splat_of(x)
+    if splat is None:
+        return b.trunc(x, x.ty.with_lane_bits(half))
+    args = list(splat.args)
+    if len(args) > 1:  # The lower half of a lane is a lane of its own, in a vector with twice as many.
+        source = splat.reg(0)
+        args = [b.bitcast(source, vector(2 * source.ty.lanes, half)), 2 * splat.imm(1)]
+    return b.make(splat.op, x.ty.with_lane_bits(half), args)
 
 
 def is_splat(x: Reg) -> bool:
-    return x.constant or _repeated_scalar(x) is not None
+    return x.constant or _splat_of(x) is not None
 
 
 def doubled(b: Builder, x: Reg) -> Reg:
     """A splat, with twice as many lanes."""
-    ty, scalar = x.ty.with_lanes(2 * x.ty.lanes), _repeated_scalar(x)
-    return b.const(ty, x.value) if scalar is None else b.make(b.machine.isa["G_DUP"], ty, [scalar])
+    ty, splat = x.ty.with_lanes(2 * x.ty.lanes), _splat_of(x)
+    return b.const(ty, x.value) if splat is None else b.make(splat.op, ty, list(splat.args))
 
 
 def dies_at(x: Reg, user: Instr) -> bool:
