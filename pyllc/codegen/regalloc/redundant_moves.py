@@ -1,6 +1,7 @@
 """Drops moves, reloads, spills and constants whose location holds the value already. Needs allocated machine IR.
 
-It follows values forwards through registers and spill slots, and forgets them at the head of a loop.
+It follows values forwards through registers and spill slots, and forgets them at the head of a loop. A reload of what
+another register holds becomes a copy.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ class Value:
     def __init__(self, reg: Reg, maker: Instr | None = None) -> None:
         self.cls = reg.regclass
         self.maker = maker
+        self.home = reg  # A register that has held it.
 
 
 Known = dict[int, Value]  # By unit of the machine; a spill slot is below zero.
@@ -89,7 +91,11 @@ def _move(inst: Instr, known: Known) -> None:
         value = known[_location(source)] = Value(reg)
     if known.get(dest) is value:
         inst.erase()
+    elif inst.op is G.RELOAD and known.get(_location(value.home)) is value:
+        inst.op, inst.args = G.COPY, [value.home]
     known[dest] = value
+    if known.get(_location(value.home)) is not value:
+        value.home = reg
 
 
 def _constant(inst: Instr, known: Known) -> None:

@@ -1,7 +1,7 @@
 """Cuts an interval that got no register into pieces, with the value in its stack slot, or rematerialised, between them.
 
-A piece covers a loop, a web of runs, one run of instructions between calls, or at last one instruction. Wherever the
-interval is live outside its pieces the slot is up to date, so pieces never hand a value to one another.
+A piece covers a loop, a web of runs, one run of instructions between calls, a part of that, or at last one instruction.
+Wherever the interval is live outside its pieces the slot is up to date, so pieces never hand a value to one another.
 """
 
 from __future__ import annotations
@@ -14,8 +14,14 @@ from pyllc.codegen.regalloc.webs import Run, Weaver, Web
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Loop, Reg
 
+NO_LIMIT: Final = 1 << 60
 MUCH_RARER: Final = 0.5
 MOST_EXTRA_STORES: Final = 2  # The code that a web may add, to store less often.
+
+
+def _wide_gap(instrs: list[Instr]) -> int:
+    """A run that got no register is cut at each gap that is at least half as wide as its widest."""
+    return max([instrs[at].position - instrs[at - 1].position for at in range(1, len(instrs))]) // 2
 
 
 def _start_of_run(run: Run) -> int:
@@ -39,13 +45,14 @@ class Splitter:
         root = interval.root or interval
         groups: dict[Loop, list[Instr]] = {}
         runs: list[Run] = []
+        too_wide = _wide_gap(interval.instrs) if interval.depth == RUN else NO_LIMIT
         for inst in interval.instrs:
             if inst is root.remat:
                 continue
             loop = self._loop_around(inst.block, interval) if self.liveness.fn.level else None
             if loop is not None:
                 groups.setdefault(loop, []).append(inst)
-            elif runs and interval.depth != RUN and self._continues(runs[-1].instrs[-1], inst, root):
+            elif runs and self._continues(runs[-1].instrs[-1], inst, root, too_wide):
                 runs[-1].instrs.append(inst)
             else:
                 runs.append(Run(inst))
@@ -81,9 +88,11 @@ class Splitter:
             loop = loop.parent
         return found
 
-    def _continues(self, previous: Instr, inst: Instr, root: Interval) -> bool:
-        """Whether an instruction can share the register of the previous one: it reads it, with no call between."""
-        if previous.block is not inst.block or not self.reads(inst, root):
+    def _continues(self, previous: Instr, inst: Instr, root: Interval, too_wide: int) -> bool:
+        """Whether an instruction can share the register of the previous one: it reads it soon, with no call between."""
+        if previous.block is not inst.block or inst.position - previous.position >= too_wide:
+            return False
+        if not self.reads(inst, root):
             return False
         return not self.liveness.calls_within(previous.position + USE, inst.position + DEF)
 
