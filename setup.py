@@ -12,7 +12,10 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
 # These load before the core does, need numpy, or compute with any `Number`.
-PLAIN = {"__init__.py", "llvm.py", "saved.py", "simulator", "meanings.py", "meanings", "toolchain.py"}
+PLAIN = {"llvm.py", "library.py", "saved.py", "simulator", "meanings.py", "meanings", "toolchain.py"}
+EARLY_PACKAGES = {"ir", "mir", "text", "targets"}  # Importing one of those modules must not load the core.
+# The core calls its own functions directly, and the loader has no symbols to look up for them.
+DIRECT_CALLS = ["-fvisibility=hidden", "-fno-semantic-interposition", "-fno-plt"]
 # pip runs this file three times, and mypyc takes half a minute. These commands build nothing.
 METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
@@ -45,18 +48,25 @@ def compiles():
     return shutil.which(compiler.split()[0]) is not None
 
 
+def is_compiled(file):
+    is_early = file.name == "__init__.py" and file.parent.name in EARLY_PACKAGES
+    return PLAIN.isdisjoint(file.parts) and not is_early
+
+
 def extensions():
     if not compiles() or METADATA_COMMANDS.intersection(sys.argv):
         return []
     from mypyc.build import mypycify
 
     roots = [Path("pyllc", name) for name in COMPILED]
-    files = [
-        str(file) for root in roots for file in sorted(root.rglob("*.py")) or [root] if PLAIN.isdisjoint(file.parts)
-    ]
-    return mypycify(
+    files = [str(file) for root in roots for file in sorted(root.rglob("*.py")) if is_compiled(file)]
+    modules = mypycify(
         files, opt_level=os.environ.get("PYLLC_OPT", "1"), debug_level="0", multi_file=True, group_name="pyllc_core"
     )
+    if sys.platform == "linux":
+        for module in modules:
+            module.extra_compile_args = [*module.extra_compile_args, *DIRECT_CALLS]
+    return modules
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

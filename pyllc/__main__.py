@@ -22,7 +22,7 @@ def main() -> None:
 
     signal.signal(signal.SIGINT, interrupt)
     try:
-        command(obj=parse, prog_name="pyllc")
+        command(parse)
     finally:
         if parse is not None:
             parse.stop()

@@ -36,7 +36,7 @@ def test_commands(page, tmp_path):
 
 def test_every_flag_is_documented():
     words = set(re.findall(r"`(-[\w-]+)", (ROOT / "docs/command-line.md").read_text()))
-    assert [flag.opts[0] for flag in FLAGS[1:] if flag.opts[0] not in words] == []
+    assert [flag.spelling for flag in FLAGS if flag.spelling not in words] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

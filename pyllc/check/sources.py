@@ -17,7 +17,8 @@ class SourceFinder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if not name.startswith("pyllc."):
             return None
-        files = [os.path.join(folder, name.rpartition(".")[2] + ".py") for folder in path or []]
+        stems = [os.path.join(folder, name.rpartition(".")[2]) for folder in path or []]
+        files = [file for stem in stems for file in (f"{stem}.py", os.path.join(stem, "__init__.py"))]
         return next((spec_from_file_location(name, file) for file in files if os.path.isfile(file)), None)
 
 

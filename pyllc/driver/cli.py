@@ -6,19 +6,15 @@ import os
 import re
 import sys
 from importlib import import_module
-from typing import Any
-
-import click
 
 from pyllc import __version__
-from pyllc.driver.arguments import FLAGS, STEERING, options_of
+from pyllc.driver.arguments import COMMAND, options_of
 from pyllc.driver.compile import load_target
 from pyllc.driver.files import Compiler
 from pyllc.ir.llvm import Parse
 from pyllc.support import output
 from pyllc.support.diagnostics import report, reporting
 from pyllc.support.errors import CompileError
-from pyllc.support.flags import LlcCommand
 from pyllc.support.options import Options
 from pyllc.targets import TARGETS, find_entry
 
@@ -52,17 +48,10 @@ def _default_destination(source: str, options: Options) -> str:
     return re.sub(r"\.(ll|bc|mir)$", "", source) + suffix
 
 
-@click.command(
-    cls=LlcCommand,
-    params=FLAGS,
-    steering=STEERING,
-    context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120},
-)
-@click.pass_obj
-def command(
-    parse: Parse | None, /, inputs: tuple[str, ...], destination: str | None, version: bool, **flags: Any
-) -> None:
-    """Compiles LLVM IR (.ll or .bc) or machine IR (.mir) to assembly. With no input, it reads standard input."""
+def command(parse: Parse | None) -> None:
+    """`parse` has been started ahead, for the first input."""
+    flags, inputs = COMMAND.start()
+    destination, version = flags.pop("destination"), flags.pop("version")
     options = options_of(flags)
     failed = False
     with reporting():

@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from pyllc.driver.result import Result
 from pyllc.ir.llvm import ForkedParse, Parse, is_bitcode, source_text, target_setting, with_layout
@@ -22,6 +22,8 @@ from pyllc.targets import TARGETS, Entry, find_entry
 
 if TYPE_CHECKING:
     from pyllc.pipeline.target import Target
+
+LARGE: Final = 200_000  # A smaller input is not searched for large arrays.
 
 
 def load_target(entry: Entry) -> Target:
@@ -41,8 +43,11 @@ def compile_input(
     collecting = gc.isenabled()
     gc.disable()
     try:
-        text = "" if is_bitcode(data) else source_text(data)
-        result = _compile(data if is_bitcode(data) else text, name, Options(**vars(options)), parse, progress)
+        blobs: dict[str, bytes] = {}
+        if not is_bitcode(data):
+            data, blobs = _without_blobs(data, options)
+            text = source_text(data)
+        result = _compile(data if is_bitcode(data) else text, blobs, name, Options(**vars(options)), parse, progress)
         for warning in result.warnings:
             _locate(warning, name, text)
         return result
@@ -54,6 +59,15 @@ def compile_input(
         parse.stop()
         if collecting:
             gc.enable()
+
+
+def _without_blobs(data: bytes, options: Options) -> tuple[bytes, dict[str, bytes]]:
+    """Saved machine IR has the text of its module, which must be whole."""
+    if len(data) < LARGE or options.stops_early:
+        return data, {}
+    from pyllc.ir.blobs import cut_blobs
+
+    return cut_blobs(data)
 
 
 def _locate(error: CompileError | CompileWarning, name: str, text: str) -> None:
@@ -86,7 +100,12 @@ def _triple(text: str) -> str:
 
 
 def _compile(
-    source: str | bytes, name: str, options: Options, parse: Parse, progress: Callable[[float], None] | None
+    source: str | bytes,
+    blobs: dict[str, bytes],
+    name: str,
+    options: Options,
+    parse: Parse,
+    progress: Callable[[float], None] | None,
 ) -> Result:
     start, saved = time.perf_counter(), SavedFile()
     if isinstance(source, str) and (options.language == "mir" or (not options.language and is_saved(source))):
@@ -113,7 +132,7 @@ def _compile(
     steered, ignored = follow(options.steering, [SHARED, entry.steering])
     options.disable_pass = ",".join([options.disable_pass, *steered])
     parse_time = time.perf_counter() - start
-    output, report = Outputs(text, target, entry.name, options, saved, progress).produce()
+    output, report = Outputs(text, blobs, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}
     warnings = [CompileWarning(message) for message in ignored]
     warnings += [_warning(function, message) for function, message in report.warnings]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from pyllc.driver.session import Session
+from pyllc.ir.module import Data
 from pyllc.ir.reader import read_module
 from pyllc.mir.text.saved import SavedFile
 from pyllc.pipeline.report import Report
@@ -15,11 +16,12 @@ from pyllc.support.options import Options
 
 
 class Outputs:
-    """`text` is the module as LLVM prints it."""
+    """`text` is the module as LLVM prints it, but for the arrays whose bytes are in `blobs`."""
 
     def __init__(
         self,
         text: str,
+        blobs: dict[str, bytes],
         target: Target,
         march: str,
         options: Options,
@@ -27,6 +29,7 @@ class Outputs:
         progress: Callable[[float], None] | None,
     ) -> None:
         self.text = text
+        self.blobs = blobs
         self.target = target
         self.march = march
         self.options = options
@@ -47,7 +50,10 @@ class Outputs:
     def _session(self, encodes: bool) -> Session:
         """Each has a module of its own, as a run changes it."""
         start = time.perf_counter()
-        session = Session(read_module(self.text), self.target, self.options, self.saved, encodes)
+        module = read_module(self.text)
+        for name, data in self.blobs.items():
+            module.globals[name].value = Data(module.globals[name].type, data)
+        session = Session(module, self.target, self.options, self.saved, encodes)
         session.report.times["(read the module)"] = time.perf_counter() - start
         if self.options.html:
             from pyllc.tools.page.recorder import Recorder

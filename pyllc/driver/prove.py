@@ -15,7 +15,7 @@ from pyllc.check.sources import use_sources
 from pyllc.driver.progress import Progress
 from pyllc.support.diagnostics import report, reporting
 from pyllc.support.errors import CompileError
-from pyllc.support.flags import LlcCommand, switch, value
+from pyllc.support.flags import Command, Flag, Number, Switch
 from pyllc.support.processes import usable_cores
 from pyllc.targets import TARGETS, Entry, find_entry
 
@@ -25,16 +25,18 @@ if TYPE_CHECKING:
 
 DEEPEST_RECURSION: Final = 10_000  # Terms are built and read recursively.
 OBJECTS_BETWEEN_COLLECTIONS: Final = 100_000
-FLAGS: Final = [
-    value("-march", "NAME", "The target. By default, each that the rules can be for."),
-    value("-only", "TEXT", "Only what has this in its place or its text, such as integer.rules:40 or G_MUL."),
-    switch("-list", "Print each verdict."),
-    click.Option(["-j", "jobs"], type=click.IntRange(0), default=0, metavar="N", help="Processes; 0 is one a core."),
-    click.Option(
-        ["-plant-faults"], type=click.IntRange(0), default=0, metavar="N", help="Prove N broken copies of the rules."
-    ),
-    click.Option(["-seed"], type=int, default=0, metavar="N", help="Which faults are planted."),
-]
+COMMAND: Final = Command(
+    "pyllc-prove [FILE.rules]...",
+    "Proves that rules keep the meaning of what they rewrite. With no file, it takes pyllc's own.",
+    [
+        Flag("-march", "NAME", "The target. By default, each that the rules can be for.", ""),
+        Flag("-only", "TEXT", "Only what has this in its place or its text, such as integer.rules:40 or G_MUL.", ""),
+        Switch("-list listing", "Print each verdict."),
+        Number("-j jobs", "N", "Processes; 0 is one a core.", least=0, default=0),
+        Number("-plant-faults faults", "N", "Prove N broken copies of the rules.", least=0, default=0),
+        Number("-seed", "N", "Which faults are planted.", default=0),
+    ],
+)
 
 
 def _subjects(entries: list[Entry], files: tuple[str, ...]) -> list[tuple[Subject, list[Obligation]]]:
@@ -59,7 +61,7 @@ def _subjects(entries: list[Entry], files: tuple[str, ...]) -> list[tuple[Subjec
     return found
 
 
-def _prove(march: str, files: tuple[str, ...], only: str, listing: bool, jobs: int, faults: int, seed: int) -> bool:
+def _prove(files: tuple[str, ...], march: str, only: str, listing: bool, jobs: int, faults: int, seed: int) -> bool:
     """Gives whether all holds."""
     from pyllc.check.prove.agenda import decide_all, is_wanted
     from pyllc.check.prove.faults import fault_report
@@ -89,21 +91,16 @@ def _prove(march: str, files: tuple[str, ...], only: str, listing: bool, jobs: i
     return not errors
 
 
-@click.command(
-    cls=LlcCommand, params=FLAGS, context_settings={"help_option_names": ["-h", "-help"], "max_content_width": 120}
-)
-@click.argument("files", nargs=-1, metavar="[FILE.rules]...")
-def main(
-    files: tuple[str, ...], march: str | None, only: str | None, list: bool, jobs: int, plant_faults: int, seed: int
-) -> None:
-    """Proves that rules keep the meaning of what they rewrite. With no file, it takes pyllc's own."""
+def main(args: list[str] | None = None) -> None:
+    flags, files = COMMAND.start(args)
+    flags["jobs"] = flags["jobs"] or usable_cores()
     with reporting():
         if find_spec("bitwuzla") is None:
             raise CompileError("pyllc-prove needs a solver: in a clone, pip install '.[prove]'")
         use_sources()
         sys.setrecursionlimit(DEEPEST_RECURSION)
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-        holds = _prove(march or "", files, only or "", list, jobs or usable_cores(), plant_faults, seed)
+        holds = _prove(tuple(files), **flags)
         sys.stdout.flush()
     os._exit(not holds)  # Quicker than taking the terms apart.
 

@@ -1,4 +1,4 @@
-"""The only use of llvmlite: parse and verify a module, and print its canonical text.
+"""Has LLVM parse and verify a module, and print its canonical text.
 
 LLVM ends its process on some inputs. So a command parses in a child, and the API compiles in a server.
 """
@@ -10,10 +10,13 @@ import marshal
 import os
 import re
 from importlib import import_module
-from typing import Any, Final
+from typing import TYPE_CHECKING, Final
 
 from pyllc.support.errors import CompileError, unsupported
 from pyllc.support.processes import Child
+
+if TYPE_CHECKING:
+    from pyllc.ir.library import Module
 
 LONGEST_MESSAGE: Final = 2000
 GAP: Final = r"(?:\s|;[^\n]*+|/\*.*?\*/)*+"
@@ -50,7 +53,7 @@ def with_layout(text: str, layout: str) -> str:
 
 def preload() -> None:
     """For a process that will parse several modules."""
-    import_module("llvmlite.binding")
+    import_module("pyllc.ir.library")
 
 
 def parser_death(process: str, cause: str, log: str) -> CompileError:
@@ -67,9 +70,10 @@ class Parse:
         self._submitted = source, layout
 
     def text(self) -> str:
-        context = import_module("llvmlite.binding").create_context()  # A shared one would keep every type for good.
-        with context, _parsed(*self._submitted, context) as module:
-            return str(module)
+        module = _parsed(*self._submitted)
+        text = module.text()
+        module.close()
+        return text
 
     def stop(self) -> None:
         """Frees what it holds, whether or not it has finished."""
@@ -94,10 +98,7 @@ class ForkedParse(Parse):
         preload()
         with open(request, "rb") as stream:
             source, layout = marshal.loads(stream.read())
-        module = _parsed(source, layout, None)
-        text = str(module)
-        module.detach()  # The process ends next, which is quicker than taking the module apart.
-        return text
+        return _parsed(source, layout).text()  # The process ends next, which is quicker than closing the module.
 
     def submit(self, source: str | bytes, layout: str) -> None:
         self._open.remove(self._request)
@@ -122,30 +123,32 @@ class ForkedParse(Parse):
             os.close(self._open.pop())
 
 
-def _parsed(source: str | bytes, layout: str, context: object) -> Any:
-    """llvmlite's module, verified. Its `context` may be None for the global one."""
-    llvm = import_module("llvmlite.binding")
+def _parsed(source: str | bytes, layout: str) -> Module:
+    """It is verified."""
+    from pyllc.ir.library import Module, Refusal
+
+    prepared = source if isinstance(source, bytes) else _prepared(source, layout)
+    module = Module()
     try:
-        if isinstance(source, bytes):
-            module = llvm.parse_bitcode(source, context)
-        else:
-            module = llvm.parse_assembly(_prepared(source, layout), context)
-    except RuntimeError as error:
-        raise _syntax_error(str(error)) from None
+        module.parse(prepared)
+    except Refusal as refusal:
+        module.close()
+        raise _syntax_error(str(refusal), "bitcode" if isinstance(source, bytes) else "IR") from None
     try:
         module.verify()
-        _check_layout(module.data_layout)
-    except (RuntimeError, CompileError) as error:
-        module.close()  # It must not outlive its context.
+        _check_layout(module.layout())
+    except (Refusal, CompileError) as error:
+        module.close()
         raise CompileError(str(error).strip()[:LONGEST_MESSAGE]) from None
-    module.name, module.data_layout = "", layout or module.data_layout
+    if layout:
+        module.set_layout(layout)
     return module
 
 
-def _syntax_error(message: str) -> CompileError:
+def _syntax_error(message: str, language: str) -> CompileError:
     position = re.search(r"<string>:(\d+):(\d+): error: (.*)\n(.*)", message)
     if position is None:
-        return CompileError(message.strip()[:LONGEST_MESSAGE])
+        return CompileError(f"LLVM {language} parsing error\n{message.strip()[:LONGEST_MESSAGE]}")
     return CompileError(position[3], "", int(position[1]) - 1, int(position[2]), position[4])
 
 

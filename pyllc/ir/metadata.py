@@ -59,7 +59,7 @@ class Node:
     def written(self, name: str) -> str:
         """The text of a field, or nothing if it is absent."""
         if self._fields is None:
-            self._fields = dict(FIELD.findall(self.text))
+            self._fields = _fields_of(self.text)
         return self._fields.get(name, "")
 
     def field(self, name: str) -> Item:
@@ -115,6 +115,18 @@ class Node:
 
 
 Item = Node | GlobalName | int | str | None
+
+
+def _fields_of(text: str) -> dict[str, str]:
+    """Most nodes have no string and no other node inside them, so that their commas alone part the fields."""
+    inside = text[text.find("(") + 1 : -1]
+    if '"' in inside or "(" in inside or "{" in inside:
+        return dict(FIELD.findall(text))
+    fields = {}
+    for part in inside.split(", "):
+        name, _, value = part.partition(": ")
+        fields[name] = value
+    return fields
 
 
 def _between_commas(tokens: list[str]) -> list[list[str]]:

@@ -45,7 +45,7 @@ class Aggregate(Value):
 
 
 class Data(Value):
-    """A constant array of bytes."""
+    """A constant array of bytes. One that `blobs` has read may have wider integers, little-endian."""
 
     def __init__(self, ty: Type, data: bytes) -> None:
         self.type = ty

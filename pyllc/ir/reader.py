@@ -11,7 +11,7 @@ from pyllc.ir.strings import unquote
 from pyllc.ir.syntax import Cursor, name_of
 from pyllc.ir.types import PTR
 
-BLOCK_ADDRESS: Final = re.compile(r'blockaddress\((@(?:"[^"]*"|[^,]+)), (%(?:"[^"]*"|[^)]+))\)')
+BLOCK_ADDRESS: Final = r'blockaddress\((@(?:"[^"]*"|[^,]+)), (%(?:"[^"]*"|[^)]+))\)'
 
 
 def read_module(text: str) -> ir.Module:
@@ -41,7 +41,8 @@ def read_module(text: str) -> ir.Module:
         item.defined = item.defined and not item.attributes.has("available_externally")
         module.globals[item.name] = item
     _mark_retained(module)
-    module.addressed_blocks = {(name_of(function), name_of(block)) for function, block in BLOCK_ADDRESS.findall(text)}
+    if "blockaddress(" in text:
+        module.addressed_blocks = {(name_of(owner), name_of(block)) for owner, block in re.findall(BLOCK_ADDRESS, text)}
     return module
 
 

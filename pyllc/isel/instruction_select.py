@@ -76,11 +76,13 @@ class Selector:
             self._give_classes(inst)
 
     def _fit_to_declaration(self, inst: Instr) -> None:
-        for index, info in enumerate(inst.op.uses):
+        op = inst.op
+        for index, info in enumerate(op.uses):
             if info.cls is not None:
                 self._constrain(inst, index, info, info.cls)
-        for reg, info in zip(inst.defs, inst.op.defs, strict=False):
-            reg.cls = reg.cls or info.cls
+        for index, reg in enumerate(inst.defs):
+            if reg.cls is None and index < len(op.defs):
+                reg.cls = op.defs[index].cls
 
     def _give_classes(self, inst: Instr) -> None:
         """For a copy, a phi or a sub-register operation, which stay as they are."""

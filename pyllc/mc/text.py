@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
 from typing import Any, Final
 
@@ -11,6 +12,8 @@ from pyllc.mc.expressions import Deferred
 from pyllc.mc.forms import FormTable
 
 VALUE_DIRECTIVES: Final = {8: ".quad", 4: ".long", 2: ".short", 1: ".byte"}
+LONGEST_STRING: Final = 1 << 16  # More bytes than this are written as numbers, which is far quicker.
+BYTES_PER_LINE: Final = 512
 
 
 class TextWriter:
@@ -39,7 +42,7 @@ class TextWriter:
         }
 
     def write(self, fragments: list[F.Fragment]) -> str:
-        return "\n".join([self.text(fragment) for fragment in fragments]) + "\n"
+        return "\n".join([*[self.text(fragment) for fragment in fragments], ""])
 
     def text(self, fragment: F.Fragment) -> str:
         """Its lines, with no newline after the last."""
@@ -109,9 +112,24 @@ class TextWriter:
 
 def _bytes(fragment: F.Bytes) -> str:
     data = fragment.data
+    if len(data) > LONGEST_STRING:
+        return _words(data)
     if data.endswith(b"\0"):
         return f"\t.asciz\t{string_literal(data[:-1])}"
     return f"\t.ascii\t{string_literal(data)}"
+
+
+def _words(data: bytes) -> str:
+    """Every target is little-endian."""
+    whole = len(data) // 8 * 8
+    lines = []
+    for start in range(0, whole, BYTES_PER_LINE):
+        words = array("Q", data[start : min(start + BYTES_PER_LINE, whole)])
+        words.byteswap()
+        lines.append("\t.quad\t0x" + words.tobytes().hex(",", 8).replace(",", ",0x"))
+    if whole < len(data):
+        lines.append(f"\t.ascii\t{string_literal(data[whole:])}")
+    return "\n".join(lines)
 
 
 def _declare(declare: F.Declare) -> str:

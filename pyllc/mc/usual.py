@@ -75,7 +75,7 @@ def _is_string(value: ir.Value) -> bool:
     if ty.kind != types.ARRAY or ty.element.kind != types.INT or ty.element.bits not in (8, 16, 32):
         return False
     if isinstance(value, ir.Data):
-        return value.data.find(0) == len(value.data) - 1
+        return ty.element.bits == 8 and value.data.find(0) == len(value.data) - 1
     if isinstance(value, ir.Aggregate):
         return ir.is_zero(value.items[-1]) and not any([ir.is_zero(item) for item in value.items[:-1]])
     return ty.count == 1 and isinstance(value, ir.Bits)

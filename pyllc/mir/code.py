@@ -440,13 +440,14 @@ class Loop:
         self.parent: Loop | None = None
         self.depth = 1
         self.blocks: list[Block] = []
+        self.members: list[Block] = []  # Its own blocks, and the headers of the loops right inside it.
         self.innermost = True
+        self.number = 0  # It and the loops inside it have the `count` numbers from this one on.
+        self.count = 1
 
     def contains(self, block: Block) -> bool:
         loop = block.loop
-        while loop is not None and loop.depth > self.depth:
-            loop = loop.parent
-        return loop is self
+        return loop is not None and self.number <= loop.number < self.number + self.count
 
     @property
     def preheader(self) -> Block | None:

@@ -36,17 +36,25 @@ Run = Callable[[Function, Subtarget], None]
 
 
 class Pass:
-    """`optional` passes do not run at -O0. `leaves` is the stage that it brings a function to, if that is a new one.
+    """`optional` passes do not run at -O0, and `costly` ones not at -O1 either.
 
-    A pass that is only partly optional has the rest as `minimal`, which runs in its place when it is turned off.
+    `leaves` is the stage that it brings a function to, if that is a new one. A pass that is only partly optional has
+    the rest as `minimal`, which runs in its place when it is turned off.
     """
 
     def __init__(
-        self, name: str, run: Run, optional: bool = False, leaves: Stage | None = None, minimal: Run | None = None
+        self,
+        name: str,
+        run: Run,
+        optional: bool = False,
+        costly: bool = False,
+        leaves: Stage | None = None,
+        minimal: Run | None = None,
     ) -> None:
         self.name = name
         self.run = run
-        self.optional = optional
+        self.optional = optional or costly
+        self.least_level = 2 if costly else int(optional)
         self.leaves = leaves
         self.minimal = minimal
 
@@ -90,7 +98,7 @@ PASSES: Final = [
     Pass("machine-cse", lambda fn, t: eliminate_common(fn), optional=True),
     Pass("machine-sink", lambda fn, t: sink(fn), optional=True),
     Pass("shrink-wrap", lambda fn, t: isolate_frame(fn, t.backend), optional=True),
-    Pass("machine-scheduler", lambda fn, t: schedule_virtual(fn, t.backend), optional=True),
+    Pass("machine-scheduler", lambda fn, t: schedule_virtual(fn, t.backend), costly=True),
     Pass("regalloc", lambda fn, t: allocate_registers(fn, t.backend), leaves=ALLOCATED),
     Pass("redundant-moves", lambda fn, t: drop_redundant_moves(fn), optional=True),
     Pass("tail-merge", lambda fn, t: merge_tails(fn, t.backend), optional=True),

@@ -68,7 +68,7 @@ class Route:
         if start is None or afresh:
             start = self.stages.index(stage) if stage in self.stages else 0
         self._check(stage, start)
-        return [step for step in self.passes[start : self.stop] if level or not step.optional]
+        return [step for step in self.passes[start : self.stop] if level >= step.least_level]
 
     def _check(self, stage: Stage, index: int) -> None:
         if self.stages[index] is not stage:

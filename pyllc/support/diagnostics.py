@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-import click
-
 from pyllc.support.errors import CompileError, CompileWarning
 from pyllc.support.output import hold_standard_streams
 from pyllc.support.processes import see_children_end
@@ -20,6 +18,8 @@ LONGEST_LINE: Final = 200
 
 def report(error: CompileError | CompileWarning) -> None:
     """`file:line:col: error: message` or the same with `warning`, then the source line and a caret."""
+    import click  # A run that has nothing to say does not wait for it.
+
     column = error.column if error.line else 0
     where = ":".join([str(part) for part in (error.file, error.line, column) if part]) or "pyllc"
     severity, colour = ("error:", "red") if isinstance(error, CompileError) else ("warning:", "magenta")

@@ -1,25 +1,29 @@
-"""llc's spellings of flags, for click: one dash or two, `=` or a space, `-flag=false`, and `@response` files."""
+"""llc's spellings of flags: one dash or two, `=` or a space, `-flag=false`, and `@response` files.
+
+click writes the help. It takes longer to import than a small file takes to compile, so no other run imports it.
+"""
 
 from __future__ import annotations
 
 import os
-import re
-import shlex
+import sys
 from collections.abc import Sequence
 from typing import Any, Final
-
-import click
 
 from pyllc.support.diagnostics import reporting
 from pyllc.support.errors import CompileError, UnknownFlag, suggestion
 from pyllc.support.steering import FALSE, TRUE, Steering
 
 DEEPEST_RESPONSE: Final = 20
-ATTACHED_VALUE: Final = re.compile(r"^([Oj])(?=\d|[sz]$)")  # As in -O2 and -j4.
+WIDEST_HELP: Final = 120
+YES: Final = ("1", "true", "t", "yes", "y", "on")
+NO: Final = ("", "0", "false", "f", "no", "n", "off")
 
 
 def _words(text: str) -> list[str]:
     """As a shell would find them, except that a backslash is plain text where paths are written with it."""
+    import shlex
+
     return shlex.split(text if os.sep == "/" else text.replace("\\", "\\\\"))
 
 
@@ -40,52 +44,126 @@ def expand_responses(args: list[str], depth: int = 0) -> list[str]:
     return found
 
 
-def switch(name: str, text: str, default: bool = False) -> click.Option:
-    """A flag that may be given a truth value."""
-    return click.Option([name], type=bool, default=default, metavar="", help=text)
+class Flag:
+    """One that takes any text. `names` has its spelling, and then the name of its setting if that is another."""
+
+    def __init__(self, names: str, metavar: str, text: str, default: object = None) -> None:
+        self.spelling, _, setting = names.partition(" ")
+        self.setting = setting or self.spelling.lstrip("-").replace("-", "_")
+        self.metavar = metavar
+        self.text = text
+        self.default = default
+        self.implied = ""  # If it has such a value, any other must follow an `=`.
+
+    def read(self, given: str, earlier: Any) -> object:
+        """The setting, which was `earlier` before."""
+        return given
+
+    def invalid(self, reason: str) -> CompileError:
+        return CompileError(f"Invalid value for '{self.spelling}': {reason}.")
 
 
-def value(name: str, metavar: str, text: str, choices: str = "") -> click.Option:
-    kind = click.Choice(choices.split()) if choices else None
-    return click.Option(name.split(), type=kind, metavar=metavar or None, help=text)
+class Switch(Flag):
+    def __init__(self, names: str, text: str, default: bool = False) -> None:
+        super().__init__(names, "", text, default)
+        self.implied = "true"
+
+    def read(self, given: str, earlier: Any) -> object:
+        if given.lower() not in YES + NO:
+            raise self.invalid(f"{given!r} is not a valid boolean")
+        return given.lower() in YES
 
 
-def values(name: str, metavar: str, text: str) -> click.Option:
-    """A list between commas, which may also be repeated."""
-    return click.Option(
-        [name], multiple=True, metavar=metavar, help=text, callback=lambda ctx, param, all: ",".join(all)
-    )
+class Choice(Flag):
+    def __init__(self, names: str, choices: str, text: str, default: str | None = None) -> None:
+        self.choices = choices.split()
+        super().__init__(names, f"[{'|'.join(self.choices)}]", text, default)
+
+    def read(self, given: str, earlier: Any) -> object:
+        if given not in self.choices:
+            raise self.invalid(f"{given!r} is not one of {', '.join([repr(each) for each in self.choices])}")
+        return given
 
 
-class SwitchWithChoices(click.Option):
-    """Its value must follow an `=`. Without one, it has the first of the choices."""
+class SwitchWithChoices(Choice):
+    """Without a value, it has the first of the choices."""
 
-    def __init__(self, name: str, text: str, choices: str) -> None:
-        words = choices.split()
-        super().__init__([name], type=click.Choice(words), metavar=f"[={'|'.join(words)}]", help=text)
-        self.implied = words[0]
+    def __init__(self, names: str, choices: str, text: str) -> None:
+        super().__init__(names, choices, text)
+        self.metavar, self.implied = f"[={self.metavar[1:]}", self.choices[0]
+
+    def read(self, given: str, earlier: Any) -> object:
+        if given in FALSE:
+            return earlier
+        return self.implied if given in TRUE else super().read(given, earlier)
 
 
-class LlcCommand(click.Command):
-    """Rewrites the arguments into click's own spelling before click reads them.
+class Number(Flag):
+    def __init__(
+        self,
+        names: str,
+        metavar: str,
+        text: str,
+        least: int | None = None,
+        most: int | None = None,
+        default: int | None = None,
+    ) -> None:
+        super().__init__(names, metavar, text, default)
+        self.least = least
+        self.most = most
 
-    The flags of `steering` are too many to be click's. The command gets them as its argument `steering`.
-    """
+    def read(self, given: str, earlier: Any) -> object:
+        try:
+            number = int(given)
+        except ValueError:
+            raise self.invalid(f"{given!r} is not a valid integer") from None
+        if self.least is not None and (number < self.least or (self.most is not None and number > self.most)):
+            bounds = f"x>={self.least}" if self.most is None else f"{self.least}<=x<={self.most}"
+            raise self.invalid(f"{number} is not in the range {bounds}")
+        return number
 
-    def __init__(self, *args: Any, steering: Sequence[Steering] = (), **settings: Any) -> None:
-        super().__init__(*args, **settings)
+
+class CommaList(Flag):
+    """It may also be repeated."""
+
+    def read(self, given: str, earlier: Any) -> object:
+        return given if earlier is None else f"{earlier},{given}"
+
+
+class Repeated(Flag):
+    def read(self, given: str, earlier: Any) -> object:
+        return (*(earlier or ()), given)
+
+
+HELP: Final = Switch("-help", "Show this message and exit.")
+
+
+class Command:
+    """`usage` is its name and then its inputs. The flags of `steering` are too many for the help."""
+
+    def __init__(self, usage: str, text: str, flags: list[Flag], steering: Sequence[Steering] = ()) -> None:
+        self.usage = usage
+        self.text = text
+        self.flags = flags
         self.steering = steering
 
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+    def start(self, args: list[str] | None = None) -> tuple[dict[str, Any], list[str]]:
+        """As `read`, by default for the process's own arguments. It ends the process on an error, or after help."""
         with reporting():
-            self.read(ctx, args)
-        return []
+            settings, inputs = self._read(sys.argv[1:] if args is None else args, {"h": HELP, "help": HELP})
+            if settings.pop("help", False):
+                print(self._help(), flush=True)
+                sys.exit(0)
+        return settings, inputs
 
-    def read(self, ctx: click.Context, args: list[str]) -> None:
-        """Fills `ctx.params`, or raises CompileError."""
-        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        known = {name.lstrip("-"): (name, option) for option in options for name in option.opts}
-        flags, inputs, steering = [], [], []
+    def read(self, args: list[str]) -> tuple[dict[str, Any], list[str]]:
+        """The settings and the inputs. The flags of `steering` are the setting of that name, each as `name=value`."""
+        return self._read(args, {})
+
+    def _read(self, args: list[str], further: dict[str, Flag]) -> tuple[dict[str, Any], list[str]]:
+        known = {flag.spelling.lstrip("-"): flag for flag in self.flags} | further
+        settings: dict[str, Any] = {flag.setting: flag.default for flag in self.flags}
+        inputs = []
         rest = expand_responses(args)[::-1]
         while rest:
             arg = rest.pop()
@@ -95,15 +173,23 @@ class LlcCommand(click.Command):
             if arg == "-" or not arg.startswith("-"):
                 inputs.append(arg)
             elif (steered := _steered(arg, rest, self.steering)) is not None:
-                steering.append(steered)
+                settings.setdefault("steering", []).append(steered)
             else:
-                flags += _respelled(arg, rest, known)
-        if steering:
-            ctx.params["steering"] = steering
-        try:
-            super().parse_args(ctx, [*flags, "--", *inputs])
-        except click.UsageError as error:
-            raise CompileError(error.format_message()) from None
+                flag, given = _flag_and_value(arg, rest, known)
+                settings[flag.setting] = flag.read(given, settings.get(flag.setting))
+        return settings, inputs
+
+    def _help(self) -> str:
+        import click
+
+        name, _, inputs = self.usage.partition(" ")
+        options: list[click.Parameter] = [
+            click.Option([flag.spelling], metavar=flag.metavar, help=flag.text) for flag in [*self.flags, HELP]
+        ]
+        command = click.Command(
+            name, params=options, help=self.text, options_metavar=f"[OPTIONS] {inputs}", add_help_option=False
+        )
+        return command.get_help(click.Context(command, info_name=name, max_content_width=WIDEST_HELP))
 
 
 def _next_value(arg: str, rest: list[str]) -> str:
@@ -125,19 +211,14 @@ def _steered(arg: str, rest: list[str], tables: Sequence[Steering]) -> str | Non
     return None
 
 
-def _respelled(arg: str, rest: list[str], known: dict[str, tuple[str, click.Option]]) -> list[str]:
-    """One flag's name and value. The value may be the next argument, which is the last of `rest`."""
-    word, equals, given = ATTACHED_VALUE.sub(r"\1=", arg.lstrip("-")).partition("=")
+def _flag_and_value(arg: str, rest: list[str], known: dict[str, Flag]) -> tuple[Flag, str]:
+    """The value may be the next argument, which is the last of `rest`."""
+    text = arg.lstrip("-")
+    if text.startswith(("O", "j")) and (text[1:2].isdigit() or text[1:] in ("s", "z")):  # As in -O2 and -j4.
+        text = f"{text[0]}={text[1:]}"
+    word, equals, given = text.partition("=")
     if word not in known:
         near = suggestion(f"-{word}", [f"-{name}" for name in known])
         raise UnknownFlag(f"the option '{arg}' is unknown, or one of llc's that is not supported{near}")
-    name, option = known[word]
-    if option.is_flag:
-        return [name]
-    if isinstance(option, SwitchWithChoices) and given in TRUE + FALSE:
-        return [name, option.implied] if given in TRUE else []
-    if equals:
-        return [name, given]
-    if option.type is click.BOOL:
-        return [name, "true"]
-    return [name, _next_value(arg, rest)]
+    flag = known[word]
+    return flag, given if equals else flag.implied or _next_value(arg, rest)

@@ -11,15 +11,18 @@ import sys
 from pathlib import Path
 from typing import Final
 
-import click
-
 from pyllc.ir import syntax
 from pyllc.support import output
 from pyllc.support.diagnostics import report, reporting
 from pyllc.support.errors import CompileError
-from pyllc.support.flags import LlcCommand, switch
+from pyllc.support.flags import Command, Switch
 from pyllc.tools.run_lines import Pipeline, checked_pipelines
 
+COMMAND: Final = Command(
+    "pyllc-update-checks FILES...",
+    "Writes or refreshes the CHECK lines of .ll and .mir tests. In a folder, it takes those that it wrote before.",
+    [Switch("--check", "Change nothing, and fail if a file is out of date.")],
+)
 NOTE: Final = "NOTE: The CHECK lines are written by pyllc-update-checks."
 NAME: Final = r'(?P<name>"(?:\\.|[^"\\\n])*"|[-\w.$]+)'
 # A function in each kind of output: the label that starts it, and the lines to check.
@@ -275,14 +278,16 @@ def _tests(given: Path) -> list[Path]:
     return [path for path in inside if NOTE.encode() in path.read_bytes()]
 
 
-@click.command(cls=LlcCommand, params=[switch("--check", "Change nothing, and fail if a file is out of date.")])
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-def main(files: tuple[Path, ...], check: bool) -> None:
-    """Writes or refreshes the CHECK lines of .ll and .mir tests. In a folder, it takes those that it wrote before."""
+def main() -> None:
+    flags, files = COMMAND.start()
+    check = flags["check"]
+    if not files:
+        with reporting():
+            raise CompileError("name the tests, or their folder")
     failed = False
     for given in files:
-        with reporting(str(given)):
-            paths = _tests(given)
+        with reporting(given):
+            paths = _tests(Path(given))
         for path in paths:
             with reporting(str(path)):
                 was_stale = _refresh(path, check)

@@ -29,7 +29,7 @@ from pyllc.mir.code import Instr
 from pyllc.mir.opcodes import RegClass
 from pyllc.mir.operands import Clobbers
 from pyllc.mir.types import ones
-from pyllc.support.errors import unsupported
+from pyllc.support.errors import CompileError, unsupported
 
 MOST_VICTIMS: Final = 8  # That one interval evicts from one register.
 MOST_EVICTIONS: Final = 4  # An interval that has been evicted this often evicts no other, so that eviction ends.
@@ -49,6 +49,10 @@ LOCAL: Final = 3
 # An entry of the queue packs the priority, the order within it and the interval's number into one small integer.
 ORDER_BITS: Final = 26
 NUMBER_BITS: Final = 28
+
+
+def too_few(cls: RegClass) -> CompileError:
+    return unsupported(f"an instruction that needs more registers of class {cls.name} than there are")
 
 
 def _faintness(hint: Hint) -> float:
@@ -133,7 +137,7 @@ class Assigner:
                 occupy(self.taken[each], interval.segments)
                 self.unsaved.discard(each)
         elif interval.weight == PINNED:
-            raise unsupported(f"an instruction that needs more registers of class {interval.cls.name} than there are")
+            raise too_few(interval.cls)
         else:
             if interval.root is None:
                 self.spilled.append(interval)
@@ -276,7 +280,7 @@ class Assigner:
                 if call.terminator or reloads >= interval.cost or len(calls) >= most_calls:
                     return -1
         writes = [inst for inst in interval.instrs if self.splitter.writes(inst, interval)]
-        stores = sum([inst.block.frequency for inst in writes])
+        stores = sum([inst.block.frequency for inst in writes], 0.0)
         if reloads + min(reloads, stores) >= interval.cost:
             return -1
         unit = self._free_unit(interval, interval.mask)

@@ -10,6 +10,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Operand, Reg
+from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Clobbers, StackObject
 
@@ -136,6 +137,21 @@ class Checker:
                 return False
             prev = prev.prev
         return True
+
+
+def drop(inst: Instr, checker: Checker | None) -> None:
+    """Removes an instruction. With a checker, which still has to see what it meant, that is put off."""
+    if checker is None:
+        inst.erase()
+    else:
+        checker.removed.add(inst)
+
+
+def location_from(inst: Instr | None, checker: Checker | None) -> DebugLoc | None:
+    """The debug location of the first instruction that stays, so that the checker changes no line table."""
+    while inst is not None and checker is not None and inst in checker.removed:
+        inst = inst.next
+    return None if inst is None else inst.debug_loc
 
 
 def _clobber(inst: Instr, state: State) -> None:

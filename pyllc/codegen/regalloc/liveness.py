@@ -1,16 +1,22 @@
 """Numbers the instructions, and finds the live interval of each register.
 
 Each block is scanned once. A register that is read before it is written is then followed backwards to its definitions.
+Those that reach far are left to `far_reaching`, which follows them all at once.
 """
 
 from __future__ import annotations
 
+from typing import Final
+
+from pyllc.codegen.regalloc.far_reaching import extend_together
 from pyllc.codegen.regalloc.intervals import DEF, PINNED, STEP, STORE, USE, Interval, Value, joined, start_of
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.flags import EXTRA_DEF
 from pyllc.mir.function import Function
 from pyllc.mir.operands import Clobbers
+
+FAR: Final = 64  # Blocks between the first mention of a register and the last.
 
 
 class Liveness:
@@ -30,8 +36,17 @@ class Liveness:
             self._scan(block)
         self.starts.append(STEP * len(self._blocks))
         self._stamps: list[Interval | None] = [None] * len(order)  # The interval that last reached each block.
+        far = []
         for interval, blocks in self._live_in.items():
-            self._extend(interval, blocks)
+            if interval.instrs[-1].block.index - interval.instrs[0].block.index > FAR:
+                far.append(interval)
+            else:
+                self._extend(interval, blocks)
+        if far:
+            extend_together(far, order, self.starts)
+        for interval in self._live_in:
+            interval.segments.sort(key=start_of)
+            interval.segments = joined(interval.segments, True)
 
     def interval(self, reg: Reg) -> Interval:
         if not reg.physical:
@@ -112,8 +127,6 @@ class Liveness:
                         work.append(pred)
                     else:
                         segment.end = starts[index + 1]
-        interval.segments.sort(key=start_of)
-        interval.segments = joined(interval.segments, True)
 
     def calls_within(self, start: int, end: int) -> range:
         """The indexes of the calls that a value outlives if it is live from `start` to `end`."""

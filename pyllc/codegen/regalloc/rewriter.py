@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.codegen.regalloc.assign import Assigner
-from pyllc.codegen.regalloc.checker import Checker
+from pyllc.codegen.regalloc.checker import Checker, drop, location_from
 from pyllc.codegen.regalloc.coalesce import is_coalesced
 from pyllc.codegen.regalloc.intervals import Interval, Segment, occupy, overlaps
 from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Reg
-from pyllc.mir.debug.bindings import DebugLoc
 from pyllc.mir.operands import StackObject
 
 SLOTS_TRIED: Final = 24  # The newest slots, when one is looked for to share. Trying all would be quadratic.
@@ -31,7 +30,7 @@ class Rewriter:
         gone = [copy for copy in liveness.copies if is_coalesced(liveness, copy)]
         gone += [interval.remat for interval in assigner.spilled if interval.remat is not None]
         for inst in gone:
-            self._drop(inst)
+            drop(inst, self.checker)
         # A folded copy is a store if it writes the spilled interval. That must be seen before registers are physical.
         folded = {copy: liveness.interval(copy.dest) is root for copy, root in assigner.splitter.folded.items()}
         for interval in assigner.intervals:
@@ -43,17 +42,10 @@ class Rewriter:
             root = assigner.splitter.folded[copy]
             other = copy.reg(0) if stores else copy.dest
             self._transfer(root, other.unit, stores, copy.block, copy.next if stores else copy)
-            self._drop(copy)
+            drop(copy, self.checker)
         for copy in liveness.copies:
             if copy.attached and copy.op is G.COPY and copy.dest.first_unit == copy.reg(0).first_unit:
-                self._drop(copy)
-
-    def _drop(self, inst: Instr) -> None:
-        """Removes an instruction. With a checker, which still has to see what it meant, that is put off."""
-        if self.checker is None:
-            inst.erase()
-        else:
-            self.checker.removed.add(inst)
+                drop(copy, self.checker)
 
     def _choose_slots(self, intervals: list[Interval]) -> None:
         """Intervals that never overlap share a spill slot, unless setjmp can bring a dead one back."""
@@ -119,11 +111,5 @@ class Rewriter:
         else:
             assert root.slot is not None
             inst = Instr(G.RELOAD, [self.registers.physical(root.cls, unit)], [root.slot], block)
-        inst.debug_loc = self._location_from(before)
+        inst.debug_loc = location_from(before, self.checker)
         block.insert(inst, before)
-
-    def _location_from(self, inst: Instr | None) -> DebugLoc | None:
-        """The debug location of the first instruction that stays, so that the checker changes no line table."""
-        while inst is not None and self.checker is not None and inst in self.checker.removed:
-            inst = inst.next
-        return None if inst is None else inst.debug_loc

@@ -8,7 +8,20 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyllc.codegen.regalloc.intervals import DEF, PINNED, RELOAD, RUN, STEP, STORE, USE, WEB, Hint, Interval, first_after, start_of
+from pyllc.codegen.regalloc.intervals import (
+    DEF,
+    PINNED,
+    RELOAD,
+    RUN,
+    STEP,
+    STORE,
+    USE,
+    WEB,
+    Hint,
+    Interval,
+    first_after,
+    start_of,
+)
 from pyllc.codegen.regalloc.liveness import Liveness
 from pyllc.codegen.regalloc.webs import Run, Weaver, Web
 from pyllc.mir import generic as G
@@ -149,10 +162,10 @@ class Splitter:
         exits = [succ for _, succ in web.open_edges() if root.covers(starts[succ.index])]
         if any([inst.op.effects for inst in ends]) or any([len(block.preds) > 1 for block in exits]):
             return
-        cost = sum([inst.block.frequency for inst in ends]) + sum([block.frequency for block in exits])
+        cost = sum([inst.block.frequency for inst in ends] + [block.frequency for block in exits], 0.0)
         if len(ends) + len(exits) > len(piece.stores) + MOST_EXTRA_STORES:
             return
-        if cost < MUCH_RARER * sum([inst.block.frequency for inst in piece.stores]):
+        if cost < MUCH_RARER * sum([inst.block.frequency for inst in piece.stores], 0.0):
             piece.stores, piece.exit_stores = ends, exits
             for inst in ends:
                 if not self.writes(inst, root):

@@ -15,7 +15,7 @@ from pyllc.mir.operands import StackObject
 
 
 class ValueNotes:
-    """It is made in SSA form, and `after_ssa` and `after_rewriting` are called in turn."""
+    """It is made in SSA form, and then `after_ssa` is called, and `after_rewriting` or `after_quick`."""
 
     def __init__(self, fn: Function) -> None:
         salvage(fn)
@@ -39,12 +39,20 @@ class ValueNotes:
             else:
                 self.results.append((value, inst, inst.defs.index(value)))
 
-    def after_rewriting(self, assigner: Assigner) -> None:
-        if not self.values:
-            return
+    def _note_results(self) -> None:
         for value, inst, index in self.results:
             if inst.attached and inst.defs[index].physical:
                 inst.notes = [Note(inst.defs[index], value, value.regclass.size), *inst.notes]
+
+    def after_quick(self, slots: dict[Reg, StackObject]) -> None:
+        self._note_results()
+        for value, block, carrier in self.joins:
+            block.add_notes(None, [Note(slots[carrier], value, value.regclass.size)])
+
+    def after_rewriting(self, assigner: Assigner) -> None:
+        if not self.values:
+            return
+        self._note_results()
         pieces: dict[Interval, list[Interval]] = {}  # Those of each spilled interval that reach beyond one block.
         for piece in assigner.intervals:
             if piece.root is not None and piece.assigned and piece.depth != RUN:

@@ -68,7 +68,7 @@ class Web:
 
 
 class Weaver:
-    """For the runs of one interval, in their order. Its other instructions are in `loops`, where it has other pieces."""
+    """For the runs of one interval, in their order. Its other instructions are in its pieces for `loops`."""
 
     def __init__(self, liveness: Liveness, interval: Interval, runs: list[Run], loops: set[Loop]) -> None:
         self.liveness = liveness
@@ -140,7 +140,7 @@ class Weaver:
         return bool(self.liveness.calls_within(start, end))
 
     def _pays(self, reloads: list[Block], block: Block) -> bool:
-        cost = sum([each.frequency for each in reloads])
+        cost = sum([each.frequency for each in reloads], 0.0)
         if len(reloads) <= 1:
             return cost <= CHEAPER * block.frequency
         return len(reloads) <= MOST_RELOADS and cost <= MUCH_CHEAPER * block.frequency

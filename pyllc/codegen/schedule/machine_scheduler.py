@@ -12,7 +12,6 @@ Nothing passes an instruction that has effects, or one that names a register whi
 
 from __future__ import annotations
 
-import os
 from typing import Final
 
 from pyllc.codegen.schedule.dependences import VirtualEdges
@@ -29,17 +28,18 @@ from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 
-SHORTEST: Final = int(os.environ.get("SH", 8))  # A region with fewer nodes is left to the scheduler after allocation.
-SHORTEST_IN_LOOP: Final = int(os.environ.get("SL", 4))
+SHORTEST: Final = 16  # A region with fewer nodes is left to the scheduler after allocation.
+SHORTEST_IN_LOOP: Final = 4
 LONG: Final = 50  # From this many nodes on, a region gains more by further registers than saving them costs.
 RARE: Final = 0.02  # A block that runs less often is not worth the time.
 WIDEST_PHI: Final = 16  # In operands. These two bound the search for loop variables.
 MOST_PHIS: Final = 64
-MARGIN: Final = int(os.environ.get("MG", 1))  # The registers of a bank that are left over, as the allocator is not perfect.
+MOST_BLOCKS: Final = 4000  # The sets of live registers grow with the square of a function.
+MARGIN: Final = 1  # The registers of a bank that are left over, as the allocator is not perfect.
 
 
 def schedule_virtual(fn: Function, backend: Backend) -> None:
-    if backend.core is not None:
+    if backend.core is not None and len(fn.blocks) <= MOST_BLOCKS:
         Scheduler(fn, backend, backend.core).run()
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyllc.codegen.ssa.edges import split_edges
 from pyllc.codegen.ssa.movable import WORTH_MOVING, is_movable, is_only_moved, touches_flags
 from pyllc.codegen.target import Backend
@@ -10,14 +12,14 @@ from pyllc.mir.code import Block, Instr, Loop
 from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 
+DEEPEST: Final = 4  # A loop looks this many levels down. What is further in has had its chances to come up.
+
 
 def hoist_invariants(fn: Function, backend: Backend) -> None:
     loops = ControlFlow(fn).loops
     if backend.splits_edges and split_edges(fn):
         loops = ControlFlow(fn).loops
-    most_live = (
-        backend.spare_registers + backend.spare_registers // 2
-    )  # A few spills cost less than the work they save.
+    most_live = 3 * backend.spare_registers // 2  # A few spills cost less than the work they save.
     for loop in loops:
         if loop.header.idom is not None:
             _hoist(fn, loop, loop.header.idom, most_live)
@@ -28,7 +30,7 @@ def _hoist(fn: Function, loop: Loop, home: Block, most_live: int) -> None:
 
     One that can be rematerialised counts as taking none, since the allocator can undo its move.
     """
-    instrs = [inst for block in loop.blocks for inst in block.instrs()]
+    instrs = [inst for block in loop.blocks if block.depth <= loop.depth + DEEPEST for inst in block.instrs()]
     pressure, before = _live_throughout(loop, instrs), home.first_terminator()
     for inst in instrs:
         if inst.block.frequency < WORTH_MOVING * home.frequency or not _is_invariant(inst, loop):

@@ -72,7 +72,7 @@ class Induction:
     def streams(self, reach: int) -> list[Stream]:
         """The accesses of one stream are at most `reach` bytes apart. Those of inner loops are left out."""
         streams: list[Stream] = []
-        instrs = [inst for block in self.loop.blocks if block.loop is self.loop for inst in block.instrs()]
+        instrs = [inst for block in self.loop.members if block.loop is self.loop for inst in block.instrs()]
         prefetches = [inst for inst in instrs if "prefetches" in inst.op.tags]
         for inst in [inst for inst in instrs if _is_access(inst)] + prefetches:
             form = Affine()

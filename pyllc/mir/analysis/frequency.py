@@ -37,18 +37,49 @@ def estimate_frequencies(order: list[Block], loops: list[Loop]) -> None:
 
     Each loop, from the inside out, gets the number of times that its header runs for one entry.
     """
-    chances = [probabilities(block) for block in order]
-    trips = [1.0] * len(order)
-    for blocks in [*[loop.blocks for loop in loops], order]:
-        head, again = blocks[0], 0.0
-        for block in blocks:
+    rounds: dict[Loop, Rounds] = {}
+    for loop in loops:
+        rounds[loop] = Rounds(loop, rounds)
+    for block in order:
+        block.frequency = 0.0
+    order[0].frequency = 1.0
+    for block in order:
+        around = block.loop
+        trips = rounds[around].trips if around is not None and around.header is block else 1.0
+        block.frequency = min(max(block.frequency * trips, RAREST), HOTTEST)
+        chances = probabilities(block)
+        for index in range(len(chances)):
+            succ = block.succs[index]
+            if succ.index > block.index:
+                succ.frequency += block.frequency * chances[index]
+
+
+class Rounds:
+    """What follows from one entry into a loop. It steps over each inner loop, by what `inner` has for that."""
+
+    def __init__(self, loop: Loop, inner: dict[Loop, Rounds]) -> None:
+        self.loop = loop
+        self.again = 0.0  # The probability that a round leads to another.
+        self.exits: dict[Block, float] = {}  # That it leads to each block outside.
+        for block in loop.members:
             block.frequency = 0.0
-        head.frequency = 1.0
-        for block in blocks:
-            block.frequency = min(max(block.frequency * trips[block.index], RAREST), HOTTEST)
-            for succ, chance in zip(block.succs, chances[block.index], strict=True):
-                if succ is head:
-                    again += block.frequency * chance
-                elif succ.index > block.index:
-                    succ.frequency += block.frequency * chance
-        trips[head.index] = 1.0 / max(1.0 - again, 1.0 / MOST_ITERATIONS)
+        loop.header.frequency = 1.0
+        for block in loop.members:
+            if block.loop is loop:
+                chances = probabilities(block)
+                for index in range(len(chances)):
+                    self._flow(block, block.succs[index], chances[index])
+            elif block.loop is not None:
+                child = inner[block.loop]
+                for succ, chance in child.exits.items():
+                    self._flow(block, succ, chance * child.trips)
+        self.trips: float = 1.0 / max(1.0 - self.again, 1.0 / MOST_ITERATIONS)
+
+    def _flow(self, block: Block, succ: Block, chance: float) -> None:
+        share = block.frequency * chance
+        if succ is self.loop.header:
+            self.again += share
+        elif not self.loop.contains(succ):
+            self.exits[succ] = self.exits.get(succ, 0.0) + share
+        elif succ.index > block.index:
+            succ.frequency += share

@@ -14,14 +14,29 @@ def find_loops(order: list[Block]) -> list[Loop]:
         latches = [pred for pred in header.preds if header.dominates(pred)]
         if latches:
             loops.append(_grow(header, latches))
-    for loop in reversed(loops):
-        loop.depth = 1 if loop.parent is None else loop.parent.depth + 1
+    _number_tree(loops)
     for block in order:
         around = block.loop
+        if around is not None:
+            around.members.append(block)
+            if block is around.header and around.parent is not None:
+                around.parent.members.append(block)
         while around is not None:
             around.blocks.append(block)
             around = around.parent
     return loops
+
+
+def _number_tree(loops: list[Loop]) -> None:
+    for loop in loops:
+        if loop.parent is not None:
+            loop.parent.count += loop.count
+    next_free: dict[Loop | None, int] = {None: 0}  # For the next child of each.
+    for loop in reversed(loops):
+        loop.depth = 1 if loop.parent is None else loop.parent.depth + 1
+        loop.number = next_free[loop.parent]
+        next_free[loop.parent] += loop.count
+        next_free[loop] = loop.number + 1
 
 
 def _grow(header: Block, work: list[Block]) -> Loop:

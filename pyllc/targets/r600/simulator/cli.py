@@ -11,10 +11,24 @@ import click
 
 from pyllc.support.diagnostics import reporting
 from pyllc.support.errors import CompileError, suggestion
-from pyllc.support.flags import LlcCommand
+from pyllc.support.flags import Choice, Command, Flag, Number
 from pyllc.targets.r600.gpus import GPUS
 from pyllc.targets.r600.simulator.reader import read
 
+COMMAND: Final = Command(
+    "pyllc-run-kernel ASSEMBLY [ARGUMENTS]...",
+    """Runs an R600 kernel on a simulator, and prints its buffers.
+
+    An argument is a value (i32=7, f32=1,2,3,4), a buffer (f32[]=1,2.5; u8[64], which is zeros) or LDS (lds[256]).
+    """,
+    [
+        Choice("-mcpu", " ".join(GPUS), "The GPU that it was compiled for.", next(iter(GPUS))),
+        Flag("-kernel", "NAME", "The kernel to run; by default the first.", ""),
+        Flag("-grid", "X[,Y[,Z]]", "The number of work-items.", "1"),
+        Flag("-group", "X[,Y[,Z]]", "The size of a work-group; by default the whole grid.", ""),
+        Number("-max-iterations", "N", "Of all the loops of one wavefront.", default=100_000),
+    ],
+)
 FORMATS: Final = dict(zip("i8 u8 i16 u16 i32 u32 i64 u64 f16 f32".split(), "bBhHiIqQef", strict=True))
 
 
@@ -41,23 +55,17 @@ def _extent(text: str) -> list[int]:
     return [int(word) for word in text.split(",")]
 
 
-@click.command(cls=LlcCommand)
-@click.argument("assembly", type=click.Path(path_type=Path))
-@click.argument("arguments", nargs=-1)
-@click.option(
-    "-mcpu", type=click.Choice(list(GPUS)), default=next(iter(GPUS)), help="The GPU that it was compiled for."
-)
-@click.option("-kernel", default="", metavar="NAME", help="The kernel to run; by default the first.")
-@click.option("-grid", default="1", metavar="X[,Y[,Z]]", help="The number of work-items.")
-@click.option("-group", default="", metavar="X[,Y[,Z]]", help="The size of a work-group; by default the whole grid.")
-@click.option("-max-iterations", default=100_000, metavar="N", help="Of all the loops of one wavefront.")
-def main(
-    assembly: Path, arguments: tuple[str, ...], mcpu: str, kernel: str, grid: str, group: str, max_iterations: int
-) -> None:
-    """Runs an R600 kernel on a simulator, and prints its buffers.
+def main() -> None:
+    flags, inputs = COMMAND.start()
+    if not inputs:
+        with reporting():
+            raise CompileError("name the file of assembly")
+    _run(Path(inputs[0]), inputs[1:], **flags)
 
-    An argument is a value (i32=7, f32=1,2,3,4), a buffer (f32[]=1,2.5; u8[64], which is zeros) or LDS (lds[256]).
-    """
+
+def _run(
+    assembly: Path, arguments: list[str], mcpu: str, kernel: str, grid: str, group: str, max_iterations: int
+) -> None:
     with reporting(str(assembly)):
         try:
             from pyllc.targets.r600.simulator.launch import launch, load

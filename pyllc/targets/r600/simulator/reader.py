@@ -291,9 +291,10 @@ class Reader:
     def _data(self, word: str, rest: str) -> None:
         image = self.program.image
         if word in DATA_SIZES:
-            terms(rest)
-            self.program.numbers.append((len(image), DATA_SIZES[word], rest))
-            image += bytes(DATA_SIZES[word])
+            for number in rest.split(",") if rest.startswith("0x") else [rest]:  # A name may have a comma.
+                terms(number)
+                self.program.numbers.append((len(image), DATA_SIZES[word], number))
+                image += bytes(DATA_SIZES[word])
         elif word in (".zero", ".space", ".p2align"):
             count = int(rest.split(",")[0])
             image += bytes(-len(image) % (1 << count) if word == ".p2align" else count)
