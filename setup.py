@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from setuptools import setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 COMPILED = ["ir", "mc", "mir", "rules", "isel", "codegen", "emit", "pipeline", "targets"]
 # These load before the core does, need numpy, or compute with any `Number`.
@@ -41,6 +43,15 @@ class ParallelBuild(build_ext):
         super().build_extensions()
 
 
+class BuildWithRules(build_py):
+    """It expands the templates of the rules, which each run would else do. An editable install has no copy for that."""
+
+    def run(self):
+        super().run()
+        if not self.editable_mode:
+            subprocess.run([sys.executable, "-BE", "-m", "pyllc.driver.prepare"], cwd=self.build_lib, check=True)
+
+
 def compiles():
     if os.environ.get("PYLLC_PURE") in ("0", "1"):
         return os.environ["PYLLC_PURE"] == "0"
@@ -69,4 +80,4 @@ def extensions():
     return modules
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})
+setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild, "build_py": BuildWithRules})

@@ -16,15 +16,15 @@ from pyllc.pipeline.features import Subtargets
 from pyllc.pipeline.report import Report
 from pyllc.pipeline.target import Target
 from pyllc.support.errors import AssemblyError, CompileError, together
-from pyllc.support.garbage import collect_after_functions, set_aside
+from pyllc.support.garbage import collect_after_functions
 from pyllc.support.options import Options
 from pyllc.support.processes import map_in_parallel, usable_cores
 
 if TYPE_CHECKING:
     from pyllc.mc.objects import ObjectTarget
 
-TEXT_PER_WORKER: Final = 80_000  # Less IR than this is not worth a process.
-TEXT_PER_COLLECTION: Final = 20_000  # Its garbage still lies in the cache, and the next functions use its memory again.
+TEXT_PER_WORKER: Final = 150_000  # Less IR than this is not worth a process.
+TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it takes half as long as making it.
 
 
 class Session:
@@ -90,8 +90,6 @@ class Session:
         """Errors come in the order of their functions, however many workers there are."""
         costs = [len(function.body) for function in self.functions]
         workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
-        if sum(costs) > TEXT_PER_COLLECTION:
-            set_aside()
         if self.options.opt_bisect_limit is not None:  # It numbers the passes of all functions in turn.
             costs, workers = [1] * len(costs), 1
         outcomes = map_in_parallel(self._attempt, costs, workers, progress)
@@ -110,10 +108,10 @@ class Session:
     def _attempt(self, index: int) -> tuple[list[Fragment] | None, object]:
         """A function's fragments and the fields of its report; or None and those of its error."""
         source, report = self.functions[index], Report()
-        if self._uncollected > TEXT_PER_COLLECTION:
-            self._uncollected = 0
-            collect_after_functions()
         self._uncollected += len(source.body)
+        if self._uncollected > TEXT_PER_COLLECTION:
+            self._uncollected = len(source.body)
+            collect_after_functions()
         try:
             return self.compiler.compile(source, report), report.fields()
         except CompileError as error:

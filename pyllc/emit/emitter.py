@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pyllc.emit.data import DataEmitter, number
 from pyllc.emit.debug.exceptions import ExceptionTable, needs_unwinding, personality_pointers
 from pyllc.emit.debug.marks import Marks
+from pyllc.emit.outlining import Movable
 from pyllc.emit.symbols import block_address, function_end, function_start, reference
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
@@ -217,6 +218,8 @@ class Emitter:
                 pad = inst.target if inst.op.call else None
                 if pad is not None and self._exceptions is not None:
                     out += self._exceptions.site(pad, self.instruction(fn, inst))
+                elif inst in fn.movable:
+                    out.append(self._movable(fn, inst))
                 else:
                     out.append(self.instruction(fn, inst))
                 if inst.op.inline:
@@ -225,6 +228,12 @@ class Emitter:
                     out.append(F.Label(marks.labels_after[inst]))
                 inst = inst.next
         return out
+
+    def _movable(self, fn: Function, inst: Instr) -> Movable:
+        instruction = self.instruction(fn, inst)
+        assert isinstance(instruction, F.Instruction)
+        code = self.forms.form(instruction.name).text(instruction.operands, self.forms.dialect)
+        return Movable(instruction, code, inst.prev in fn.movable, needs_unwinding(fn))
 
     def after_assembly(self, fn: Function, inst: Instr) -> list[F.Fragment]:
         """Undoes what a statement of inline assembly may have told the assembler."""

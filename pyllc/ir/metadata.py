@@ -7,10 +7,10 @@ from typing import Final
 
 from pyllc.ir.strings import unquote
 
-TOKEN: Final = re.compile(r"""[!@c]?"[^"]*"|[-+\w.$!@%]+:?|\S""")
-INTEGER: Final = re.compile(r"-?\d+")
-FIELD: Final = re.compile(r'(\w+): ("[^"]*"|!\w+\([^)]*\)|!\{[^}]*\}|[^,)]*)')
-REFERENCES: Final = re.compile(r"(?:distinct )?!\{((?:!\d+|null|, )*)\}")
+TOKEN: Final = r"""[!@c]?"[^"]*"|[-+\w.$!@%]+:?|\S"""
+INTEGER: Final = r"-?\d+"
+FIELD: Final = r'(\w+): ("[^"]*"|!\w+\([^)]*\)|!\{[^}]*\}|[^,)]*)'
+REFERENCES: Final = r"(?:distinct )?!\{((?:!\d+|null|, )*)\}"
 
 
 class GlobalName:
@@ -64,7 +64,7 @@ class Node:
 
     def field(self, name: str) -> Item:
         text = self.written(name)
-        return self._value(TOKEN.findall(text)) if text else None
+        return self._value(re.findall(TOKEN, text)) if text else None
 
     def node(self, name: str) -> Node:
         """A field; the empty node if it is absent."""
@@ -88,10 +88,10 @@ class Node:
         return self.written(name) == "true"
 
     def _parse_items(self) -> list[Item]:
-        references = REFERENCES.fullmatch(self.text)
+        references = re.fullmatch(REFERENCES, self.text)
         if references is not None:
             return [None if word == "null" else self.table[word] for word in references[1].split(", ") if word]
-        parts = _between_commas(TOKEN.findall(self.text))
+        parts = _between_commas(re.findall(TOKEN, self.text))
         return [self._value(tokens) for tokens in parts if not tokens[0].endswith(":")]
 
     def _value(self, tokens: list[str]) -> Item:
@@ -106,7 +106,7 @@ class Node:
             return unquote(last)
         if last.startswith("!"):
             return self.table[last]
-        if INTEGER.fullmatch(last):
+        if re.fullmatch(INTEGER, last):
             return int(last)
         if first == "i1":
             return int(last == "true")
@@ -121,7 +121,7 @@ def _fields_of(text: str) -> dict[str, str]:
     """Most nodes have no string and no other node inside them, so that their commas alone part the fields."""
     inside = text[text.find("(") + 1 : -1]
     if '"' in inside or "(" in inside or "{" in inside:
-        return dict(FIELD.findall(text))
+        return dict(re.findall(FIELD, text))
     fields = {}
     for part in inside.split(", "):
         name, _, value = part.partition(": ")

@@ -15,7 +15,7 @@ from pyllc.support.errors import CompileError
 
 INLINE_ASM: Final = "INLINEASM"
 ASM_FIELD: Final = re.compile(r"\$\{(\d*):(\w*)\}")
-FILLER: Final = re.compile(r"\.(?:space|skip|zero)\s+(\d+)")
+FILLER: Final = r"\.(?:space|skip|zero)\s+(\d+)"
 
 
 def asm_opcode(name: str, classes: dict[str, RegClass]) -> Opcode:
@@ -41,4 +41,4 @@ def asm_opcode(name: str, classes: dict[str, RegClass]) -> Opcode:
 def asm_size(text: str, longest_statement: int) -> int:
     """The most bytes that the text can take, unless it has macros or repetitions."""
     statements = [line for line in re.split("[\n;]", text) if line.strip()]
-    return longest_statement * len(statements) + sum([int(count) for count in FILLER.findall(text)])
+    return longest_statement * len(statements) + sum([int(count) for count in re.findall(FILLER, text)])

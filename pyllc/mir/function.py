@@ -70,6 +70,7 @@ class Function:
         self.locals: dict[str, list[Reg]] = {}  # What the translator made of each IR value.
         self.rebuilt: dict[Instr, Rebuilt] | None = None  # For `-html`, from a pass that builds all the code anew.
         self.callees: dict[Instr, Symbol | None] = {}  # For `-report`: of each call as lowered; None if indirect.
+        self.movable: set[Instr] = set()  # Those that the emitter may outline.
         self.warnings: list[str] = []
         self.reg_count = 0
         self.block_count = 0

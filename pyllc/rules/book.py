@@ -10,6 +10,7 @@ from pyllc.rules.declarations import DeclaredSet
 from pyllc.rules.helpers import KINDS, Helpers
 from pyllc.rules.outputs import compile_output
 from pyllc.rules.patterns import compile_operation, variants
+from pyllc.rules.prepared import read_statements
 from pyllc.rules.scope import Scope, type_named
 from pyllc.rules.source import Statement, Term, parse_term, statements
 from pyllc.support.errors import CompileError
@@ -94,14 +95,15 @@ class RuleBook:
         self.isa = DeclaredSet(registers, dialect, self.read_all)
         self.meaning_modules: list[str] = []  # Their names are in scope in `means` lines.
         self.users: list[Statement] = []  # The rules of users' files.
+        self.files_read: list[tuple[str, dict[str, str]]] = []  # Each with the sets that there were before it.
         self._compiled: dict[Statement, list[Rule]] = {}
         self._sets: dict[str, str] = {}
         for file in files:
             self._read(file)
 
     def _read(self, file: str) -> None:
-        with open(file, encoding="utf-8") as stream:
-            self._add(statements(stream.read(), file, self._sets))
+        self.files_read.append((file, dict(self._sets)))
+        self._add(read_statements(file, self._sets))
 
     def _add(self, new: list[Statement]) -> None:
         stages, module = ["select"], ""

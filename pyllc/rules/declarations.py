@@ -13,7 +13,7 @@ from pyllc.mir.machine import InstructionSet, Registers
 from pyllc.mir.opcodes import TRAITS, Opcode, OperandInfo
 from pyllc.rules.source import Statement
 
-MNEMONIC_STEM: Final = re.compile(r'"(\.?\w+)[^"]*"')
+MNEMONIC_STEM: Final = r'"(\.?\w+)[^"]*"'
 
 
 class DeclaredSet(InstructionSet):
@@ -41,7 +41,7 @@ class DeclaredSet(InstructionSet):
         if not self._by_stem:
             self.read_more()
             for name, statement in self.declared.items():
-                for each in set(MNEMONIC_STEM.findall(statement.text)):
+                for each in set(re.findall(MNEMONIC_STEM, statement.text)):
                     self._by_stem.setdefault(each, []).append(name)
         return [self.form(name) for name in self._by_stem.get(stem, [])]
 

@@ -27,7 +27,7 @@ NAME: Final = re.compile(r"""(?<![\w.'"])[A-Za-z_]\w*""")
 
 def type_named(word: str) -> LLT | None:
     """The type for `s32` or `v4s32`."""
-    match = TYPE_NAME.fullmatch(word)
+    match = TYPE_NAME.fullmatch(word) if word[-1:].isdigit() else None
     return None if match is None else vector(int(match[1] or 1), int(match[2]))
 
 

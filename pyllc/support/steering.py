@@ -78,6 +78,6 @@ def follow(flags: Sequence[str], tables: list[Steering]) -> tuple[list[str], lis
             warnings.append(f"-{name} only steers llc's own passes, and is ignored")
         elif name in table.disabling and given in TRUE:
             passes.append(table.disabling[name])
-        elif name in table.enabling and given in FALSE:
+        elif name in table.enabling and given in (*FALSE, "never"):
             passes.append(table.enabling[name])
     return passes, list(dict.fromkeys(warnings))

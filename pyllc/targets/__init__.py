@@ -56,6 +56,7 @@ AARCH64.steering = Steering(
     enabling={
         "aarch64-enable-compress-jump-tables": "aarch64-jump-tables",
         "aarch64-enable-ldst-opt": "aarch64-ldst-opt",
+        "enable-machine-outliner": "machine-outliner",
     },
     switches="""
     aarch64-enable-atomic-cfg-tidy aarch64-enable-ccmp aarch64-enable-collect-loh aarch64-enable-cond-br-tune

@@ -17,9 +17,9 @@ from pyllc.mir.operands import Symbol
 from pyllc.mir.types import LLT, scalar, signed
 from pyllc.support.errors import CompileError, unsupported
 
-REFERENCE: Final = re.compile(r"\$(?:(\d+)|\{(\d*)(?::(\w+))?\}|(.))", re.DOTALL)
+REFERENCE: Final = r"(?s)\$(?:(\d+)|\{(\d*)(?::(\w+))?\}|(.))"
 # A named register, the number of an output, a code of two or three letters, or one letter.
-CHOICE: Final = re.compile(r"\{[^}]*\}|\d+|\^..|@3...|[^|&%*?!#]")
+CHOICE: Final = r"\{[^}]*\}|\d+|\^..|@3...|[^|&%*?!#]"
 MEMORY: Final = frozenset("moVQ<>")
 ANY_REGISTER: Final = ("g", "X", "p")  # These accept a general register too.
 NO_REGISTER: Final = frozenset(("memory", "cc", "flags", "dirflag", "fpsr", "fpcr"))
@@ -43,7 +43,7 @@ class Constraint:
         self.output = "=" in marks
         self.early = "&" in marks or "|&" in self.codes
         self.indirect = "*" in marks  # The operand is the address of the value.
-        self.choices: list[str] = CHOICE.findall(self.codes)
+        self.choices: list[str] = re.findall(CHOICE, self.codes)
         numbers = [int(choice) for choice in self.choices if choice.isdigit()]
         self.tie = numbers[0] if numbers else -1  # The output whose place this input shares.
 
@@ -106,7 +106,7 @@ class Statement:
                 self._output(constraint.choices, results.pop(), constraint.early, None)
             else:
                 self._input(constraint, given.pop()[0])
-        self.args[0] = REFERENCE.sub(self._field, template)
+        self.args[0] = re.sub(REFERENCE, self._field, template)
         for physical, value in self.fixed:
             b.copy(physical, value)
         name = f"{INLINE_ASM}{'_BR' if labels else ''}:{','.join(self.def_words)}={','.join(self.arg_words)}"

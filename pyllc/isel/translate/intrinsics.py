@@ -26,7 +26,7 @@ from pyllc.mir.opcodes import Opcode
 from pyllc.mir.types import S32, scalar
 from pyllc.support.errors import unsupported
 
-TYPE_SUFFIXES: Final = re.compile(r"\.([vaifp]\d|bf16|sl?_).*")
+TYPE_SUFFIXES: Final = r"\.([vaifp]\d|bf16|sl?_).*"
 IGNORED: Final = tuple(
     f"llvm.{name}"
     for name in "lifetime. dbg. assume donothing sideeffect experimental.noalias. invariant.end var.annotation "
@@ -93,7 +93,7 @@ class Intrinsics:
         own = values.target.intrinsic(full_name)
         if own is None and is_ignored(i):
             return []
-        name = self.name = TYPE_SUFFIXES.sub("", full_name)
+        name = self.name = re.sub(TYPE_SUFFIXES, "", full_name)
         if own is None and is_predicated(name):
             return translate_predicated(values, name, i, self.translate)
         if own is None and name not in HANDLERS and name not in PLAIN_HANDLERS:

@@ -18,10 +18,10 @@ from pyllc.support.errors import CompileError
 
 # These names decide the flags and the type, whatever is in the section.
 DECIDING_NAMES: Final = [
-    (re.compile(r"\.s?bss(\.|$)|\.(gnu|llvm)\.linkonce\.s?b\."), ("aw", "nobits")),
-    (re.compile(r"\.tbss(\.|$)|\.(gnu|llvm)\.linkonce\.tb\."), ("awT", "nobits")),
-    (re.compile(r"\.tdata(\.|$)|\.(gnu|llvm)\.linkonce\.td\."), ("awT", "progbits")),
-    (re.compile(r"(__llvm_cov(map|fun|data|names)|\.llvmbc|\.llvmcmd)$"), ("", "progbits")),
+    (r"\.s?bss(\.|$)|\.(gnu|llvm)\.linkonce\.s?b\.", ("aw", "nobits")),
+    (r"\.tbss(\.|$)|\.(gnu|llvm)\.linkonce\.tb\.", ("awT", "nobits")),
+    (r"\.tdata(\.|$)|\.(gnu|llvm)\.linkonce\.td\.", ("awT", "progbits")),
+    (r"(__llvm_cov(map|fun|data|names)|\.llvmbc|\.llvmcmd)$", ("", "progbits")),
 ]
 LLVM_TYPES: Final = {".llvm.offloading": "0x6fff4c0b", ".llvm.lto": "0x6fff4c0c"}
 FIRST_OWN_SECTION: Final = 1 << 16  # Targets have the lower numbers for `unique`.
@@ -48,7 +48,7 @@ def settle_sections(module: ir.Module, pic: bool) -> None:
 def _chosen_kind(item: ir.Global, name: str, usual: str) -> tuple[str, str]:
     """The flags and the type of a section that the item has named."""
     for pattern, kind in DECIDING_NAMES:
-        if pattern.match(name):
+        if re.match(pattern, name):
             return kind
     flags, section_type = standard_kind(usual) or ("a", "progbits")
     standard = standard_kind(name)

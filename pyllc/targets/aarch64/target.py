@@ -27,6 +27,7 @@ from pyllc.targets.aarch64.codegen.zero_call_used_regs import zero_registers
 from pyllc.targets.aarch64.cpus import CPUS, IN_ORDER_CPUS
 from pyllc.targets.aarch64.emit.cfi import describe_frame
 from pyllc.targets.aarch64.emit.elf import ElfEmitter
+from pyllc.targets.aarch64.emit.machine_outliner import choose_movable
 from pyllc.targets.aarch64.features import FEATURES, IMPLIED
 from pyllc.targets.aarch64.isel.lowering import AArch64Lowering
 from pyllc.targets.aarch64.machine import AArch64Machine, platform_of
@@ -92,7 +93,7 @@ class AArch64(Target):
         return ExternalAssembler(gnu, ["-triple=aarch64-linux-gnu"], "binutils-aarch64-linux-gnu or llvm-22")
 
     def passes(self) -> list[Pass]:
-        return inserted(
+        passes = inserted(
             [
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
                 ("branch-folder", Pass("aarch64-zero-call-used-regs", lambda fn, t: zero_registers(fn))),
@@ -107,6 +108,7 @@ class AArch64(Target):
                 ("branch-relaxation", Pass("aarch64-cfi", lambda fn, t: describe_frame(fn))),
             ]
         )
+        return [*passes, Pass("machine-outliner", lambda fn, t: choose_movable(fn), optional=True)]
 
 
 TARGET: Final = AArch64(CPUS, FEATURES, IMPLIED)

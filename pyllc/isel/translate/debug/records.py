@@ -17,8 +17,8 @@ from pyllc.mir.function import Function
 from pyllc.support.errors import CompileError
 
 EXPRESSION: Final = r"!DIExpression\(([^)]*)\)"
-RECORD: Final = re.compile(rf" *#dbg_(\w+)\((.*?), (!\d+), {EXPRESSION}, (?:(!\d+), (.*), {EXPRESSION}, )?(!\d+)\)")
-LABEL: Final = re.compile(r" *#dbg_label\((!\d+), (!\d+)\)")
+RECORD: Final = rf" *#dbg_(\w+)\((.*?), (!\d+), {EXPRESSION}, (?:(!\d+), (.*), {EXPRESSION}, )?(!\d+)\)"
+LABEL: Final = r" *#dbg_label\((!\d+), (!\d+)\)"
 
 Point = ir.Instruction | ir.BasicBlock  # Just ahead of an instruction, or at the end of a block.
 
@@ -112,7 +112,7 @@ class RecordReader:
         return isinstance(address, ir.Local) and address.name in self.fixed
 
     def _read_record(self, text: str, i: ir.Instruction, block: ir.BasicBlock) -> None:
-        match = RECORD.fullmatch(text)
+        match = re.fullmatch(RECORD, text)
         if match is None:
             self._read_label(text, i, block)
             return
@@ -128,7 +128,7 @@ class RecordReader:
 
     def _read_label(self, text: str, i: ir.Instruction, block: ir.BasicBlock) -> None:
         """A label is a variable that has a value, any value, in the rest of its block."""
-        match = LABEL.fullmatch(text)
+        match = re.fullmatch(LABEL, text)
         if match is not None:
             assignment = Assignment(i, self._variable(match[1], match[2]), 0, 0, self._source("i8 0", "", False))
             self.assignments += [assignment, assignment.again(block, None)]

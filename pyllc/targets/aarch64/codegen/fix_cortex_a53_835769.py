@@ -15,12 +15,12 @@ ACCUMULATES: Final = frozenset(("MADDX", "MSUBX", "SMADDL", "SMSUBL", "UMADDL", 
 # These pseudos end in an access that no pass needs to order, so they declare none.
 SILENT_ACCESSES: Final = frozenset(("LOADgot", "TLSgot", "POOLD", "POOLQ", "PROBE", "PRFM", "PRFMui"))
 # Inline assembly that may begin with one, by name or by number. A needless `nop` does no harm.
-MAY_ACCUMULATE: Final = re.compile(r"madd|msub|\.inst|\.word|\.long|\.4byte", re.IGNORECASE)
+MAY_ACCUMULATE: Final = r"(?i)madd|msub|\.inst|\.word|\.long|\.4byte"
 
 
 def _accumulates(inst: Instr) -> bool:
     if inst.op.inline:
-        return MAY_ACCUMULATE.search(inst.word(0)) is not None
+        return re.search(MAY_ACCUMULATE, inst.word(0)) is not None
     return inst.op.name in ACCUMULATES
 
 

@@ -7,6 +7,7 @@ from typing import Final
 
 from pyllc.emit.debug.target import DebugTarget
 from pyllc.emit.emitter import Emitter
+from pyllc.emit.outlining import Linkage, outline
 from pyllc.emit.symbols import function_start
 from pyllc.ir import module as ir
 from pyllc.mc import fragments as F
@@ -21,7 +22,8 @@ from pyllc.targets.aarch64.function_info import function_info
 from pyllc.targets.aarch64.protection import BTI_C, enforces_branch_targets, patchable_count, uses_key_b
 from pyllc.targets.aarch64.registers import GPR, PAIR, W, X
 
-CHANGES_ARCHITECTURE: Final = re.compile(r"(?:^|;)\s*\.(?:arch|cpu)\s", re.MULTILINE)
+CHANGES_ARCHITECTURE: Final = r"(?m)(?:^|;)\s*\.(?:arch|cpu)\s"
+OUTLINED: Final = Linkage(call="BL", jump="TAILB", leave="RET", alignment=4)
 VECTOR_MODIFIERS: Final = ("b", "h", "s", "d", "q", "z")
 
 
@@ -55,7 +57,7 @@ class AArch64Emitter(Emitter):
         return F.Assembly(text, fn.machine.features, fn.name)
 
     def after_assembly(self, fn: Function, inst: Instr) -> list[F.Fragment]:
-        if not CHANGES_ARCHITECTURE.search(inst.word(0)):
+        if not re.search(CHANGES_ARCHITECTURE, inst.word(0)):
             return []
         return extension_directives(fn.machine.features)
 
@@ -103,6 +105,9 @@ class AArch64Emitter(Emitter):
         if not self.module.assembly:
             return super().header(features)
         return extension_directives(self.machine.features) + super().header(features)
+
+    def code(self, functions: list[list[F.Fragment]]) -> list[F.Fragment]:
+        return outline(super().code(functions), self.format, OUTLINED)
 
     def forwarder(self, name: str) -> list[F.Fragment]:
         return [F.Instruction("HINT", [BTI_C]), F.Instruction("B", [Ref(name)])]

@@ -17,7 +17,7 @@ REGISTER_CONSTRAINTS: Final = {
     "w": (FPR, ""), "x": (FPR, "_low"), "y": (FPR, "_lowest"),
 }  # fmt: skip
 # The registers of SVE and SME, and the status registers, in which pyllc keeps no value.
-UNUSED_REGISTER: Final = re.compile(r"pn?(\d|1[0-5])|ffr|za|zt0|vg|fpmr|nzcv|[wx]zr")
+UNUSED_REGISTER: Final = r"pn?(\d|1[0-5])|ffr|za|zt0|vg|fpmr|nzcv|[wx]zr"
 
 
 def constraint_class(constraint: str, ty: LLT) -> RegClass | None:

@@ -21,7 +21,7 @@ from pyllc.targets.aarch64.isel.constrained import CONSTRAINED, translate_constr
 from pyllc.targets.aarch64.isel.structures import STRUCTURE_INTRINSIC
 
 # What a name says only of its types: suffixes such as `.v4i32.p0`, and the word `scalar`.
-TYPE_SUFFIXES: Final = re.compile(r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\.")
+TYPE_SUFFIXES: Final = r"(\.(v\d+)?(i|f|bf|p)\d+)+$|\.scalar(?!\.)|scalar\."
 PARTIAL_SUM: Final = "vector.partial.reduce.add"
 BYTES_IN_DOT_PRODUCT: Final = 4  # For each lane of the result.
 GENERIC_EQUIVALENTS: Final = {
@@ -70,7 +70,7 @@ REQUIRED_FEATURES: Final = {
 
 def intrinsic_handler(full_name: str) -> IntrinsicHandler | None:
     """The translation of `llvm.<full_name>`; None for one that is left to the shared translator."""
-    name = TYPE_SUFFIXES.sub("", full_name).replace("sisd.fabd", "neon.fabd").replace("neon.frint", "frint")
+    name = re.sub(TYPE_SUFFIXES, "", full_name).replace("sisd.fabd", "neon.fabd").replace("neon.frint", "frint")
     if name.startswith(CONSTRAINED):
         return lambda b, call, args: translate_constrained(b, name.removeprefix(CONSTRAINED), call, args)
     if name == PARTIAL_SUM:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from pyllc.ir import module as ir
@@ -137,7 +138,7 @@ class AArch64Lowering(Lowering):
         return super().asm_register(inline_asm.register_name(name))
 
     def asm_ignores_clobber(self, name: str) -> bool:
-        return inline_asm.UNUSED_REGISTER.fullmatch(name) is not None
+        return re.fullmatch(inline_asm.UNUSED_REGISTER, name) is not None
 
     def asm_zero(self, letter: str, ty: LLT) -> Reg | None:
         if letter == "z" and ty.bits < 64:

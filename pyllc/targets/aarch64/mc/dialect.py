@@ -14,9 +14,8 @@ from pyllc.targets.aarch64.mc import numbers
 from pyllc.targets.aarch64.mc.register_kinds import ZERO, register_kind
 
 # llvm-mc takes a symbol of such a name for a register, unless it is quoted.
-REGISTER_LIKE: Final = re.compile(
-    r"(?:[xwbhsdqvzp]\d+|pn\d+|w?sp|[xw]zr|fp|lr|ip[01]|za[hv]?\d*|zt0|nzcv|vg|ffr|fp[cms]r)(?:\.[\w.$]*)?",
-    re.IGNORECASE,
+REGISTER_LIKE: Final = (
+    r"(?i)(?:[xwbhsdqvzp]\d+|pn\d+|w?sp|[xw]zr|fp|lr|ip[01]|za[hv]?\d*|zt0|nzcv|vg|ffr|fp[cms]r)(?:\.[\w.$]*)?"
 )
 FIRST_VECTOR_IN_DWARF: Final = 64
 NOP: Final = b"\x1f\x20\x03\xd5"
@@ -168,7 +167,7 @@ class AArch64Dialect(Dialect):
         if not isinstance(term, Ref):
             return self.term(term)
         text = self.reference(Ref(term.name, term.addend))
-        if REGISTER_LIKE.fullmatch(term.name):
+        if re.fullmatch(REGISTER_LIKE, term.name):
             text = f'"{term.name}"{text[len(term.name) :]}'
         if term.modifier.startswith("abs_"):
             return f"#:{term.modifier}:{text}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 from pyllc.mir.code import Reg
@@ -16,7 +15,7 @@ CLASSES: Final = {"f": (F, "fp"), "b": (FOR_BOOLEAN, "bool"), "A": (FOR_ACCUMULA
 RANGES: Final = {"I": range(-2048, 2048), "J": range(-128, 128), "M": range(-32, 96)}
 SETS: Final[dict[str, tuple[int, ...]]] = {"K": (0, *SIGNED_TESTS), "L": UNSIGNED_TESTS, "O": (-1, *range(1, 16))}
 # Registers that hold nothing from one instruction of the compiler's to the next, so that a clobber needs no care.
-UNUSED_STATE: Final = re.compile(
+UNUSED_STATE: Final = (
     r"br|scompare1|l(beg|end|count)|f[cs]r|ps|litbase|threadptr|expstate|f64(r_lo|r_hi|s)"
     r"|acc(lo|hi)?|mr?[0-3]"  # MAC16.
     r"|q[0-7]|accx(_[01])?|qacc(_[hl](_[0-4])?)?|sar_byte|fft_bit_width|ua_state(_[0-3])?|gpio_out"  # ESP32-S3.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from pyllc.isel.target import IntrinsicHandler, Lowering
 from pyllc.mir import generic as G
 from pyllc.mir.builder import Builder
@@ -50,7 +52,7 @@ class XtensaLowering(Lowering):
         return SP if name == "sp" else super().asm_register(name)
 
     def asm_ignores_clobber(self, name: str) -> bool:
-        return constraints.UNUSED_STATE.fullmatch(name) is not None
+        return re.fullmatch(constraints.UNUSED_STATE, name) is not None
 
     def asm_immediate(self, letter: str, value: int) -> bool:
         return constraints.fits_letter(letter, value)

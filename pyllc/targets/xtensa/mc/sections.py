@@ -11,11 +11,11 @@ LINKONCE: Final = ".gnu.linkonce."
 LINKONCE_TABLES: Final = {".xt.lit": "p.", ".xt.prop": "prop."}
 # The SDKs' sections for code that runs while flash is off, such as `.iram1.5`, `.wifi0iram` and Rust's `.rwtext`.
 # SPIRAM is another memory.
-WITHOUT_FLASH: Final = re.compile(r"(?!\.(text|rodata|data|bss)\.).*(?<!sp)iram|\.rwtext|\.rtc(_fast)?\.text")
+WITHOUT_FLASH: Final = r"(?!\.(text|rodata|data|bss)\.).*(?<!sp)iram|\.rwtext|\.rtc(_fast)?\.text"
 
 
 def is_in_iram(name: str) -> bool:
-    return WITHOUT_FLASH.match(name) is not None
+    return re.match(WITHOUT_FLASH, name) is not None
 
 
 def literal_section(text: ElfSection) -> ElfSection:
