@@ -26,12 +26,12 @@ def choose_movable(fn: Function) -> None:
     if not _may_outline(fn):
         return
     order = Edges(fn, {}).order
-    crossing = {unit for block in order for unit in _live_above(block, set())[0]}
+    live_out = _live_out(order)
     is_saved = {fn.entry: False}  # On entry to each block.
     for block in order:
         if block not in is_saved:
             continue
-        saved, (_, busy) = is_saved[block], _live_above(block, crossing)
+        saved, (_, busy) = is_saved[block], _live_above(block, live_out[block])
         for inst in block.instrs():
             if inst.flags & FRAME and (inst.op.loads or inst.op.stores) and LR in inst.defs + inst.regs():
                 saved = inst.op.stores
@@ -56,8 +56,22 @@ def _overwritten(regs: list[Reg]) -> set[int]:
     return {unit for reg in regs for unit in reg.units if unit in OVERWRITTEN}
 
 
+def _live_out(order: list[Block]) -> dict[Block, set[int]]:
+    """Those of the three that have a value where control leaves each block."""
+    live_out: dict[Block, set[int]] = {block: set() for block in order}
+    work = list(order)
+    while work:
+        block = work.pop()
+        live, _ = _live_above(block, live_out[block])
+        for pred in block.preds:
+            if not live <= live_out[pred]:
+                live_out[pred] |= live
+                work.append(pred)
+    return live_out
+
+
 def _live_above(block: Block, at_end: set[int]) -> tuple[set[int], set[Instr]]:
-    """Those of the three that the block reads before it writes them; and the instructions where one has a value.
+    """Those of the three that have a value on entry to the block; and the instructions where one has a value.
 
     Those of `at_end` are wanted wherever control may leave the block. The frame's own use of x30 is left out.
     """
