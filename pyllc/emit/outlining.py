@@ -10,7 +10,6 @@ A target's pass has chosen the instructions that may move. Labels and debug mark
 
 from __future__ import annotations
 
-from itertools import count
 from typing import Final
 
 from pyllc.emit.repeats import Repeat, find_repeats
@@ -51,11 +50,12 @@ def outline(code: list[F.Fragment], format: ObjectFormat, linkage: Linkage) -> l
         return code
     is_call = [each.instruction.name == linkage.call for each in movables]
     repeats = find_repeats([each.code for each in movables], [each.follows for each in movables], is_call)
-    unused = (number for number in count() if f"{PREFIX}{number}" not in format.module.globals)
+    taken = format.module.globals
+    numbers = [number for number in range(len(repeats) + len(taken)) if f"{PREFIX}{number}" not in taken]
     staying: dict[F.Fragment, list[F.Fragment]] = {each: [each.instruction] for each in movables}
     added: list[F.Fragment] = []
-    for repeat in repeats:
-        function = _new_function(next(unused), format.module)
+    for repeat, number in zip(repeats, numbers, strict=False):
+        function = _new_function(number, format.module)
         for start in repeat.starts:
             sequence = movables[start : start + repeat.length]
             for each in sequence:
