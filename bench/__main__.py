@@ -4,18 +4,13 @@ import os
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import click
 from chart import draw
-
-HERE = Path(__file__).parent
-sys.path.append(str(HERE.parent / "tests"))
-from harness.platforms import DARWIN, PLATFORMS  # noqa: E402
-from harness.tools import packaged, run  # noqa: E402
+from common import DARWIN, HERE, PLATFORMS, includes, run
 
 FIGURES = ["size", "executed", "compile time", "size / GCC", "executed / GCC"]
 ROUNDS = 3
@@ -25,15 +20,6 @@ WITH_GCC = {"esp32": "esp8266", "darwin": "aarch64"}  # Whose build by GCC has t
 COUNTED = re.compile(
     r"^(?:\.(?:text|literal|rodata)\S*|\s*Section \(__TEXT, __(?!eh_|gcc_)\w+\):)\s+(\d+)", re.MULTILINE
 )
-
-
-def includes(folder):
-    """Only the libraries' headers and the tests' common.h: the host's C library must stay out of a cross build."""
-    headers = [packaged("libxxhash-dev", "/xxhash.h"), packaged("libjsmn-dev", "/jsmn.h")]
-    for header in [*headers, *packaged("uthash-dev", "/uthash.h").parent.glob("ut[hlrs]*.h")]:
-        (folder / header.name).symlink_to(header)
-    others = [packaged("libstb-dev", "/stb_image.h").parent, packaged("duktape-dev", "/duktape.c").parent]
-    return [f"-I{each}" for each in [folder, HERE.parent / "tests/run/programs", *others]]
 
 
 def size(code):

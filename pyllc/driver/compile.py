@@ -130,7 +130,8 @@ def _compile(
     if isinstance(source, bytes) and not triple:  # Bitcode is parsed alike under any layout.
         text = with_layout(text, entry.layout_for(_triple(text)))
     steered, ignored = follow(options.steering, [SHARED, entry.steering])
-    options.disable_pass = ",".join([options.disable_pass, *steered])
+    own_passes = [step.name for step in target.passes()] if steered else []
+    options.disable_pass = ",".join([options.disable_pass, *[each for each in steered if each in own_passes]])
     parse_time = time.perf_counter() - start
     output, report = Outputs(text, blobs, target, entry.name, options, saved, progress).produce()
     report.times = {"(start and parse)": parse_time, **report.times}

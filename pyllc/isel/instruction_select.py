@@ -13,7 +13,8 @@ from pyllc.isel.refusals import refusal
 from pyllc.isel.regbankselect import default_bank
 from pyllc.isel.target import Lowering
 from pyllc.mir import generic as G
-from pyllc.mir.analysis.dominators import reverse_post_order
+from pyllc.mir.analysis.dominators import dominators, reverse_post_order
+from pyllc.mir.analysis.loops import find_loops
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Instr, Reg
 from pyllc.mir.debug.salvage import salvage
@@ -30,7 +31,9 @@ IDENTITIES: Final = (G.PTRTOINT, G.INTTOPTR, G.BITCAST, G.FREEZE, G.ASSERT_ZEXT,
 def select(fn: Function, target: Lowering) -> None:
     salvage(fn)  # Constants and addresses are about to be hidden in the target's instructions.
     selector = Selector(fn, target)
-    order = reverse_post_order(fn)
+    order = dominators(fn.blocks) if fn.level else reverse_post_order(fn)
+    if fn.level:  # Some rules pay only inside a loop, or only outside.
+        find_loops(order)
     for block in order:
         for phi in block.phis():
             selector.localize_incoming(phi)

@@ -53,6 +53,7 @@ WORDS = """
 ({br,select} ({eq,ne} {(and a 16),(and a (shl 1 (and b 7))),(and a b),(xor a b)} 0) b c)
 ({br,select} ({eq,ne} (and a b) b) b c); ({br,select} ({sge,sle,ult,ugt} a 4) b c)
 ({br,select} (sgt {a,(sext.4 (trunc.4 (add a b)))} -1) b c); (br (slt (sext.4 (trunc.4 (add a b))) 0) b c)
+({and,or,xor} a (fshr b b 7)); (add a 1193046); (add (add (mul a b) 77) c); (select ({ugt,sgt} a 20479) b c)
 """
 WIDENED_WORDS = """
 (sub (zext.2 c) (mul (zext.2 a) (zext.2 b))); (mul (sext.2 (add a c)) (sext.2 (add b c)))
@@ -60,9 +61,10 @@ WIDENED_WORDS = """
 (mul ({zext,sext}.2 (trunc.2 a)) ({zext,sext}.2 (trunc.2 b)))
 """
 DOUBLEWORDS = "(trunc.2 ({mul,and,or} a -77)); (sext.8 (trunc.8 (add a b)))"
-NARROW = "(sext.2 (zext.2 (zext.2 a))); (sext.2 (zext.2 a))"
+NARROW = "(sext.2 (zext.2 (zext.2 a))); (sext.2 (zext.2 a)); (zext.1 ({ult,ugt} (add a -100) -40))"
 SINGLES = """
 ({add,sub} {0,(bitcast c)} (zext.1 (olt a b))); (select ({eq,ne} (bitcast a) 0) (fadd b b) (fadd c c))
+(zext.1 (and (olt a b) (ogt a c)))
 """
 ROUNDINGS = "({floor,nearbyint,roundeven} a); (fpext (fptrunc a))"
 LANES = """
@@ -82,6 +84,8 @@ WIDENINGS = """
 (abs (sub ({zext,sext}.2 ({low,high} a)) ({zext,sext}.2 ({low,high} b))))
 ({add,sub} (shl (zext.2 (low c)) 1) ({zext,sext}.2 ({low,high} a))); (shl ({zext,sext}.2 ({low,high} a)) 3)
 (sext.2 (high a))
+({add,sub} (shl (zext.2 (low c)) 1) (mul ({zext,sext}.2 (high a)) ({zext,sext}.2 (splat.half (first b)))))
+(mul ({zext,sext}.2 (high a)) ({zext,sext}.2 (splat.half (first b))))
 """
 NARROWINGS = """
 (trunc.2 (lshr (add a b) HALF)); (trunc.2 (ashr a 3)); (join (add (trunc.2 a) (trunc.2 c)) (trunc.2 b))
@@ -120,6 +124,8 @@ ADDRESSES = {
     "byte": "%i = and i32 %a, 12; %j = add i32 %i, 4; %q = getelementptr i8, ptr %pb, i32 %j; %r = load i32, ptr %q",
     "far": "%i = or i32 %a, -2048; %k = and i32 %i, -2048; %p = getelementptr i8, ptr %out, i32 %k; "
     "%q = getelementptr i8, ptr %p, i32 2052; store i32 %b, ptr %q; %v = load i32, ptr %q; %r = add i32 %v, 1",
+    "unaligned": "%i = and i32 %a, 7; %q = getelementptr i8, ptr %pb, i32 %i; %v = load i64, ptr %q, align 1; "
+    "%h = lshr i64 %v, 32; %m = xor i64 %v, %h; %r = trunc i64 %m to i32",
     "narrow": "%m = and i32 %a, 255; %t = trunc i32 %m to i8; %q = getelementptr i8, ptr %out, i32 4; "
     "store i8 %t, ptr %q; "
     "%n = trunc i32 %b to i8; %s = sext i8 %n to i16; %u = sext i16 %s to i32; %w = trunc i32 %u to i8; "
@@ -265,6 +271,21 @@ def far_cases():
         )
 
 
+def far_fields():
+    """Accesses to a field of a large struct, and one at a negated index."""
+    word = Type("i", 32)
+    base = "%s = getelementptr i8, ptr BUFFER, i64 -73728; %p = call ptr @llvm.ptrmask(ptr %s, i64 -2)"
+    field = f"{base}; %q = getelementptr i8, ptr %p, i64 73736"
+    loads = {"word": "%r = load i32, ptr %q"}
+    loads |= {cast: f"%v = load i16, ptr %q; %r = {cast} i16 %v to i32" for cast in ("zext", "sext")}
+    for name, load in loads.items():
+        yield case(f"field_{name}", word, f"{field.replace('BUFFER', '%pb')}; {load}")
+    yield case("field_store", word, f"{field.replace('BUFFER', '%out')}; store i32 %b, ptr %q; %r = add i32 %a, 1")
+    back = "%w = load i64, ptr %pc; %k = and i64 %w, 12; %n = sub i64 0, %k; %e = getelementptr i8, ptr %p, i64 %n"
+    again = "%q = call ptr @llvm.ptrmask(ptr %e, i64 -2); %r = load i32, ptr %q"
+    yield case("backwards", word, f"{middle('%pb')}; {back}; {again}")
+
+
 def unusual_loads():
     word, wide, singles = Type("i", 32), Type("i", 128), Type("f", 32, 4)
     yield case("three_words", word, "%v = load i96, ptr %pa; %r = zext i96 %v to i128", wide)
@@ -295,6 +316,8 @@ def neon_cases():
         lane = replace(t, lanes=0)
         yield case("any_order", t, f"%r = call reassoc {lane} @llvm.vector.reduce.fadd({lane} -0.0, {t} %a)", lane)
     yield from unusual_loads()
+    yield from far_fields()
+    yield from cases_of("distance", "(abs (sub (zext.4 (low a)) (zext.4 (low b))))", integers[:1])
     yield from cases_of("vectors", VECTORS, [Type("f", 32, 2), Type("f", 64, 2), Type("f", 32, 8)])
 
 

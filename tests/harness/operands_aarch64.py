@@ -90,7 +90,7 @@ CHOICES = [
     (r"BARRIER", "op", ["dmb", "dsb", "isb", "clrex"]),
     (r"BARRIER", "option", ["#11", "#15"]),
     (r"HINT", "k", HINTS),
-    (r"PRFM", "kind", ["pldl1keep", "pstl3strm"]),
+    (r"PRFM(ui)?", "kind", ["pldl1keep", "pstl3strm"]),
 ]
 
 

@@ -66,11 +66,11 @@ class Platform:
     def execute(self, objects, folder):
         return run(*self.emulator(), self.link(objects, folder), cwd=folder).stdout
 
-    def count(self, objects, folder):
-        """Its output, and the instructions that it executes, those of libraries too."""
+    def count(self, objects, folder, *flags):
+        """Its output, and the instructions that it executes, those of libraries too. The flags are for QEMU."""
         plugin = built(RUNTIME / "count_plugin.c", ".so", "gcc", "-O2", "-shared", "-fPIC")
         qemu, *arguments = self.emulator()
-        done = run(qemu, "-plugin", plugin, *arguments, self.link(objects, folder), cwd=folder)
+        done = run(qemu, "-plugin", plugin, *flags, *arguments, self.link(objects, folder), cwd=folder)
         return done.stdout, int(done.stderr.split()[-1])
 
 

@@ -115,8 +115,8 @@ def test_machine_ir_keeps_its_settings():
 
 
 def test_warnings_and_dumps_reach_the_caller(capsys):
-    with pytest.warns(pyllc.CompileWarning, match="-enable-misched only steers") as caught:
-        pyllc.compile_assembly(ADD, march="aarch64", enable_misched=True, print_after="legalizer")
+    with pytest.warns(pyllc.CompileWarning, match="-enable-ipra only steers") as caught:
+        pyllc.compile_assembly(ADD, march="aarch64", enable_ipra=True, print_after="legalizer")
     assert caught[0].filename == __file__ and "G_ADD" in capsys.readouterr().err
 
 

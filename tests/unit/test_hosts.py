@@ -150,7 +150,7 @@ def elsewhere(tmp_path):
         (["-march=aarch64", "-j2", "-filetype=obj", "-report"], many(30)),
         (["-march=xtensa", "-validate", "-explain", "-html=/dev/stdout"], ADD),
         (["-march=aarch64", "-filetype=obj", "-no-integrated-as"], ADD),
-        (["-march=r600", "-enable-misched"], KERNEL),
+        (["-march=r600", "-enable-ipra"], KERNEL),
     ],
     ids=["report", "page", "assembler", "warning"],
 )

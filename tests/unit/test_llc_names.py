@@ -77,9 +77,15 @@ def test_steering_flags_are_llcs_and_the_docs_list_them():
 
 
 def test_a_flag_for_a_pass_of_llc_alone_warns_and_changes_nothing():
-    done = command(A64, "-fast-isel", "-fast-isel-abort", "1", "-enable-misched=false", "-", "-disable-post-ra")
+    done = command(A64, "-fast-isel", "-fast-isel-abort", "1", "-enable-ipra=false", "-", "-disable-ssc")
     assert (done.returncode, done.stdout) == (0, output(A64))
     assert done.stderr.count("warning: ") == 4 and "-fast-isel-abort only steers" in done.stderr
+
+
+def test_a_flag_for_a_pass_that_the_target_lacks_changes_nothing():
+    kernel = "define amdgpu_kernel void @k(ptr addrspace(1) %p) {\nstore i32 1, ptr addrspace(1) %p\nret void\n}"
+    steered = output("-march=r600", "-enable-misched=false", "-disable-post-ra", stdin=kernel)
+    assert steered == output("-march=r600", stdin=kernel)
 
 
 def test_a_flag_for_a_pass_that_pyllc_has_turns_it_off():

@@ -41,6 +41,7 @@ class Validator:
         self.steps = steps
         self.subtarget = subtarget
         self.trials: list[Reference] = []
+        self._is_expanded = False  # From then on, the code has instructions that are given no meaning.
         self.obstacle = subtarget.machine.beyond_interpreter  # Why the function is not run, or not after every pass.
         self._shape: list[object] = []
 
@@ -52,7 +53,8 @@ class Validator:
             self._choose_trials(fn, None)
 
     def after(self, step: Pass, fn: Function) -> None:
-        if step.name == EXPAND_PSEUDOS or (self.obstacle and not self.trials):
+        self._is_expanded = self._is_expanded or step.name == EXPAND_PSEUDOS
+        if self._is_expanded or (self.obstacle and not self.trials):
             return
         if not self.trials:
             self._choose_trials(fn, step)

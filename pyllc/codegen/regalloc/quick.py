@@ -47,8 +47,9 @@ def _is_special(inst: Instr) -> bool:
         return True
     if not inst.terminator:
         return False
-    is_first = inst.prev is None or not inst.prev.terminator
-    return not all([reg.physical for reg in (inst.defs if is_first else inst.defs + inst.regs())])
+    if inst.prev is not None and inst.prev.terminator:
+        return not all([reg.physical for reg in inst.defs + inst.regs()])
+    return any([reg.uses for reg in inst.defs])
 
 
 class QuickAllocator:

@@ -55,11 +55,11 @@ define ptr @thread_local() nounwind {
 define i64 @index_with_constant(ptr %p, i64 %i) nounwind {
 ; CHECK-LABEL: index_with_constant:
 ; CHECK:       // %bb.0:
-; CHECK-NEXT:  add x8, x0, x1, lsl #3
 ; CHECK-NEXT:  add x9, x0, x1
-; CHECK-NEXT:  ldr x8, [x8, #24]
+; CHECK-NEXT:  add x8, x0, x1, lsl #3
 ; CHECK-NEXT:  ldur w10, [x9, #1]
 ; CHECK-NEXT:  ldrb w9, [x9, #5]
+; CHECK-NEXT:  ldr x8, [x8, #24]
 ; CHECK-NEXT:  orr x9, x10, x9, lsl #32
 ; CHECK-NEXT:  add x0, x8, x9
 ; CHECK-NEXT:  ret

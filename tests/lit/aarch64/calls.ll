@@ -31,8 +31,8 @@ define void @wide_integer(i128 %x) nounwind {
 ; CHECK-LABEL: wide_integer:
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  mov x2, x0
-; CHECK-NEXT:  mov w0, #1
 ; CHECK-NEXT:  mov x3, x1
+; CHECK-NEXT:  mov w0, #1
 ; CHECK-NEXT:  b take_wide
   tail call void @take_wide(i32 1, i128 %x)
   ret void
@@ -83,9 +83,9 @@ define double @next_variadic(ptr %list) nounwind {
 ; CHECK-NEXT:  add x8, x9, w8, sxtw
 ; CHECK-NEXT:  ldr x9, [x0]
 ; CHECK-NEXT:  add x10, x9, #8
+; CHECK-NEXT:  csel x8, x8, x9, le
 ; CHECK-NEXT:  csel x10, x9, x10, le
 ; CHECK-NEXT:  str x10, [x0]
-; CHECK-NEXT:  csel x8, x8, x9, le
 ; CHECK-NEXT:  ldr d0, [x8]
 ; CHECK-NEXT:  ret
   %x = va_arg ptr %list, double

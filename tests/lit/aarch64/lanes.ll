@@ -5,9 +5,9 @@ define <4 x i32> @duplicate_inserted(<4 x i32> %a, i32 %x) nounwind {
 ; CHECK-LABEL: duplicate_inserted:
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  mov v0.s[2], w0
+; CHECK-NEXT:  dup v1.4s, w0
 ; CHECK-NEXT:  ext v0.16b, v0.16b, v0.16b, #8
 ; CHECK-NEXT:  rev64 v0.4s, v0.4s
-; CHECK-NEXT:  dup v1.4s, w0
 ; CHECK-NEXT:  add v0.4s, v0.4s, v1.4s
 ; CHECK-NEXT:  ret
   %v = insertelement <4 x i32> %a, i32 %x, i32 2
@@ -54,8 +54,8 @@ define <4 x i32> @strided_load(ptr %p) nounwind {
 define void @odd_length(ptr %p, ptr %q) nounwind {
 ; CHECK-LABEL: odd_length:
 ; CHECK:       // %bb.0:
-; CHECK-NEXT:  ldr q0, [x0]
 ; CHECK-NEXT:  ldur q1, [x0, #15]
+; CHECK-NEXT:  ldr q0, [x0]
 ; CHECK-NEXT:  ext v1.16b, v1.16b, v1.16b, #1
 ; CHECK-NEXT:  add v0.16b, v0.16b, v0.16b
 ; CHECK-NEXT:  add v1.16b, v1.16b, v1.16b

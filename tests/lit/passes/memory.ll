@@ -83,8 +83,8 @@ define i32 @pointer_phis(i1 %k, ptr %p, ptr %q) nounwind {
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  tbz w0, #0, .LBB6_2
 ; CHECK-NEXT:  // %bb.1:
-; CHECK-NEXT:  strb wzr, [x2]
 ; CHECK-NEXT:  mov x1, x2
+; CHECK-NEXT:  strb wzr, [x2]
 ; CHECK-NEXT:  .LBB6_2:
 ; CHECK-NEXT:  ldp w8, w9, [x1]
 ; CHECK-NEXT:  add w0, w8, w9

@@ -9,8 +9,8 @@ define void @hoisted_and_strength_reduced(ptr %p, i64 %n, i64 %a, i64 %b) nounwi
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  mul x8, x2, x3
 ; CHECK-NEXT:  .LBB2_1:
-; CHECK-NEXT:  str x8, [x0], #24
 ; CHECK-NEXT:  sub x1, x1, #1
+; CHECK-NEXT:  str x8, [x0], #24
 ; CHECK-NEXT:  cbnz x1, .LBB2_1
 ; CHECK-NEXT:  // %bb.2:
 ; CHECK-NEXT:  ret

@@ -70,12 +70,11 @@ define i32 @bit_test(i32 %x) nounwind {
 ; CHECK-NEXT:  cmp w0, #20
 ; CHECK-NEXT:  b.hi .LBB2_2
 ; CHECK-NEXT:  // %bb.3:
-; CHECK-NEXT:  mov w8, #1
-; CHECK-NEXT:  lsl x8, x8, x0
+; CHECK-NEXT:  mov w8, w0
 ; CHECK-NEXT:  mov w9, #546
 ; CHECK-NEXT:  movk w9, #16, lsl #16
-; CHECK-NEXT:  and x8, x8, x9
-; CHECK-NEXT:  cbz x8, .LBB2_2
+; CHECK-NEXT:  lsr x8, x9, x8
+; CHECK-NEXT:  tbz x8, #0, .LBB2_2
 ; CHECK-NEXT:  // %bb.1:
 ; CHECK-NEXT:  str x30, [sp, #-16]!
 ; CHECK-NEXT:  mov w0, #0

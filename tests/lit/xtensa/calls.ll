@@ -43,12 +43,12 @@ define void @registers_and_stack() nounwind {
 ; CALL0-NEXT:  s32i.n a0, a1, 28
 ; CALL0-NEXT:  movi.n a8, 5
 ; CALL0-NEXT:  s32i.n a8, a1, 0
+; CALL0-NEXT:  l32r a8, .LCPI0
 ; CALL0-NEXT:  movi.n a2, 1
 ; CALL0-NEXT:  movi.n a4, 2
 ; CALL0-NEXT:  movi.n a5, 0
 ; CALL0-NEXT:  movi.n a6, 3
 ; CALL0-NEXT:  movi.n a7, 4
-; CALL0-NEXT:  l32r a8, .LCPI0
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32i.n a0, a1, 28
 ; CALL0-NEXT:  addi a1, a1, 32
@@ -59,12 +59,12 @@ define void @registers_and_stack() nounwind {
 ; WINDOWED-NEXT:  entry a1, 48
 ; WINDOWED-NEXT:  movi.n a8, 5
 ; WINDOWED-NEXT:  s32i.n a8, a1, 0
+; WINDOWED-NEXT:  l32r a8, .LCPI0
 ; WINDOWED-NEXT:  movi.n a10, 1
 ; WINDOWED-NEXT:  movi.n a12, 2
 ; WINDOWED-NEXT:  movi.n a13, 0
 ; WINDOWED-NEXT:  movi.n a14, 3
 ; WINDOWED-NEXT:  movi.n a15, 4
-; WINDOWED-NEXT:  l32r a8, .LCPI0
 ; WINDOWED-NEXT:  callx8 a8
 ; WINDOWED-NEXT:  retw.n
   call void @far(i32 1, i64 2, i32 3, i8 4, i8 5)

@@ -9,8 +9,8 @@ define i32 @arithmetic(i32 %a, i32 %b) nounwind {
 ; GENERIC-NEXT:  addi a1, a1, -16
 ; GENERIC-NEXT:  s32i a0, a1, 12
 ; GENERIC-NEXT:  s32i a12, a1, 8
-; GENERIC-NEXT:  or a12, a3, a3
 ; GENERIC-NEXT:  l32r a8, .LCPI0
+; GENERIC-NEXT:  or a12, a3, a3
 ; GENERIC-NEXT:  callx0 a8
 ; GENERIC-NEXT:  blt a2, a12, .LBB0_2
 ; GENERIC-NEXT:  # %bb.1:

@@ -11,8 +11,8 @@ define void @small() nounwind {
 ; CALL0:       # %bb.0:
 ; CALL0-NEXT:  addi a1, a1, -48
 ; CALL0-NEXT:  s32i.n a0, a1, 44
-; CALL0-NEXT:  mov.n a2, a1
 ; CALL0-NEXT:  l32r a8, .LCPI0
+; CALL0-NEXT:  mov.n a2, a1
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32i.n a0, a1, 44
 ; CALL0-NEXT:  addi a1, a1, 48
@@ -21,8 +21,8 @@ define void @small() nounwind {
 ; WINDOWED:       .Lentry1:
 ; WINDOWED-NEXT:  # %bb.0:
 ; WINDOWED-NEXT:  entry a1, 80
-; WINDOWED-NEXT:  mov.n a10, a1
 ; WINDOWED-NEXT:  l32r a8, .LCPI0
+; WINDOWED-NEXT:  mov.n a10, a1
 ; WINDOWED-NEXT:  callx8 a8
 ; WINDOWED-NEXT:  retw.n
   %room = alloca [10 x i32]
@@ -38,8 +38,8 @@ define void @huge() nounwind {
 ; CALL0-NEXT:  s32i.n a0, a1, 28
 ; CALL0-NEXT:  l32r a0, .LCPI1
 ; CALL0-NEXT:  add.n a1, a1, a0
-; CALL0-NEXT:  mov.n a2, a1
 ; CALL0-NEXT:  l32r a8, .LCPI0
+; CALL0-NEXT:  mov.n a2, a1
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32r a0, .LCPI2
 ; CALL0-NEXT:  add.n a1, a1, a0
@@ -53,8 +53,8 @@ define void @huge() nounwind {
 ; WINDOWED-NEXT:  l32r a9, .LCPI1
 ; WINDOWED-NEXT:  add.n a9, a1, a9
 ; WINDOWED-NEXT:  movsp a1, a9
-; WINDOWED-NEXT:  mov.n a10, a1
 ; WINDOWED-NEXT:  l32r a8, .LCPI0
+; WINDOWED-NEXT:  mov.n a10, a1
 ; WINDOWED-NEXT:  callx8 a8
 ; WINDOWED-NEXT:  retw.n
   %room = alloca [40000 x i8]
@@ -116,9 +116,9 @@ define ptr @return_address() nounwind {
 ; WINDOWED:       .Lentry4:
 ; WINDOWED-NEXT:  # %bb.0:
 ; WINDOWED-NEXT:  entry a1, 16
+; WINDOWED-NEXT:  l32r a10, .LCPI2
 ; WINDOWED-NEXT:  mov.n a8, a0
-; WINDOWED-NEXT:  l32r a9, .LCPI2
-; WINDOWED-NEXT:  l32r a10, .LCPI3
+; WINDOWED-NEXT:  l32r a9, .LCPI3
 ; WINDOWED-NEXT:  and a8, a8, a10
 ; WINDOWED-NEXT:  l32r a10, .LCPI4
 ; WINDOWED-NEXT:  and a9, a9, a10

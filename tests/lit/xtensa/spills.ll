@@ -13,15 +13,15 @@ define float @float_across_call(float %x) nounwind {
 ; CALL0-NEXT:  addi a1, a1, -16
 ; CALL0-NEXT:  s32i.n a0, a1, 12
 ; CALL0-NEXT:  s32i.n a12, a1, 8
-; CALL0-NEXT:  mov.n a3, a2
 ; CALL0-NEXT:  l32r a8, .LCPI0
+; CALL0-NEXT:  mov.n a3, a2
 ; CALL0-NEXT:  callx0 a8
-; CALL0-NEXT:  mov.n a12, a2
 ; CALL0-NEXT:  l32r a8, .LCPI1
+; CALL0-NEXT:  mov.n a12, a2
 ; CALL0-NEXT:  callx0 a8
+; CALL0-NEXT:  l32r a8, .LCPI2
 ; CALL0-NEXT:  mov.n a2, a12
 ; CALL0-NEXT:  mov.n a3, a12
-; CALL0-NEXT:  l32r a8, .LCPI2
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32i.n a0, a1, 12
 ; CALL0-NEXT:  l32i.n a12, a1, 8
@@ -33,8 +33,8 @@ define float @float_across_call(float %x) nounwind {
 ; WINDOWED-NEXT:  entry a1, 48
 ; WINDOWED-NEXT:  wfr f0, a2
 ; WINDOWED-NEXT:  mul.s f0, f0, f0
-; WINDOWED-NEXT:  ssi f0, a1, 0
 ; WINDOWED-NEXT:  l32r a8, .LCPI0
+; WINDOWED-NEXT:  ssi f0, a1, 0
 ; WINDOWED-NEXT:  callx8 a8
 ; WINDOWED-NEXT:  lsi f0, a1, 0
 ; WINDOWED-NEXT:  add.s f0, f0, f0

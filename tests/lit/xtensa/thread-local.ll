@@ -8,8 +8,8 @@ define i32 @read() nounwind {
 ; CHECK:       .Lentry1:
 ; CHECK-NEXT:  # %bb.0:
 ; CHECK-NEXT:  entry a1, 16
-; CHECK-NEXT:  rur a8, threadptr
 ; CHECK-NEXT:  l32r a9, .LCPI0
+; CHECK-NEXT:  rur a8, threadptr
 ; CHECK-NEXT:  add.n a8, a8, a9
 ; CHECK-NEXT:  l32i.n a2, a8, 0
 ; CHECK-NEXT:  retw.n
