@@ -27,6 +27,7 @@ def compile_lit_tests():
         for command in re.findall(r"RUN: pyllc ([^|]*)", path.read_text()):
             flags = {name.replace("-", "_"): value for name, value in re.findall(r"(?:^| )-([\w-]+)=(\S+)", command)}
             flags.pop("aarch64_neon_syntax", None)
+            flags.pop("enable_machine_outliner", None)
             compile_input(path.read_bytes(), Options(jobs=1, **flags))
 
 

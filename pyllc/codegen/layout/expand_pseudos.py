@@ -1,4 +1,4 @@
-"""Replaces each pseudo by real instructions. Needs relaxed branches, as it is the last pass.
+"""Replaces each pseudo by real instructions. Needs relaxed branches, as no later pass changes the code.
 
     $x0 = MOVaddr @g          $x0 = ADRP @g
                               $x0 = ADDXri $x0, @g

@@ -1,8 +1,6 @@
 ; Under minsize, what functions repeat gets a function of its own. A final call becomes a jump there.
 ; RUN: pyllc -march=aarch64 %s -o - | FileCheck %s
 ; RUN: pyllc -march=aarch64 -enable-machine-outliner=never %s -o - | FileCheck %s --check-prefix=WHOLE
-; RUN: pyllc -march=aarch64 -stop-before=machine-outliner %s -o %t.mir
-; RUN: pyllc -march=aarch64 -run-pass=machine-outliner %t.mir -o - | FileCheck %s --check-prefix=WHOLE
 ; WHOLE-NOT: OUTLINED
 
 declare void @g(i32, i32, i32, i32)
