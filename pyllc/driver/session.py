@@ -23,7 +23,7 @@ from pyllc.support.processes import map_in_parallel, usable_cores
 if TYPE_CHECKING:
     from pyllc.mc.objects import ObjectTarget
 
-TEXT_PER_WORKER: Final = 150_000  # Less IR than this is not worth a process.
+TEXT_PER_WORKER: Final = 40_000  # Less IR than this is not worth a process.
 TEXT_PER_COLLECTION: Final = 4_000_000  # About 200 MB of garbage. Collecting it takes half as long as making it.
 
 

@@ -7,6 +7,7 @@ from typing import Final
 from pyllc.mc.dialect import Dialect
 from pyllc.mir.machine import Registers
 from pyllc.rules.declarations import DeclaredSet
+from pyllc.rules.emitters import Emitter
 from pyllc.rules.helpers import KINDS, Helpers
 from pyllc.rules.outputs import compile_output
 from pyllc.rules.patterns import compile_operation, variants
@@ -49,10 +50,17 @@ class Rule:
         self.pattern = compile_operation(pattern, scope)
         self.guard = scope.code(text.guard) if text.guard else None
         self.profit = scope.code(text.profit) if text.profit else None
-        self.output = compile_output(parse_term(text.output, scope.statement), scope)
+        self._output_text = text.output
+        self._output: Emitter | None = None
         restricted = bool(text.guard or text.profit or text.bank or self.pattern.size)
         # Whether it matches every instruction of its opcode and types.
         self.total = not restricted and _matches_all(pattern) and "*" not in self.pattern.op.arguments
+
+    def output(self) -> Emitter:
+        """It is compiled on first use, as most rules that a run tries never match."""
+        if self._output is None:
+            self._output = compile_output(parse_term(self._output_text, self.statement), self.scope)
+        return self._output
 
     def admits(self, env: list[object]) -> bool:
         if self.guard is not None and not self.guard.run(env):
@@ -179,6 +187,8 @@ class RuleBook:
         covered: set[str] = set()
         for statement in group:
             rule, types = self.compile(statement)[0], RuleText(statement).types.split("|")
+            for variant in self.compile(statement):
+                variant.output()
             for code in rule.scope.codes:
                 code.check()
             if "_" in covered or covered.issuperset(types):

@@ -65,7 +65,7 @@ class Rewriter:
         FIRED.add(rule.statement)
         b.at(inst)
         b.origin = rule.origin
-        value = rule.output.emit(b, self._env)
+        value = rule.output().emit(b, self._env)
         if isinstance(value, int) and inst.defs:
             return b.const(inst.ty, value)
         return value if isinstance(value, Reg) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Final
 
 from pyllc.mir.machine import InstructionSet
@@ -25,9 +26,10 @@ TYPE_NAME: Final = re.compile(r"(?:v(\d+))?s(\d+)")
 NAME: Final = re.compile(r"""(?<![\w.'"])[A-Za-z_]\w*""")
 
 
+@cache
 def type_named(word: str) -> LLT | None:
     """The type for `s32` or `v4s32`."""
-    match = TYPE_NAME.fullmatch(word) if word[-1:].isdigit() else None
+    match = TYPE_NAME.fullmatch(word)
     return None if match is None else vector(int(match[1] or 1), int(match[2]))
 
 

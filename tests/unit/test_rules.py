@@ -43,7 +43,7 @@ def classes(emitter):
 )
 def test_inferred_classes(rule, inferred, tmp_path):
     book = book_of(rule, tmp_path)
-    assert classes(book.compile(book.rules["select"]["G_FREEZE"][0])[0].output) == inferred.split()
+    assert classes(book.compile(book.rules["select"]["G_FREEZE"][0])[0].output()) == inferred.split()
 
 
 @pytest.mark.parametrize(

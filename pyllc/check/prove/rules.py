@@ -54,6 +54,7 @@ class RuleProof:
         """Compiled anew, with the contracts. Registers are compared by `==`, which a graph can answer both ways."""
         rules = self.subject.book.compile(Statement(self.statement.text, self.statement.file, self.statement.line))
         for rule in rules:
+            rule.output()
             for code in rule.scope.codes:
                 code.text = IDENTITY.sub(partial(_as_equality, set(code.variables) - set(PREDEFINED)), code.text)
         return rules
@@ -125,7 +126,7 @@ def _as_equality(variables: set[str], match: re.Match[str]) -> str:
 
 def _emit(rule: Rule, root: Instr, builder: Recorder, env: list[object]) -> Reg | None:
     """As `Rewriter.apply` does."""
-    value = rule.output.emit(builder, env)
+    value = rule.output().emit(builder, env)
     if not root.defs:
         return None
     return builder.const(root.ty, value) if isinstance(value, int) else value if isinstance(value, Reg) else None
