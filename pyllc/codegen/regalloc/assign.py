@@ -281,9 +281,11 @@ class Assigner:
                     return -1
         writes = [inst for inst in interval.instrs if self.splitter.writes(inst, interval)]
         stores = sum([inst.block.frequency for inst in writes], 0.0)
-        if reloads + min(reloads, stores) >= interval.cost:
-            return -1
         unit = self._free_unit(interval, interval.mask)
+        # A spill or a reload could take the place of each copy that stays.
+        copies = [hint.frequency for hint in interval.hints if hint.other.weight == PINNED and hint.other.unit != unit]
+        if reloads + min(reloads, stores) + sum(copies, 0.0) >= interval.cost:
+            return -1
         if unit >= 0:
             self.saved[interval] = calls
             if stores <= reloads:
