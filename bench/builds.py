@@ -40,8 +40,9 @@ def engine(folder):
 
 
 def blob(folder):
+    """Random bytes, spelled as LLVM prints them."""
     escapes = random.Random(0).randbytes(BLOB).hex("\\")
-    (folder / "blob.ll").write_text(f'@blob = constant [{BLOB} x i8] c"\\{escapes}"\n')
+    run("opt-22", "-S", "-o", folder / "blob.ll", input=f'@blob = constant [{BLOB} x i8] c"\\{escapes}"\n')
     return [folder / "blob.ll"]
 
 
@@ -73,7 +74,9 @@ def main():
         module = engine(Path(other))
         for level in 2, 1, 0:
             print_row(f"The JavaScript engine at `-O{level}`", module, f"-O{level}")
-        print_row(f"An array of {BLOB // 10**6} MB, to an object", blob(Path(other)), "-filetype=obj")
+        array = blob(Path(other))
+        print_row(f"An array of {BLOB // 10**6} MB, to text", array)
+        print_row("The same, to an object", array, "-filetype=obj")
 
 
 if __name__ == "__main__":

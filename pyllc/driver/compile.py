@@ -17,6 +17,7 @@ from pyllc.ir.llvm import ForkedParse, Parse, is_bitcode, source_text, target_se
 from pyllc.mir.text.saved import SavedFile, is_saved, read_saved
 from pyllc.support.errors import CompileError, CompileWarning, unknown
 from pyllc.support.options import Options
+from pyllc.support.processes import usable_cores
 from pyllc.support.steering import SHARED, follow
 from pyllc.targets import TARGETS, Entry, find_entry
 
@@ -67,7 +68,7 @@ def _without_blobs(data: bytes, options: Options) -> tuple[bytes, dict[str, byte
         return data, {}
     from pyllc.ir.blobs import cut_blobs
 
-    return cut_blobs(data)
+    return cut_blobs(data, options.jobs or usable_cores())
 
 
 def _locate(error: CompileError | CompileWarning, name: str, text: str) -> None:

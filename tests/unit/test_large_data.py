@@ -32,7 +32,7 @@ def test_a_string_in_an_object_and_in_text(name, tmp_path):
     rng, platform = random.Random(1), PLATFORMS[name]
     data = bytes(rng.choices([*range(256), *b"\\=" * 60], k=SIZE))
     ir = string(SIZE, spelled(data, rng))
-    assert cut_blobs(ir.encode())[1] == {"blob": data}
+    assert cut_blobs(ir.encode(), 2)[1] == {"blob": data}
     assert rodata(platform.build_object(ir, tmp_path).read_bytes()) == data
     assert rodata(platform.build(ir, tmp_path).read_bytes()) == data
 
@@ -44,7 +44,7 @@ def test_numbers(bits, signed):
     data = random.Random(bits).randbytes(50_000 * size)
     numbers = [int.from_bytes(data[at : at + size], "little", signed=signed) for at in range(0, len(data), size)]
     ir = f"@blob = constant [50000 x i{bits}] [{', '.join(f'i{bits} {number}' for number in numbers)}]\n"
-    assert cut_blobs(ir.encode())[1] == {"blob": data}
+    assert cut_blobs(ir.encode(), 2)[1] == {"blob": data}
     assert rodata(pyllc.compile_object(ir, march="aarch64")) == data
 
 
@@ -58,6 +58,12 @@ def test_unusual_strings_mean_what_llvm_says(odd, meant):
 def test_one_in_a_comment_is_not_taken(comment):
     ir = comment.format(string(SIZE, "a" * SIZE)) + string(SIZE, "b" * SIZE)
     assert rodata(pyllc.compile_object(ir, march="aarch64")) == b"b" * SIZE
+
+
+def test_workers_decode_the_same():
+    data = random.Random(2).randbytes(3_000_000)
+    ir = string(len(data), "\\" + data.hex("\\")).encode()
+    assert cut_blobs(ir, 1)[1] == cut_blobs(ir, 2)[1] == {"blob": data}
 
 
 def test_a_wrong_length_is_refused():

@@ -192,18 +192,19 @@ class ElfWriter:
             self.headers[0].size, count = count, 0
         if names_number >= FIRST_RESERVED:
             self.headers[0].link, names_number = names_number, ESCAPE
-        image, table = bytearray(file_header.size), bytearray()
+        parts: list[bytes] = []
+        table: list[bytes] = []
+        end = file_header.size
         for header in self.headers:
-            if header.data:
-                image += bytes(-len(image) % header.align)
-            offset, size = len(image) if header.kind else 0, len(header.data) or header.size
+            padding = -end % header.align if header.data else 0
+            offset, size = end + padding if header.kind else 0, len(header.data) or header.size
             if size >> 8 * machine.word:
                 raise self.assembler.error(f"the section {header.name} is too large")
             placement = (header.flags, 0, offset, size, header.link, header.info, header.align, header.entry_size)
-            table += section_header.pack(strings.add(header.name), header.kind, *placement)
-            image += header.data
-        image += bytes(-len(image) % machine.word)
+            table.append(section_header.pack(strings.add(header.name), header.kind, *placement))
+            parts += [bytes(padding), header.data]
+            end += padding + len(header.data)
+        padding = -end % machine.word
         sizes = (file_header.size, 0, 0, section_header.size, count, names_number)
-        start = (self._identity(), RELOCATABLE, machine.number, 1, 0, 0, len(image), machine.flags)
-        image[: file_header.size] = file_header.pack(*start, *sizes)
-        return bytes(image + table)
+        start = (self._identity(), RELOCATABLE, machine.number, 1, 0, 0, end + padding, machine.flags)
+        return b"".join([file_header.pack(*start, *sizes), *parts, bytes(padding), *table])
