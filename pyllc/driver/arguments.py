@@ -59,7 +59,7 @@ FLAGS: Final[list[Flag]] = [
     Switch("-verify-machineinstrs", "Check the machine IR after every pass."),
     Switch("-time-passes", "Print where the time went."),
     Switch("-stats", "Print counts of what the passes did."),
-    Number("-j jobs", "N", "Worker processes; by default the usable cores.", least=1),
+    Number("-j jobs", "N", "Worker processes; by default one for each idle core.", least=1),
     Switch("-global-isel", "Accepted; there is no other selector."),
     Choice("-global-isel-abort", "0 1 2", "Accepted; there is no fallback."),
     Switch("-simplify-mir", "Accepted."),

@@ -92,7 +92,8 @@ class Session:
         workers = min(self.options.jobs or usable_cores(), len(costs), 1 + sum(costs) // TEXT_PER_WORKER)
         if self.options.opt_bisect_limit is not None:  # It numbers the passes of all functions in turn.
             costs, workers = [1] * len(costs), 1
-        outcomes = map_in_parallel(self._attempt, costs, workers, progress)
+        least_share = 0 if self.options.jobs else TEXT_PER_WORKER  # Those that `-j` asks for start at once.
+        outcomes = map_in_parallel(self._attempt, costs, workers, progress, least_share)
         compiled, errors = [], []
         for function, (fragments, fields) in zip(self.functions, outcomes, strict=True):
             if fragments is None:

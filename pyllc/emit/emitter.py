@@ -79,7 +79,7 @@ class Emitter:
             return operand
         if isinstance(operand, Symbol):
             return reference(self.format, operand, modifier)
-        assert isinstance(operand, Block | PoolEntry | JumpTable), f"{operand} has no address"
+        assert isinstance(operand, (Block, PoolEntry, JumpTable)), f"{operand} has no address"
         return Ref(self.label(fn, operand), 0, modifier)
 
     def address(self, fn: Function, inst: Instr, operand: Operand, kind: Kind) -> Term:
@@ -97,7 +97,7 @@ class Emitter:
             operand = inst.defs[position] if position < results else inst.args[position - results]
             if isinstance(operand, Reg):
                 operands.append(operand.unit)
-            elif isinstance(operand, int | str):
+            elif isinstance(operand, (int, str)):
                 operands.append(operand)
             else:
                 operands.append(self.address(fn, inst, operand, form.kinds[len(operands)]))

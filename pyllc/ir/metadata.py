@@ -9,8 +9,6 @@ from pyllc.ir.strings import unquote
 
 TOKEN: Final = r"""[!@c]?"[^"]*"|[-+\w.$!@%]+:?|\S"""
 INTEGER: Final = r"-?\d+"
-FIELD: Final = r'(\w+): ("[^"]*"|!\w+\([^)]*\)|!\{[^}]*\}|[^,)]*)'
-REFERENCES: Final = r"(?:distinct )?!\{((?:!\d+|null|, )*)\}"
 
 
 class GlobalName:
@@ -34,7 +32,7 @@ class Node:
         self._items: list[Item] | None = None
         self._fields: dict[str, str] | None = None
         start = text.index("!") + 1
-        self.kind = "" if text.startswith("{", start) else text[start : text.index("(")]  # Such as `DILocation`.
+        self.kind = "" if ord(text[start]) == ord("{") else text[start : text.index("(")]  # Such as `DILocation`.
 
     @property
     def present(self) -> bool:
@@ -69,9 +67,9 @@ class Node:
     def node(self, name: str) -> Node:
         """A field; the empty node if it is absent."""
         text = self.written(name)
-        if not text or ord(text[0]) != ord("!") or ord(text[-1]) == ord('"'):
-            return self.table.empty
-        return self.table[text] if ord("0") <= ord(text[1]) <= ord("9") else Node(self.table, "", text)
+        if _is_reference(text):
+            return self.table[text]
+        return Node(self.table, "", text) if text.startswith("!") and not text.endswith('"') else self.table.empty
 
     def string(self, name: str) -> str:
         """A field that is a string or a word."""
@@ -88,9 +86,9 @@ class Node:
         return self.written(name) == "true"
 
     def _parse_items(self) -> list[Item]:
-        references = re.fullmatch(REFERENCES, self.text)
-        if references is not None:
-            return [None if word == "null" else self.table[word] for word in references[1].split(", ") if word]
+        words = self.text[self.text.find("{") + 1 : -1].split(", ")
+        if not self.kind and all([word == "null" or _is_reference(word) for word in words]):
+            return [None if word == "null" else self.table[word] for word in words]
         parts = _between_commas(re.findall(TOKEN, self.text))
         return [self._value(tokens) for tokens in parts if not tokens[0].endswith(":")]
 
@@ -117,16 +115,29 @@ class Node:
 Item = Node | GlobalName | int | str | None
 
 
+def _is_reference(word: str) -> bool:
+    return len(word) > 1 and ord(word[0]) == ord("!") and ord("0") <= ord(word[1]) <= ord("9")
+
+
 def _fields_of(text: str) -> dict[str, str]:
-    """Most nodes have no string and no other node inside them, so that their commas alone part the fields."""
-    inside = text[text.find("(") + 1 : -1]
-    if '"' in inside or "(" in inside or "{" in inside:
-        return dict(re.findall(FIELD, text))
-    fields = {}
-    for part in inside.split(", "):
-        name, _, value = part.partition(": ")
+    """A comma parts two fields, unless it is in a string or in a node that is written in place."""
+    parts = text[text.find("(") + 1 : -1].split(", ")
+    fields, at = {}, 0
+    while at < len(parts):
+        name, _, value = parts[at].partition(": ")
+        at += 1
+        while at < len(parts) and _is_open(value):
+            value += ", " + parts[at]
+            at += 1
         fields[name] = value
     return fields
+
+
+def _is_open(value: str) -> bool:
+    """LLVM escapes the quotes inside a string, and writes only expressions and their like in place."""
+    if '"' in value:
+        return value.count('"') % 2 == 1
+    return value.startswith("!DI") and not value.endswith(")")
 
 
 def _between_commas(tokens: list[str]) -> list[list[str]]:

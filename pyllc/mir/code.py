@@ -6,6 +6,7 @@ from typing import Final
 
 from pyllc.mir import generic as G
 from pyllc.mir.debug.bindings import DebugLoc
+from pyllc.mir.lists import distinct
 from pyllc.mir.memory import Memory
 from pyllc.mir.opcodes import Bank, Opcode, RegClass
 from pyllc.mir.operands import Clobbers, PoolEntry, StackObject, Symbol
@@ -35,10 +36,8 @@ class Reg:
 
     def users(self) -> list[Instr]:
         """Each instruction that reads it, once."""
-        if len(self.use_list) > 1:
-            self.use_list = list(dict.fromkeys(self.use_list))
-        self.use_list = [user for user in self.use_list if user.attached and user.reads(self)]
-        return list(self.use_list)
+        self.use_list = [user for user in distinct(self.use_list) if user.attached and user.reads(self)]
+        return self.use_list.copy()
 
     def made_by(self, op: Opcode) -> Instr | None:
         """Its defining instruction, if that has this opcode."""
@@ -76,7 +75,7 @@ class Reg:
     def replace_with(self, new: Reg) -> None:
         """Puts another register in its place, in all of its users."""
         if len(self.use_list) >= SHORT_USE_LIST:
-            self.use_list = list(dict.fromkeys(self.use_list))
+            self.use_list = distinct(self.use_list)
         for user in self.use_list:
             if user.attached:
                 args = user.args
@@ -399,9 +398,7 @@ class Block:
         while inst is not None:
             inst.add_targets(found)
             inst = inst.next
-        if len(found) < 2 or (len(found) == 2 and found[0] is not found[1]):
-            return found
-        return list(dict.fromkeys(found))
+        return distinct(found)
 
     def retarget(self, moves: dict[Block, Block]) -> None:
         """Makes its terminators name other blocks."""

@@ -43,6 +43,7 @@ class LLT:
         return self.name
 
 
+SMALL_BITS: Final = 31
 KEY_SHIFT: Final = 20  # A key packs two numbers into one, which is quicker to look up than a tuple.
 _TYPES: Final[dict[int, LLT]] = {}
 
@@ -82,6 +83,8 @@ def low_level(ty: ir.Type, layout: DataLayout) -> LLT:
 
 def signed(value: int, bits: int) -> int:
     """The low `bits` of a value, read as two's complement."""
+    if bits > SMALL_BITS and 0 <= value < 1 << SMALL_BITS:  # Most are, and the sign of 64 bits is a slow number.
+        return value
     sign = 1 << (bits - 1)
     return (value & (sign - 1)) - (value & sign)
 

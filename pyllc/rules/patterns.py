@@ -29,7 +29,9 @@ def variants(term: Term, scope: Scope, text: str) -> list[Term]:
     if term.items is None:
         return [term]
     choices = [variants(item, scope, text) for item in term.items]
-    found = [Term(term.word, list(items), term.name) for items in product(*choices)]
+    found = [term]
+    if any([len(choice) > 1 for choice in choices]):
+        found = [Term(term.word, list(items), term.name) for items in product(*choices)]
     commutes = term.head[0].isupper() and scope.opcode(opcode_name(term)).commutes and len(term.items) == 2
     if commutes and _order_matters(term.items[0], term.items[1], text):
         found += [Term(term.word, (each.items or [])[::-1], term.name) for each in found]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cache
 from typing import Final
 
 from pyllc.support.errors import CompileError
@@ -11,7 +12,7 @@ from pyllc.support.errors import CompileError
 CONTINUATIONS: Final = ("if ", "worth ", "=>", "(", '"', ": ")
 CLAUSES: Final = ("bits ", "means ")  # Of a declaration. Few runs need them, so their templates are filled in late.
 NO_CLAUSES: Final[dict[str, str]] = {}
-TOKEN: Final = re.compile(r"(?:[^\s(){}]|\{[^}]*\})+|[()]")
+TOKEN: Final = r"(?:[^\s(){}]+|\{[^}]*\})+|[()]"
 
 
 class Statement:
@@ -40,13 +41,19 @@ class Statement:
 
     @property
     def origin(self) -> str:
-        """Such as `combine/combines.rules:19`. A folder that is only called `rules` says nothing, and is left out."""
-        *path, name = self.file.split(os.sep)
-        folders = [folder for folder in path if folder != "rules"]
-        return f"{'/'.join(folders[-1:] + [name])}:{self.line}"
+        """Such as `combine/combines.rules:19`."""
+        return f"{_short_name(self.file)}:{self.line}"
 
     def error(self, reason: str) -> CompileError:
         return CompileError(reason, self.file, self.line, 0, self.text)
+
+
+@cache
+def _short_name(file: str) -> str:
+    """With its folder. One that is only called `rules` says nothing, and is left out."""
+    *path, name = file.split(os.sep)
+    folders = [folder for folder in path if folder != "rules"]
+    return "/".join(folders[-1:] + [name])
 
 
 class Line:
@@ -125,9 +132,9 @@ class Term:
         self.word = word
         self.items = items
         self.name = name
-        cut = word.rfind("}") + 1
-        head, *self.qualifiers = word[cut:].split(":")
-        self.head = word[:cut] + head
+        colon = word.find(":", word.rfind("}") + 1)
+        self.head = word if colon < 0 else word[:colon]
+        self.qualifiers = [] if colon < 0 else word[colon + 1 :].split(":")
 
     @property
     def key(self) -> str:
@@ -135,11 +142,18 @@ class Term:
         return self.word if self.items is None else f"({self.word} {' '.join([item.key for item in self.items])})"
 
 
+def _tokens(text: str) -> list[str]:
+    """Without braces, spaces and brackets are all that separate them."""
+    if "{" in text or "}" in text:
+        return re.findall(TOKEN, text)
+    return text.replace("(", " ( ").replace(")", " ) ").split()
+
+
 def parse_term(text: str, statement: Statement) -> Term:
     stack: list[list[Term]] = [[]]
     names: list[str] = []
     name = ""
-    for token in TOKEN.findall(text):
+    for token in _tokens(text):
         if token == "(":
             stack.append([])
             names.append(name)

@@ -124,10 +124,25 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def idle_cores() -> int:
+    """Of the whole machine, at this instant. Only Linux tells; elsewhere, all but this process's own count as idle."""
+    running = 1
+    with suppress(OSError), open("/proc/loadavg", "rb") as stream:
+        running = int(stream.read().split()[3].partition(b"/")[0])
+    return (os.cpu_count() or 1) - running
+
+
 def map_in_parallel(
-    work: Callable[[int], object], costs: list[int], workers: int, progress: Callable[[float], None] | None
+    work: Callable[[int], object],
+    costs: list[int],
+    workers: int,
+    progress: Callable[[float], None] | None,
+    least_share: int = 0,
 ) -> list[Any]:
     """`work(n)` for each index of `costs`, the costliest first, in this process and up to `workers` - 1 others.
+
+    With a `least_share`, another joins only when a core is idle, and that much of the cost is left for it. In a
+    parallel build it would else take a core from some other file, and repeat what this process has prepared.
 
     The queue is a pipe that holds the number of each batch, in two bytes. A read from it is atomic.
     """
@@ -140,6 +155,11 @@ def map_in_parallel(
     parent, children = os.getpid(), list[Child]()
     started = list(accumulate([sum([costs[n] for n in order[batch::batches]]) for batch in range(batches)], initial=0))
 
+    def recruit(cost_left: int) -> None:
+        wanted = min(workers - 1, cost_left // least_share) - len(children)
+        if wanted > 0:
+            _start_workers(drain, min(wanted, idle_cores()), children)
+
     def drain() -> dict[int, object]:
         """Takes batches from the queue until it is empty. It gives up when a process that shares the work has died."""
         done = {}
@@ -149,6 +169,8 @@ def map_in_parallel(
             partner_died = any([child.has_failed() for child in children]) if is_parent else os.getppid() != parent
             if partner_died:
                 break
+            if is_parent and least_share:
+                recruit(started[-1] - started[batch + 1])
             if is_parent and progress is not None:
                 progress(started[batch] / max(started[-1], 1))
             for n in order[batch::batches]:
@@ -156,7 +178,8 @@ def map_in_parallel(
         return done
 
     try:
-        _start_workers(drain, workers - 1, children)
+        if not least_share:
+            _start_workers(drain, workers - 1, children)
         results = drain()
         for child in sorted(children, key=Child.has_failed, reverse=True):
             results.update(child.result())

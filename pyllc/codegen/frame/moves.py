@@ -55,7 +55,7 @@ def _transfer_notes(inst: Instr) -> list[Note]:
     if inst.op is not G.COPY and inst.op is not G.SPILL and inst.op is not G.RELOAD:
         return []
     dest, source = inst.dest if inst.defs else inst.args[1], inst.args[0]
-    assert isinstance(dest, Reg | StackObject) and isinstance(source, Reg | StackObject)
+    assert isinstance(dest, (Reg, StackObject)) and isinstance(source, (Reg, StackObject))
     classes = [reg.regclass for reg in inst.defs + inst.regs()]
     if any([cls.width > 1 for cls in classes]):
         return [Note(dest, None, 0)]

@@ -5,11 +5,16 @@ from __future__ import annotations
 from pyllc.mir.analysis.dominators import order_blocks
 from pyllc.mir.code import Block, Instr
 from pyllc.mir.function import Function
+from pyllc.mir.lists import distinct
+
+
+def _may_branch(inst: Instr) -> bool:
+    return inst.op.terminator or inst.op.call
 
 
 def branch_targets(inst: Instr) -> list[Block]:
     found: list[Block] = []
-    if inst.op.terminator or inst.op.call:
+    if _may_branch(inst):
         inst.add_targets(found)
     return found
 
@@ -34,8 +39,8 @@ class Edges:
         for block in fn.blocks:
             block.preds = []
         for block in fn.blocks:
-            named = [target for inst in block.instrs() for target in branch_targets(inst)]
-            block.succs = list(dict.fromkeys(named + self.from_end[block]))
+            named = [target for inst in block.instrs() if _may_branch(inst) for target in branch_targets(inst)]
+            block.succs = distinct(named + self.from_end[block])
             for succ in block.succs:
                 succ.preds.append(block)
         self.order = order_blocks(fn.blocks)

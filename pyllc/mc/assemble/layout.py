@@ -107,7 +107,7 @@ class Layout:
 
 
 def _can_grow(chunk: Chunk) -> bool:
-    return isinstance(chunk.tail, F.Leb | F.Relaxable)
+    return isinstance(chunk.tail, (F.Leb, F.Relaxable))
 
 
 def _tail_location(chunk: Chunk) -> Location:

@@ -132,7 +132,10 @@ class Historian:
 
     def _describe(self, history: History) -> Buffer | None:
         description = Description(self.surroundings, history.bits)
-        for piece in sorted(history.pieces, key=_offset):
+        pieces = list(history.pieces)
+        if len(pieces) > 1:
+            pieces.sort(key=_offset)
+        for piece in pieces:
             self.surroundings.consulted = []
             if not description.add(self.environment.term(piece), piece.offset, piece.bits):
                 del history.pieces[piece]

@@ -7,6 +7,7 @@ it anew: to what they agree on, or to a phi that has just their values, or else 
 from __future__ import annotations
 
 from functools import reduce
+from itertools import pairwise
 from typing import Final
 
 from pyllc.ir import module as ir
@@ -81,16 +82,10 @@ class BindingFlow:
         self._settle(joins)
 
     def _add_variable(self, variable: Variable, assignments: list[Assignment]) -> None:
-        """It is cut wherever a fragment starts or ends, so each assignment is to whole pieces."""
         if _stays_in_memory(assignments):
             start = self.blocks[0].instructions[0]
             assignments = [each.again(start, each.source) for each in assignments if each.reserves]
-        edges = {edge for each in assignments if each.bits for edge in (each.offset, each.offset + each.bits)}
-        if edges:
-            edges.update((0, variable_bits(self.fn.module.metadata[variable.node], self.fn.word.bits)))
-        cuts = sorted(edges) or [0, 0]
-        variable.pieces = [Piece(variable, low, high - low) for low, high in zip(cuts, cuts[1:], strict=False)]
-        indexes = {edge: index for index, edge in enumerate(cuts)}
+        indexes = self._cut(variable, assignments)
         for each in assignments:
             pieces = variable.pieces
             if each.bits:
@@ -101,6 +96,18 @@ class BindingFlow:
                     (piece, None if each.source is None else Content(each.source, piece.offset - each.offset))
                 )
 
+    def _cut(self, variable: Variable, assignments: list[Assignment]) -> dict[int, int]:
+        """Gives it pieces, so that each assignment is to whole ones. Gives the index of the piece after each edge."""
+        fragments = [each for each in assignments if each.bits]
+        if not fragments:
+            variable.pieces = [Piece(variable, 0, 0)]
+            return {}
+        edges = {edge for each in fragments for edge in (each.offset, each.offset + each.bits)}
+        edges.update((0, variable_bits(self.fn.module.metadata[variable.node], self.fn.word.bits)))
+        cuts = sorted(edges)
+        variable.pieces = [Piece(variable, low, high - low) for low, high in pairwise(cuts)]
+        return {edge: index for index, edge in enumerate(cuts)}
+
     def _place_joins(self, order: list[Block]) -> dict[Block, list[Piece]]:
         """At the iterated dominance frontier of each piece's assignments.
 
@@ -110,12 +117,14 @@ class BindingFlow:
         for block in order:
             source = self.blocks[block.number]
             points: list[Point] = [*source.instructions, source]
-            for point in points:
-                for piece, _ in self._changes.get(point, []):
+            for point in [point for point in points if point in self._changes]:
+                for piece, _ in self._changes[point]:
                     assigned_in.setdefault(piece, {})[block] = None
         frontier = frontiers(order)
         joined: dict[Block, list[Piece]] = {}
         for piece, blocks in assigned_in.items():
+            if len(blocks) == 1:
+                continue
             work = list(blocks)
             top = reduce(common_dominator, work)
             reached = {top}

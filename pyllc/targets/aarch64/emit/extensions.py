@@ -28,12 +28,11 @@ def features_used(fn: Function) -> frozenset[str]:
     if fn.has_inline_asm:
         return fn.machine.features
     used: set[str] = set()
-    for inst in fn.instrs():
-        form = inst.op.form
-        if inst.op.name in NAMED_OPERANDS:
+    for op in {inst.op for inst in fn.instrs()}:
+        if op.name in NAMED_OPERANDS:
             return fn.machine.features
-        if form is not None:
-            used.update(form.needs)
+        if op.form is not None:
+            used.update(op.form.needs)
     return frozenset(used)
 
 

@@ -167,7 +167,7 @@ class AArch64Dialect(Dialect):
         if not isinstance(term, Ref):
             return self.term(term)
         text = self.reference(Ref(term.name, term.addend))
-        if re.fullmatch(REGISTER_LIKE, term.name):
+        if not term.name.startswith(".") and re.fullmatch(REGISTER_LIKE, term.name):
             text = f'"{term.name}"{text[len(term.name) :]}'
         if term.modifier.startswith("abs_"):
             return f"#:{term.modifier}:{text}"
