@@ -188,3 +188,14 @@ def test_saved_machine_ir_is_held_to_what_it_does(tmp_path):
     assert summary(stdin=saved) == (1, 1)
     assert "my.rules:1" in refusal("-validate", f"-rules={tmp_path / 'my.rules'}", stdin=saved)
     assert summary(stdin=output(*ESP8266, "-stop-after=frame", stdin=SEVERAL_STEPS)) == (0, 1)
+
+
+@pytest.mark.parametrize("flags", [A64, ESP8266], ids=NAMES[:2])
+def test_a_step_that_overflows_unread_raises_no_alarm(flags):
+    """The code after the loop gets the variable back from its next value."""
+    body = (
+        "entry:; br label %loop; loop:; %i = phi i32 [ 2147483645, %entry ], [ %next, %loop ]; "
+        "%next = add nsw i32 %i, 1; %more = icmp slt i32 %i, 2147483647; br i1 %more, label %loop, label %done; "
+        "done:; ret i32 %i"
+    )
+    assert summary(*flags, stdin=function(body)) == (1, 1)

@@ -147,17 +147,26 @@ class Assigner:
     def _choose(self, interval: Interval) -> int:
         """A unit that is free, or made free, or saved around calls; -1 if the interval is better split."""
         mask = self._surviving(interval)
-        spillable = interval.weight != PINNED
         unit = self._free_unit(interval, mask)
         if unit >= 0:
             needs_save = interval.cls.bank.unit(unit) in self.unsaved
-            cheaper_to_repeat = _is_constant(interval) and interval.cost <= self.backend.save_cost + 1
-            return -1 if spillable and needs_save and cheaper_to_repeat else unit
+            return self._without_new_save(interval, unit) if needs_save and interval.weight != PINNED else unit
         if interval.evictions < MOST_EVICTIONS:
             unit = self._evict_for(interval, mask)
-        if unit < 0 and spillable and mask != interval.mask and interval.root is None and interval.remat is None:
-            unit = self._save_around_calls(interval)
+        if unit < 0 and mask != interval.mask:
+            unit = self._save_around_calls(interval, interval.cost)
         return unit
+
+    def _without_new_save(self, interval: Interval, unit: int) -> int:
+        """`unit` is one more for the prologue to save. A constant may be better made again, and another value better
+        saved around rare calls.
+        """
+        if _is_constant(interval):
+            return -1 if interval.cost <= self.backend.save_cost + 1 else unit
+        if self.liveness.fn.for_size:
+            return unit
+        other = self._save_around_calls(interval, self._price(interval, unit))
+        return unit if other < 0 else other
 
     def _surviving(self, interval: Interval) -> int:
         """The units that keep the interval across every call that it outlives, as bits."""
@@ -265,11 +274,21 @@ class Assigner:
             victim.stores = []
         self._enqueue(victim)
 
-    def _save_around_calls(self, interval: Interval) -> int:
-        """A unit that calls overwrite, where those that it outlives run less often than its uses do; or -1.
+    def _price(self, interval: Interval, unit: int) -> float:
+        """The instructions that run for it to have a unit: the copies from and to fixed registers, and a first save."""
+        price = self.backend.save_cost if interval.cls.bank.unit(unit) in self.unsaved else 0.0
+        for hint in interval.hints:
+            if hint.other.weight == PINNED and hint.other.unit != unit:
+                price += hint.frequency
+        return price
+
+    def _save_around_calls(self, interval: Interval, budget: float) -> int:
+        """A unit that calls overwrite, where saving it around them runs fewer instructions than `budget`; or -1.
 
         It is reloaded after each call. It is stored before each, or else after each write, whichever is rarer.
         """
+        if interval.weight == PINNED or interval.root is not None or interval.remat is not None:
+            return -1
         liveness, reloads, calls = self.liveness, 0.0, []
         most_calls = len(interval.instrs) * (1 if liveness.fn.for_size else 2)  # Beyond that, spilling takes less code.
         for segment in interval.segments:
@@ -277,19 +296,18 @@ class Assigner:
                 call = liveness.calls[index]
                 calls.append(call)
                 reloads += call.block.frequency
-                if call.terminator or reloads >= interval.cost or len(calls) >= most_calls:
+                if call.terminator or reloads >= budget or len(calls) >= most_calls:
                     return -1
+        if not calls:
+            return -1
         writes = [inst for inst in interval.instrs if self.splitter.writes(inst, interval)]
         stores = sum([inst.block.frequency for inst in writes], 0.0)
         unit = self._free_unit(interval, interval.mask)
-        # A spill or a reload could take the place of each copy that stays.
-        copies = [hint.frequency for hint in interval.hints if hint.other.weight == PINNED and hint.other.unit != unit]
-        if reloads + min(reloads, stores) + sum(copies, 0.0) >= interval.cost:
+        if unit < 0 or reloads + min(reloads, stores) + self._price(interval, unit) >= budget:
             return -1
-        if unit >= 0:
-            self.saved[interval] = calls
-            if stores <= reloads:
-                interval.stores = [inst for inst in writes if interval.covers(inst.position + STORE)]
+        self.saved[interval] = calls
+        if stores <= reloads:
+            interval.stores = [inst for inst in writes if interval.covers(inst.position + STORE)]
         return unit
 
 

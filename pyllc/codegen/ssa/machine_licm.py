@@ -13,6 +13,9 @@ from pyllc.mir.function import Function
 from pyllc.mir.opcodes import Bank
 
 DEEPEST: Final = 4  # A loop looks this many levels down. What is further in has had its chances to come up.
+# A constant leaves a block that is thought to run this often for each entry of its loop. Loops that matter run for more
+# rounds than is guessed, and the allocator puts a constant back if registers are short.
+RAREST_CONSTANT: Final = 0.3
 
 
 def hoist_invariants(fn: Function, backend: Backend) -> None:
@@ -33,7 +36,8 @@ def _hoist(fn: Function, loop: Loop, home: Block, most_live: int) -> None:
     instrs = [inst for block in loop.blocks if block.depth <= loop.depth + DEEPEST for inst in block.instrs()]
     pressure, before = _live_throughout(loop, instrs), home.first_terminator()
     for inst in instrs:
-        if inst.block.frequency < WORTH_MOVING * home.frequency or not _is_invariant(inst, loop):
+        least = RAREST_CONSTANT if inst.op.remat and not fn.for_size else WORTH_MOVING
+        if inst.block.frequency < least * home.frequency or not _is_invariant(inst, loop):
             continue
         if is_only_moved(inst, fn):
             continue

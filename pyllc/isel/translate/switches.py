@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyllc.mir import generic as G
+from pyllc.mir.analysis.knownbits import possible_bits
 from pyllc.mir.builder import Builder
 from pyllc.mir.code import Block, Reg
 from pyllc.mir.types import S32, is_power_of_two, log2, ones, signed
@@ -126,6 +127,7 @@ class Switch:
     def lower(self, cases: list[Cluster], smallest_table: int) -> None:
         """Each case is one value, unsigned."""
         b = self.b
+        largest = possible_bits(self.value, b.machine)
         if self.value.ty.bits < S32.bits:  # Extended once, and not for each compare.
             self.value = b.zext(self.value, S32)
         bits = self.value.ty.bits
@@ -135,7 +137,8 @@ class Switch:
         clusters = _cluster(
             ranges, smallest_table, SMALL_TABLE_DENSITY if b.fn.for_size else TABLE_DENSITY, b.fn.word.bits
         )
-        work = [(b.block, clusters, -(1 << (bits - 1)), ones(bits - 1), self.default_weight)]
+        low, high = (0, largest) if largest <= ones(bits - 1) else (-(1 << (bits - 1)), ones(bits - 1))
+        work = [(b.block, clusters, low, high, self.default_weight)]
         while work:
             block, clusters, low, high, missed = work.pop()
             b.at_end(block)

@@ -23,6 +23,7 @@ from pyllc.targets.aarch64.codegen.jump_tables import compress_jump_tables
 from pyllc.targets.aarch64.codegen.ldst_opt import combine_accesses
 from pyllc.targets.aarch64.codegen.patchable_function import add_patchable_entry
 from pyllc.targets.aarch64.codegen.peephole import peephole
+from pyllc.targets.aarch64.codegen.rebase_accesses import rebase_accesses
 from pyllc.targets.aarch64.codegen.zero_call_used_regs import zero_registers
 from pyllc.targets.aarch64.cpus import CPUS, IN_ORDER_CPUS
 from pyllc.targets.aarch64.emit.cfi import describe_frame
@@ -96,6 +97,7 @@ class AArch64(Target):
         passes = inserted(
             [
                 ("machine-sink", Pass("aarch64-peephole", lambda fn, t: peephole(fn), optional=True)),
+                ("shrink-wrap", Pass("aarch64-rebase-accesses", lambda fn, t: rebase_accesses(fn), optional=True)),
                 ("branch-folder", Pass("aarch64-zero-call-used-regs", lambda fn, t: zero_registers(fn))),
                 ("block-placement", Pass("aarch64-ldst-opt", lambda fn, t: combine_accesses(fn), optional=True)),
                 ("branch-relaxation", Pass("aarch64-patchable-function", lambda fn, t: add_patchable_entry(fn))),

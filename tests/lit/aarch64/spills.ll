@@ -21,11 +21,9 @@ define double @double_across_a_call(double %x) nounwind {
 ; CHECK-LABEL: double_across_a_call:
 ; CHECK:       // %bb.0:
 ; CHECK-NEXT:  str x30, [sp, #-16]!
-; CHECK-NEXT:  str d8, [sp, #8]
-; CHECK-NEXT:  fmov d8, d0
+; CHECK-NEXT:  str d0, [sp, #8]
 ; CHECK-NEXT:  bl other
-; CHECK-NEXT:  fmov d0, d8
-; CHECK-NEXT:  ldr d8, [sp, #8]
+; CHECK-NEXT:  ldr d0, [sp, #8]
 ; CHECK-NEXT:  ldr x30, [sp], #16
 ; CHECK-NEXT:  ret
   call void @other()
@@ -47,3 +45,30 @@ define i64 @no_register_left(i64 %x) nounwind "target-features"="+reserve-x20,+r
   call void @other()
   ret i64 %x
 }
+
+; The usual path neither copies the argument nor saves a register for it.
+define i32 @across_a_rare_call(i32 %x, i1 %fails) nounwind {
+; CHECK-LABEL: across_a_rare_call:
+; CHECK:       // %bb.0:
+; CHECK-NEXT:  tbnz w1, #0, .LBB4_1
+; CHECK-NEXT:  // %bb.2:
+; CHECK-NEXT:  mul w0, w0, w0
+; CHECK-NEXT:  ret
+; CHECK-NEXT:  .LBB4_1:
+; CHECK-NEXT:  str x30, [sp, #-16]!
+; CHECK-NEXT:  str w0, [sp, #8]
+; CHECK-NEXT:  bl other
+; CHECK-NEXT:  ldr w0, [sp, #8]
+; CHECK-NEXT:  mul w0, w0, w0
+; CHECK-NEXT:  ldr x30, [sp], #16
+; CHECK-NEXT:  ret
+  br i1 %fails, label %rare, label %done, !prof !0
+rare:
+  call void @other()
+  br label %done
+done:
+  %square = mul i32 %x, %x
+  ret i32 %square
+}
+
+!0 = !{!"branch_weights", i32 1, i32 20}

@@ -142,3 +142,39 @@ b:
 other:
   ret i32 0
 }
+
+; The table has every value that the mask leaves, so nothing checks its index.
+define i32 @whole_range(i32 %x) nounwind {
+; CHECK-LABEL: whole_range:
+; CHECK:       // %bb.0:
+; CHECK-NEXT:  adrp x9, .LJTI4_0
+; CHECK-NEXT:  add x9, x9, :lo12:.LJTI4_0
+; CHECK-NEXT:  and w8, w0, #0x3
+; CHECK-NEXT:  ldrsw x10, [x9, x8, lsl #2]
+; CHECK-NEXT:  add x10, x9, x10
+; CHECK-NEXT:  br x10
+; CHECK-NEXT:  .LBB4_4:
+; CHECK-NEXT:  mov w0, #43
+; CHECK-NEXT:  ret
+; CHECK-NEXT:  .LBB4_3:
+; CHECK-NEXT:  mov w0, #32
+; CHECK-NEXT:  ret
+; CHECK-NEXT:  .LBB4_2:
+; CHECK-NEXT:  mov w0, #21
+; CHECK-NEXT:  ret
+; CHECK-NEXT:  .LBB4_1:
+; CHECK-NEXT:  mov w0, #10
+; CHECK-NEXT:  ret
+  %low = and i32 %x, 3
+  switch i32 %low, label %other [ i32 0, label %a  i32 1, label %b  i32 2, label %c  i32 3, label %d ]
+a:
+  ret i32 10
+b:
+  ret i32 21
+c:
+  ret i32 32
+d:
+  ret i32 43
+other:
+  ret i32 0
+}

@@ -12,19 +12,18 @@ define float @float_across_call(float %x) nounwind {
 ; CALL0:       # %bb.0:
 ; CALL0-NEXT:  addi a1, a1, -16
 ; CALL0-NEXT:  s32i.n a0, a1, 12
-; CALL0-NEXT:  s32i.n a12, a1, 8
 ; CALL0-NEXT:  l32r a8, .LCPI0
 ; CALL0-NEXT:  mov.n a3, a2
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32r a8, .LCPI1
-; CALL0-NEXT:  mov.n a12, a2
+; CALL0-NEXT:  mov.n a3, a2
+; CALL0-NEXT:  s32i.n a3, a1, 0
 ; CALL0-NEXT:  callx0 a8
+; CALL0-NEXT:  l32i.n a3, a1, 0
 ; CALL0-NEXT:  l32r a8, .LCPI2
-; CALL0-NEXT:  mov.n a2, a12
-; CALL0-NEXT:  mov.n a3, a12
+; CALL0-NEXT:  mov.n a2, a3
 ; CALL0-NEXT:  callx0 a8
 ; CALL0-NEXT:  l32i.n a0, a1, 12
-; CALL0-NEXT:  l32i.n a12, a1, 8
 ; CALL0-NEXT:  addi a1, a1, 16
 ; CALL0-NEXT:  ret.n
 ; WINDOWED-LABEL: float_across_call:

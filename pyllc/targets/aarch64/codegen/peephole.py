@@ -21,6 +21,7 @@ from pyllc.targets.aarch64.registers import NZCV, REGISTERS, W, X
 # By a code that reads a compare with zero, the one that says the same of the flags that the arithmetic itself sets.
 CODE_FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
 CODE_FROM_CARRY: Final = {"lo": "hs", "hs": "lo"}  # The same for a compare of a sum with one of its terms.
+CODE_FROM_BORROW: Final = {"eq": "lo", "ne": "hs"}  # The same for a compare of `x - 1` with -1.
 CODE_FOR_NEXT: Final = {"gt": "ge", "le": "lt", "hi": "hs", "ls": "lo"}  # The same for a bound that is one higher.
 SIGNED_LOADS: Final = {"LDRWi": "LDRSWi", "LDRWrx": "LDRSWrx", "LDRWrw": "LDRSWrw"}
 # These bound each search, and so keep the pass linear.
@@ -205,19 +206,24 @@ def _code_index(user: Instr) -> int:
     return [operand.name for operand in user.op.uses].index("cc")
 
 
+def _codes_from(source: Instr, compare: Instr) -> dict[str, str]:
+    """The codes by which the flags of some arithmetic can stand for those of a compare of its result."""
+    names = source.op.name, compare.op.name
+    if compare.op.name.startswith("CMP") and compare.args[1:] == [0]:
+        return CODE_FROM_RESULT
+    if names in (("ADDWrr", "CMPWrr"), ("ADDXrr", "CMPXrr")) and compare.args[1] in source.args:
+        return CODE_FROM_CARRY
+    if names in (("SUBWri", "CMNWri"), ("SUBXri", "CMNXri")) and source.args[1] == compare.args[1] == 1:
+        return CODE_FROM_BORROW
+    return {}
+
+
 def _merge_with_source(fn: Function, compare: Instr, source: Instr) -> None:
-    """`add d, a, b` and then `cmp d, #0` or `cmp d, a` become `adds d, a, b`, if that tells the users the same."""
-    if not compare.op.name.startswith("CMP") or "flags" not in source.op.tags or source.block is not compare.block:
+    """`add d, a, b` and then a compare of `d` become `adds d, a, b`, if that tells the users the same."""
+    if "flags" not in source.op.tags or source.block is not compare.block:
         return
-    is_sum = source.op.name in ("ADDWrr", "ADDXrr") and source.dest.cls is compare.op.uses[0].cls
-    if compare.args[1:] == [0]:
-        codes = CODE_FROM_RESULT
-    elif is_sum and compare.op.name.endswith("rr") and compare.args[1] in source.args:
-        codes = CODE_FROM_CARRY
-    else:
-        return
-    users = compare.dest.users()
-    if not all([user.args[_code_index(user)] in codes for user in users]):
+    codes, users = _codes_from(source, compare), compare.dest.users()
+    if not codes or not all([user.args[_code_index(user)] in codes for user in users]):
         return
     if _flags_survive(source, compare):
         _change_codes(users, codes)
