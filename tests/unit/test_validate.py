@@ -49,7 +49,13 @@ WRAPPING_LOOP = function(
     "br i1 %more, label %loop, label %done; done:; ret void",
     "void @f(ptr %base)",
 )
-ACROSS_A_CALL = function("%a = call i32 @g(i32 %x); %r = add i32 %a, %y; ret i32 %r", rest="declare i32 @g(i32)")
+ACROSS_A_CALL = function(
+    "%a = call i32 @g(i32 %x); %b = call i32 @g(i32 %a); %r = add i32 %b, %y; ret i32 %r", rest="declare i32 @g(i32)"
+)
+PASSED_LATER = function(
+    "%p = alloca i32; store i32 %x, ptr %p; call void @g(ptr null); call void @g(ptr %p); ret i32 %y",
+    rest="declare void @g(ptr)",
+)
 
 CONVERT = "def convert(b: Expander, i: Instr) -> Reg:\n"
 ASSERTED_TRUNC = """    from pyllc.mir.flags import NUW
@@ -67,6 +73,10 @@ FAULTS = {
     "an exit test that wraps": (
         ("isel/prepare/induction.py", "if scale % 2:", "if True:"), ESP8266, WRAPPING_LOOP, "codegen-prepare",
         "in the byte at",
+    ),
+    "a store to a local that is passed on later": (
+        ("isel/combine/promote_locals.py", "                return []\n", "                continue\n"), A64,
+        PASSED_LATER, "promote-locals", "in the byte at",
     ),
     "a register that is not saved": (
         ("codegen/frame/frame.py", "if reg.first_unit in frame.written]", "if False]"), A64, ACROSS_A_CALL, "frame",
@@ -199,3 +209,10 @@ def test_a_step_that_overflows_unread_raises_no_alarm(flags):
         "done:; ret i32 %i"
     )
     assert summary(*flags, stdin=function(body)) == (1, 1)
+
+
+def test_a_local_that_no_callee_sees_may_live_in_registers():
+    body = "%p = alloca i32; store i32 %x, ptr %p; call void @g(); %r = load i32, ptr %p; ret i32 %r"
+    source = function(body, rest="declare void @g()")
+    assert "G_STORE" not in output(*A64, "-stop-after=promote-locals", stdin=source)
+    assert summary(*A64, stdin=source) == (1, 1)

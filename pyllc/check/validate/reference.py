@@ -6,6 +6,7 @@ effects before it still count.
 
 from __future__ import annotations
 
+from operator import index
 from typing import Final
 
 from pyllc.check.meaning.generic import bits_of
@@ -40,6 +41,8 @@ class Reference(Interpreter):
         self.covered: set[Block] = set()  # The blocks up to there.
         self._path: set[Block] = set()
         self._locals = [self.addresses.extent(slot) for slot in self.fn.stack if slot.kind != "fixed"]
+        self._hidden = [self.addresses.extent(slot) for slot in self.fn.stack if slot.kind == "local"]
+        self._withheld: dict[int, Number] = {}  # The bytes of those, which no callee can see until it has an address.
         self._tagged: dict[int, dict[AliasTags, bool]] = {}  # By byte: the accesses of this era, and which store.
 
     def record(self) -> None:
@@ -92,10 +95,14 @@ class Reference(Interpreter):
 
     def effect(self, effect: Effect) -> None:
         outgoing = range(self.addresses.outgoing, self.addresses.outgoing + ARGUMENT_BYTES)
-        stored, effect.stored = effect.stored, {}
+        for _, value in effect.operands:
+            self._reveal(value)
+        stored, effect.stored, self._withheld = self._withheld | effect.stored, {}, {}
         for address, byte in stored.items():
             if address in outgoing:
                 effect.stack_arguments[address - outgoing.start] = byte
+            elif any(address in extent for extent in self._hidden):
+                self._withheld[address] = byte
             elif not effect.final or address not in self.addresses.private:
                 effect.stored[address] = byte
         if effect.kind != "call":  # They were for a library function.
@@ -106,6 +113,11 @@ class Reference(Interpreter):
         self._tagged = {}
         if len(self.effects) == MOST_EFFECTS and not effect.final:
             raise self.too_long()
+
+    def _reveal(self, value: Number) -> None:
+        """A local is hidden until its address is stored or passed on. Till then, a pass may keep it in registers."""
+        if is_plain(value):
+            self._hidden = [extent for extent in self._hidden if not extent.start <= index(value) <= extent.stop]
 
     def result(self, number: int, reg: Reg) -> Number:
         value = self.chooser.value(_receiver(self.inst, reg)) & ones(bits_of(reg))
@@ -124,6 +136,7 @@ class Reference(Interpreter):
         return memory.load(start, size)
 
     def store(self, address: Number, size: int, value: Number) -> None:
+        self._reveal(value)
         self.memory.store(self._checked(address, size, stores=True), size, value)
 
     def _checked(self, address: Number, size: int, stores: bool) -> int:
