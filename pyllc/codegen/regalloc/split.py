@@ -28,6 +28,7 @@ from pyllc.mir import generic as G
 from pyllc.mir.code import Block, Instr, Loop, Reg
 
 NO_LIMIT: Final = 1 << 60
+DEEPEST_PIECE: Final = 8  # One in a loop this deep is next cut into runs. Each further level would walk the nest again.
 MUCH_RARER: Final = 0.5
 MOST_EXTRA_STORES: Final = 2  # The code that a web may add, to store less often.
 
@@ -92,6 +93,8 @@ class Splitter:
 
     def _loop_around(self, block: Block, interval: Interval) -> Loop | None:
         """The outermost loop around a block that is within the interval's own, has a preheader, and carries it."""
+        if interval.depth >= DEEPEST_PIECE:
+            return None
         found, loop = None, block.loop
         while loop is not None and loop.depth > interval.depth >= 0:
             if loop not in self._preheaders:

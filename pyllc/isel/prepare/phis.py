@@ -70,7 +70,7 @@ def _low_shape(phi: Instr, bits: int) -> tuple[object, ...]:
 
 
 def _low_source(reg: Reg, bits: int) -> Reg:
-    """The value that it has its low bits from, through casts. One with flags may make poison, and is not looked through."""
+    """The value that it has its low bits from, through casts. One with flags may make poison, so it ends there."""
     while (cast := reg.inst) is not None and cast.op in (G.ZEXT, G.SEXT, G.TRUNC):
         if cast.flags or cast.reg(0).ty.bits < bits:
             break
